@@ -1,0 +1,3 @@
+from humlens.cli import main
+
+main()

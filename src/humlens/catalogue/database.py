@@ -1,0 +1,185 @@
+"""The connection to SQLite: one for each thread, transactions, and a cache that never outlives a change."""
+
+import sqlite3
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+from humlens.errors import HumlensError
+
+Value = TypeVar("Value")
+
+FORMAT_VERSION = 1
+FILE_NAME = "catalogue.sqlite"
+
+_APPLICATION_ID = int.from_bytes(b"HmLn")
+_BUSY_SECONDS = 60
+_CACHED_VALUES = 64
+
+
+class _Connection(sqlite3.Connection):
+    """A subclass can be referenced weakly, so that a connection goes when its thread does."""
+
+
+class Database:
+    """A library's catalogue. Threads and processes may use it at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._local = threading.local()
+        self._connections: WeakSet[_Connection] = WeakSet()
+        self._lock = threading.RLock()
+        self._generation = -1
+        self._cached: dict[Hashable, Any] = {}
+        self._kept: dict[Hashable, Any] = {}
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                (folder / FILE_NAME).touch(0o600, exist_ok=False)
+            self._open()
+        except (OSError, sqlite3.Error) as error:
+            self.close()
+            raise HumlensError(f"The library in {folder} cannot be opened: {error}") from error
+
+    def _open(self) -> None:
+        with self.read():
+            version, application = self.value("PRAGMA user_version"), self.value("PRAGMA application_id")
+            empty = not self.value("SELECT count(*) FROM sqlite_schema")
+        if not empty and application != _APPLICATION_ID:
+            raise HumlensError(f"{self.folder / FILE_NAME} is not a Humlens catalogue.")
+        if version > FORMAT_VERSION:
+            raise HumlensError(f"The library in {self.folder} is from a newer Humlens. Upgrade to open it.")
+        if empty:
+            self._create()
+
+    def _create(self) -> None:
+        from filelock import FileLock
+
+        with FileLock(self.folder / "creation.lock"):
+            if self.value("PRAGMA user_version"):
+                return
+            schema = "\n".join(part.read_text("utf-8") for part in sorted(Path(__file__).parent.glob("schema/*.sql")))
+            self.connection.executescript(
+                f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {schema}\n"
+                f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            )
+
+    @property
+    def connection(self) -> sqlite3.Connection:
+        """This thread's connection."""
+        connection: _Connection | None = getattr(self._local, "connection", None)
+        if connection is None:
+            connection = sqlite3.connect(
+                self.folder / FILE_NAME,
+                timeout=_BUSY_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+                factory=_Connection,
+            )
+            connection.row_factory = sqlite3.Row
+            with self._lock:
+                self._connections.add(connection)
+            connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -32000;")
+            self._local.connection = connection
+        return connection
+
+    def close(self) -> None:
+        with self._lock:
+            for connection in list(self._connections):
+                connection.close()
+            self._local = threading.local()
+            self._cached.clear()
+            self._kept.clear()
+
+    def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
+        return self.connection.execute(sql, parameters)
+
+    def all(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
+        return self.run(sql, *parameters).fetchall()
+
+    def one(self, sql: str, *parameters: object) -> Any:
+        """The first row, or None."""
+        return self.run(sql, *parameters).fetchone()
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self.one(sql, *parameters)
+        return row[0] if row else None
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.run(sql, *parameters)]
+
+    def insert(self, table: str, *, conflict: str = "ABORT", **values: object) -> int:
+        """Add a row and return its rowid."""
+        marks = ", ".join("?" * len(values))
+        cursor = self.run(f"INSERT OR {conflict} INTO {table} ({', '.join(values)}) VALUES ({marks})", *values.values())
+        return cursor.lastrowid or 0
+
+    def update(self, table: str, rowid: int, **values: object) -> None:
+        assignments = ", ".join(f"{column} = ?" for column in values)
+        self.run(f"UPDATE {table} SET {assignments} WHERE rowid = ?", *values.values(), rowid)
+
+    @contextmanager
+    def write(self) -> Iterator[None]:
+        """One change: all of it is stored, or none. Inner blocks join the outer one, which must not be a `read`."""
+        if getattr(self._local, "writing", False):
+            yield
+            return
+        self._local.writing = True
+        try:
+            self.run("BEGIN IMMEDIATE")
+            yield
+            self.run("UPDATE library SET generation = generation + 1")
+            self.run("COMMIT")
+        except sqlite3.OperationalError as error:
+            raise HumlensError(
+                f"The library in {self.folder} cannot be written, so nothing changed: {error}"
+            ) from error
+        finally:
+            self._local.writing = False
+            with suppress(sqlite3.Error):
+                self.connection.rollback()
+
+    @contextmanager
+    def read(self) -> Iterator[None]:
+        """Several queries that see one state of the catalogue."""
+        if self.connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN")
+        try:
+            yield
+        finally:
+            self.connection.rollback()
+
+    def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """`compute()`, remembered until anyone changes the catalogue. The key must name the user, if any."""
+        if getattr(self._local, "writing", False):
+            return compute()
+        with self.read():
+            generation = self.value("SELECT generation FROM library")
+            with self._lock:
+                if generation > self._generation:
+                    self._generation, self._cached = generation, {}
+                values = self._cached if generation == self._generation else {}
+                value: Value | None = values.pop(key, None)
+                if value is not None:
+                    values[key] = value  # the newest is dropped last
+                    return value
+            value = compute()
+            with self._lock:
+                values[key] = value
+                if len(values) > _CACHED_VALUES:
+                    del values[next(iter(values))]
+            return value
+
+    def kept(self, key: Hashable, create: Callable[[], Value]) -> Value:
+        """An object that lives as long as the database is open, and keeps itself up to date."""
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = create()
+            value: Value = self._kept[key]
+            return value

@@ -1,0 +1,63 @@
+"""Where documents' files are."""
+
+import os
+import posixpath
+from dataclasses import dataclass
+from pathlib import Path
+
+from humlens.catalogue.database import Database
+from humlens.text import fold
+
+
+@dataclass(frozen=True)
+class Location:
+    """`path` is absolute; `present` says whether the last scan found the file there."""
+
+    id: int
+    source: int
+    source_name: str
+    path: str
+    present: bool
+    size: int
+    modified: int
+
+
+def path_columns(path: str) -> dict[str, object]:
+    """The columns of `locations` that follow from a path below a source."""
+    return {
+        "path": os.fsencode(path),
+        "stem": os.fsencode(posixpath.splitext(path)[0]),
+        "folder_key": f"/{fold(posixpath.dirname(path))}/",
+    }
+
+
+def absolute(root: bytes, path: bytes) -> str:
+    return os.path.join(os.fsdecode(root), os.fsdecode(path).replace("/", os.sep))
+
+
+def locations_of(db: Database, document: int) -> list[Location]:
+    """The best first: one that is present, and of those the one known longest."""
+    rows = db.all(
+        "SELECT l.id, l.source, s.name, s.root, l.path, l.present, l.size, l.modified "
+        "FROM locations l JOIN sources s ON s.id = l.source WHERE l.document = ? ORDER BY l.present DESC, l.id",
+        document,
+    )
+    return [
+        Location(id, source, name, absolute(root, path), bool(present), size, modified)
+        for id, source, name, root, path, present, size, modified in rows
+    ]
+
+
+def documents_at(db: Database, owner: int, path: str | os.PathLike[str]) -> list[int]:
+    """The documents that are or were at a path in one user's sources, the current one first."""
+    if "\0" in os.fspath(path):
+        return []
+    file = Path(os.path.realpath(os.path.expanduser(path)))
+    for source, root in db.all("SELECT id, root FROM sources WHERE owner = ?", owner):
+        if file.is_relative_to(os.fsdecode(root)):
+            return db.column(
+                "SELECT document FROM locations WHERE source = ? AND path = ? ORDER BY present DESC, id DESC",
+                source,
+                os.fsencode(file.relative_to(os.fsdecode(root)).as_posix()),
+            )
+    return []

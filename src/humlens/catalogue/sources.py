@@ -1,0 +1,87 @@
+"""The folders that a user's files lie in."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from humlens.catalogue import documents, locations
+from humlens.catalogue.accounts import User
+from humlens.catalogue.database import Database
+from humlens.errors import NotFoundError
+from humlens.text import fold, readable, suggestion
+
+
+@dataclass(frozen=True)
+class Source:
+    """`reachable` is what the last scan found, at the time `scanned`."""
+
+    id: int
+    owner: int
+    name: str
+    root: str
+    excludes: list[str]
+    reachable: bool
+    scanned: str | None
+
+
+def _source(row: sqlite3.Row) -> Source:
+    root, excludes = os.fsdecode(row["root"]), json.loads(row["excludes"])
+    return Source(row["id"], row["owner"], row["name"], root, excludes, bool(row["reachable"]), row["scanned"])
+
+
+def sources_of(db: Database, user: User | None) -> list[Source]:
+    """One user's sources, or everyone's."""
+    rows = db.all("SELECT * FROM sources WHERE owner = coalesce(?, owner) ORDER BY id", user and user.id)
+    return [_source(row) for row in rows]
+
+
+def find_source(db: Database, user: User, reference: str) -> Source:
+    """A user's source by its name or its folder."""
+    own = sources_of(db, user)
+    for source in own:
+        if fold(source.name) == fold(reference) or source.root == os.path.realpath(readable(reference)):
+            return source
+    raise NotFoundError(f"There is no source '{reference}'. {suggestion(reference, (s.name for s in own))}")
+
+
+def register(db: Database, user: User, root: Path, *, name: str | None, excludes: Sequence[str] | None) -> int:
+    """The id of the source that holds a folder. Sources never overlap: an outer one takes in those inside it."""
+    with db.write():
+        own = sources_of(db, user)
+        if outer := next((source for source in own if root.is_relative_to(source.root)), None):
+            source, taken = outer.id, {fold(other.name) for other in own if other != outer}
+            if root != Path(outer.root):
+                name, excludes = None, [*outer.excludes, *(excludes or [])]
+        else:
+            source = db.insert("sources", owner=user.id, name="", root=os.fsencode(root))
+            name, taken = name or readable(root.name) or "root", {fold(other.name) for other in own}
+            for inner in (other for other in own if Path(other.root).is_relative_to(root)):
+                below = Path(inner.root).relative_to(root).as_posix()
+                _absorb(db, inner, source, below)
+                excludes = [*(excludes or []), *(f"{below}/{at}{p}" for p in inner.excludes for at in ("", "*/"))]
+        if name:
+            names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 2)))
+            db.update("sources", source, name=next(free for free in names if fold(free) not in taken))
+        if excludes is not None:
+            db.update("sources", source, excludes=json.dumps(list(dict.fromkeys(excludes))))
+    return source
+
+
+def _absorb(db: Database, inner: Source, outer: int, below: str) -> None:
+    for row in db.all("SELECT id, document, path FROM locations WHERE source = ?", inner.id):
+        db.update("locations", row["id"], source=outer, **locations.path_columns(f"{below}/{os.fsdecode(row['path'])}"))
+        documents.refresh(db, row["document"])
+    remove(db, inner)
+
+
+def remove(db: Database, source: Source) -> None:
+    """Drop a source. Its documents leave every search, but come back whole if their files are added again."""
+    with db.write():
+        affected = db.column("DELETE FROM locations WHERE source = ? RETURNING document", source.id)
+        for document in set(affected):
+            documents.refresh(db, document)
+        db.run("DELETE FROM failures WHERE source = ?", source.id)
+        db.run("DELETE FROM sources WHERE id = ?", source.id)

@@ -1,0 +1,70 @@
+"""A RAW file beside its JPEG, or a Live Photo's clip beside its picture, is one hit: the picture leads."""
+
+import os
+import sqlite3
+
+from humlens.catalogue import documents
+from humlens.catalogue.database import Database
+from humlens.media.formats import format_of
+
+_LONGEST_CLIP_SECONDS = 5
+
+
+def restack(db: Database, source: int, stem: bytes) -> None:
+    """Decide again which of the files that share a path but for the suffix belong together."""
+    rows = db.all(
+        "SELECT d.n, d.kind, d.lead, d.captured, d.duration, d.available, d.forgotten, l.path "
+        "FROM locations l JOIN documents d ON d.n = l.document WHERE l.source = ? AND l.stem = ? ORDER BY l.path",
+        source,
+        stem,
+    )
+    photos = [row for row in rows if row["kind"] == "photo"]
+    lead = min(photos, key=lambda row: (not row["available"], _is_raw(row)), default=None)
+    for row in rows:
+        if lead and row["n"] != lead["n"] and _accompanies(row, lead):
+            _set_lead(db, lead["n"], None)
+            _set_lead(db, row["n"], lead["n"])
+        elif row["available"]:
+            _release(db, row["n"])
+
+
+def _release(db: Database, document: int) -> None:
+    """Let a companion stand alone if the picture that stood for it is gone."""
+    if db.value(
+        "SELECT d.active AND (NOT lead.active OR d.available > lead.available) "
+        "FROM documents d JOIN documents lead ON lead.n = d.lead WHERE d.n = ?",
+        document,
+    ):
+        _set_lead(db, document, None)
+
+
+def _is_raw(row: sqlite3.Row) -> bool:
+    known = format_of(os.fsdecode(row["path"]))
+    return bool(known and known.raw)
+
+
+def _accompanies(row: sqlite3.Row, lead: sqlite3.Row) -> bool:
+    if bool(row["forgotten"]) != bool(lead["forgotten"]):
+        return False
+    if row["kind"] == "video":
+        same_month = not (row["captured"] and lead["captured"]) or row["captured"][:7] == lead["captured"][:7]
+        return same_month and (row["duration"] or 0) <= _LONGEST_CLIP_SECONDS
+    # A camera's counter wraps, so two files of one name may be different shots.
+    same_shot = not (row["captured"] and lead["captured"]) or row["captured"][:10] == lead["captured"][:10]
+    return _is_raw(row) and not _is_raw(lead) and same_shot
+
+
+def _set_lead(db: Database, document: int, lead: int | None) -> None:
+    """Annotations always sit on the document that is listed."""
+    former = db.value("SELECT lead FROM documents WHERE n = ?", document)
+    if former == lead:
+        return
+    db.update("documents", document, lead=lead)
+    if lead is None:
+        documents.inherit(db, former, document)
+        documents.refresh(db, former)
+    else:
+        documents.inherit(db, document, lead, move=True)
+        db.run("UPDATE documents SET lead = ? WHERE lead = ?", lead, document)
+        db.run("UPDATE OR IGNORE collection_items SET document = ? WHERE document = ?", lead, document)
+    documents.refresh(db, document)

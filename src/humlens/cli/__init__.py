@@ -1,0 +1,69 @@
+"""The command line. Each module of `verbs` defines `command`, and imports what is heavy only when it runs."""
+
+import importlib
+import io
+import os
+import signal
+import sqlite3
+import sys
+from pathlib import Path
+
+import click
+
+from humlens.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, Options, warn
+from humlens.discovery import module_names
+from humlens.errors import HumlensError, UsageError
+
+_VERBS = f"{__name__}.verbs"
+
+
+class _Verbs(click.Group):
+    """A module named after a Python keyword ends in an underscore."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name.rstrip("_") for name in module_names(_VERBS)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = dict(zip(self.list_commands(ctx), module_names(_VERBS), strict=True)).get(cmd_name)
+        return importlib.import_module(f"{_VERBS}.{module}").command if module else None
+
+
+@click.group("humlens", cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--library",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The library's folder. Default: HUMLENS_LIBRARY, else your user data folder.",
+)
+@click.option("--as", "user", metavar="USER", help="Act with exactly this user's rights.")
+@click.version_option(package_name="humlens")
+@click.pass_context
+def cli(context: click.Context, library: Path | None, user: str | None) -> None:
+    """A photo and music library that is searched by what things look and sound like."""
+    context.obj = Options(library, user)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape")  # a file name that is not UTF-8 goes out as it came in
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(_run())
+
+
+def _run() -> int:
+    try:
+        status = cli.main(standalone_mode=False)
+        sys.stdout.flush()
+        return status if isinstance(status, int) else 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        warn("Interrupted. Nothing is lost: run the command again to go on.")
+        return INTERRUPTED
+    except BrokenPipeError:  # as in `humlens find | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (HumlensError, OSError, sqlite3.DatabaseError) as error:
+        warn(f"Error: {error}")
+        return WRONG_USAGE if isinstance(error, UsageError) else FAILED

@@ -1,0 +1,52 @@
+"""Hits as text, as paths and as a playlist."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from humlens.cli.common import printable, say, warn
+
+if TYPE_CHECKING:
+    from humlens.search.hits import Hit
+
+
+def _label(hit: "Hit") -> str:
+    return " - ".join(filter(None, [", ".join(hit.details.get("artist", [])), hit.details.get("title")]))
+
+
+def print_hits(hits: Sequence["Hit"]) -> None:
+    """Real matches first, and the least bad apart."""
+    scored = any(hit.score != 1 for hit in hits)
+    for confident in (True, False):
+        group = [hit for hit in hits if hit.confident == confident]
+        if group and not confident:
+            say(
+                "-- Not sure of these: "
+                + ("no hit is good, they" if len(group) == len(hits) else "they")
+                + " are only the least bad --"
+            )
+        for hit in group:
+            remarks = [f"({text})" for text in (_label(hit), "" if hit.available else "off line") if text]
+            say("  ".join([hit.id, *([f"{hit.score:.3f}"] if scored else []), hit.path, *remarks]))
+    if not hits:
+        warn("No hits.")
+
+
+def print_paths(hits: Sequence["Hit"], *, null: bool) -> None:
+    for hit in hits:
+        if null:
+            print(hit.path, end="\0")
+        elif "\n" in hit.path:
+            warn(f"Left out, since its name holds a line break: {hit.path}. -0 prints it.")
+        else:
+            print(hit.path)
+
+
+def print_playlist(hits: Sequence["Hit"]) -> None:
+    """Extended M3U of what can be played. A path that would break a line is written as a file URL."""
+    print("#EXTM3U")
+    for hit in hits:
+        if hit.kind in ("audio", "video"):
+            say(f"#EXTINF:{round(hit.details.get('duration', -1))},{_label(hit) or hit.name}")
+            plain = printable(hit.path) == hit.path and not hit.path.startswith("#")
+            print(hit.path if plain else Path(hit.path).absolute().as_uri())

@@ -1,0 +1,50 @@
+from typing import Any
+
+import click
+
+from humlens.cli import listing
+from humlens.cli.common import json_option, open_library, print_json, region_option, warn
+
+
+@click.command("find")
+@click.argument("query", nargs=-1, metavar="[QUERY...]")
+@click.option("--like", metavar="DOC|FILE", help="An example: a document, or any file.")
+@region_option
+@click.option("--by", metavar="SPACE", help="How to compare with the example. Default: meaning, else colour.")
+@click.option("--limit", "-n", type=click.IntRange(0), default=50, metavar="N", help="Default: 50. All hits: 0.")
+@json_option
+@click.option("--paths", is_flag=True, help="Print only paths, one on each line.")
+@click.option("-0", "null", is_flag=True, help="Print only paths, each ended by a zero byte, for 'xargs -0'.")
+@click.option("--m3u", is_flag=True, help="Print a playlist.")
+@click.option("--unsure", is_flag=True, help="Keep the least bad matches of words in paths and playlists too.")
+def command(
+    query: tuple[str, ...], limit: int, as_json: bool, paths: bool, null: bool, m3u: bool, unsure: bool, **parts: Any
+) -> None:
+    """Search by words, fields and examples. No query lists everything.
+
+    \b
+      humlens find red boat taken:2019..2021 ^tag:work
+      humlens find --like holiday.jpg --by colour
+      humlens find kind:audio artist:bach --m3u
+    """
+    if as_json + (paths or null) + m3u > 1:
+        raise click.UsageError("Choose one of --json, --paths and --m3u.")
+    hits = open_library().find(" ".join(query), limit=limit or None, **parts)
+    shown = list(hits)
+    if (paths or null or m3u) and not unsure and not any(parts.values()):
+        # A list of paths cannot mark a hit as doubtful, and is often fed to another program unseen.
+        shown = [hit for hit in hits if hit.confident]
+    if as_json:
+        print_json(hits)
+    elif m3u:
+        listing.print_playlist(shown)
+    elif paths or null:
+        listing.print_paths(shown, null=null)
+    else:
+        listing.print_hits(hits)
+    for note in hits.notes:
+        warn(note)
+    if len(shown) < len(hits):
+        warn("Hits that are only the least bad are left out. --unsure keeps them.")
+    elif hits and hits[-1].confident and hits.total > len(hits):
+        warn(f"These are the first {len(hits):,}. --limit 0 gives all.")

@@ -1,0 +1,23 @@
+import click
+
+from humlens.cli.common import confirm, counted, json_option, open_library, print_json, print_table, warn
+
+
+@click.command("sources")
+@click.option("--remove", metavar="SOURCE", help="Stop indexing this source. Adding it again restores everything.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask before removing.")
+@json_option
+def command(remove: str | None, yes: bool, as_json: bool) -> None:
+    """List the sources and whether they are reachable, or remove one."""
+    library = open_library()
+    if remove is not None:
+        if not yes:
+            confirm(f"Remove the source '{remove}' from the library? Its files stay on disk.")
+        library.remove_source(remove)
+    sources = library.sources()
+    if as_json:
+        print_json(sources)
+    elif sources:
+        print_table((s.name, "reachable" if s.reachable else "away", counted(s.files, "file"), s.path) for s in sources)
+    else:
+        warn("There are no sources. Add one with 'humlens add FOLDER'.")

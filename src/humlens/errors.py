@@ -1,0 +1,29 @@
+"""Everything Humlens raises on purpose. A message says what failed, on which file, and what to do."""
+
+
+class HumlensError(Exception):
+    """The root of all errors of Humlens."""
+
+
+class UsageError(HumlensError, ValueError):
+    """A query or an argument is wrong."""
+
+
+class NotFoundError(HumlensError):
+    """The thing does not exist, or the acting user may not know of it."""
+
+
+class NotAllowedError(HumlensError):
+    """The acting user knows of the thing but lacks the right."""
+
+
+class UnavailableError(HumlensError):
+    """A file, a device or the model cannot be reached now. Trying later may work."""
+
+
+class MediaError(HumlensError):
+    """A file cannot be decoded, or lies past a limit. Trying again is useless until it changes."""
+
+
+class NoPictureError(MediaError):
+    """A video file holds only sound, so there is nothing to look at."""

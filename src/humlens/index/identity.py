@@ -1,0 +1,173 @@
+"""Which document a file is: by its hash, then by the hash of its picture or sound alone, then by its path.
+
+So moving, copying and retagging keep a document's id and annotations. A copy that is edited while the original
+stays splits off, taking the annotations along. A different picture at an old path inherits nothing.
+"""
+
+import json
+import os
+import posixpath
+import secrets
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from humlens.analysers import all_analysers
+from humlens.catalogue import documents, features, locations, stacks
+from humlens.catalogue.database import Database
+from humlens.catalogue.features import Feature
+from humlens.catalogue.sources import Source
+from humlens.index.jobs import Outcome
+from humlens.index.walk import Entry
+from humlens.media.formats import VISUAL_KINDS
+from humlens.text import fold, readable
+
+
+@dataclass(frozen=True)
+class Found:
+    """A new or changed file. `previous` is the document that was last at its path."""
+
+    source: Source
+    entry: Entry
+    previous: int | None
+
+
+def twin(db: Database, found: Found, outcome: Outcome) -> int | None:
+    """The owner's document with the very same bytes."""
+    document: int | None = db.value(
+        "SELECT n FROM documents WHERE file_hash = ? AND owner = ?", outcome.file_hash, found.source.owner
+    )
+    return document
+
+
+def retagged(db: Database, found: Found, outcome: Outcome) -> int | None:
+    """The owner's document with the same picture or sound: the one at this path, or else one that is missed."""
+    document: int | None = db.value(
+        "SELECT n FROM documents WHERE content_hash = ? AND owner = ? AND kind = ? "
+        "ORDER BY n IS ? DESC, available, name = ? DESC, n",
+        *(outcome.content_hash, found.source.owner, found.entry.format.kind),
+        *(found.previous, readable(posixpath.basename(found.entry.path))),
+    )
+    return document
+
+
+def edited(db: Database, found: Found, outcome: Outcome) -> int | None:
+    """The document that was at this path, if the new content is recognisably a version of it."""
+    if found.previous is None or not outcome.embedded:
+        return None
+    old, new = documents.metadata_of(db, found.previous), outcome.embedded.metadata
+    if found.entry.format.kind in VISUAL_KINDS:
+        shot = (new.captured, new.model)
+        same = all(shot) and shot == (old.captured, old.model)
+        same = same or _looks_alike(outcome.thumbnail, documents.thumbnail_of(db, found.previous))
+    else:
+        titles = [fold(metadata.title) for metadata in (old, new) if metadata.title]
+        same = titles[0] == titles[1] if len(titles) == 2 else abs((old.duration or 0) - (new.duration or 0)) < 0.2
+    return found.previous if same else None
+
+
+def _looks_alike(new: bytes | None, old: bytes | None) -> bool:
+    from humlens.media.pictures import from_bytes
+    from humlens.vision.likeness import is_edit_of
+
+    first, second = from_bytes(new or b""), from_bytes(old or b"")
+    return bool(first and second and is_edit_of(first.image, second.image))
+
+
+def admit(
+    db: Database, found: Found, outcome: Outcome, ancestor: int | None, changed: Collection[tuple[int, bytes]]
+) -> int:
+    """Make a document of bytes that no document has. `changed` are the places whose files are known to differ now."""
+    assert outcome.embedded
+    hashes = {"size": found.entry.size, "file_hash": outcome.file_hash, "content_hash": outcome.content_hash}
+    here = (found.source.id, os.fsencode(found.entry.path))
+    places = db.all("SELECT source, path FROM locations WHERE document = ? AND present", ancestor)
+    if ancestor is None or any(tuple(place) != here and tuple(place) not in changed for place in places):
+        owner, kind = found.source.owner, found.entry.format.kind
+        document = db.insert("documents", conflict="ABORT", id=secrets.token_hex(8), owner=owner, kind=kind, **hashes)
+        if ancestor is not None:
+            documents.inherit(db, documents.lead_of(db, ancestor), document)
+    else:
+        document = ancestor
+        if db.value("SELECT content_hash FROM documents WHERE n = ?", document) != outcome.content_hash:
+            stale = db.column("SELECT analyser FROM features WHERE document = ?", document)
+            store_features(db, document, (Feature(analyser, 0) for analyser in stale))
+        db.update("documents", document, **hashes)
+        _locate(db, document, found, outcome)
+        others = db.column("SELECT id FROM locations WHERE document = ? AND (source, path) != (?, ?)", document, *here)
+        _drop(db, document, others)
+    embedded = outcome.embedded.metadata.to_json()
+    db.insert("descriptions", conflict="REPLACE", document=document, embedded=embedded, merged=embedded)
+    db.insert("originals", conflict="REPLACE", document=document, tags=outcome.embedded.original)
+    return document
+
+
+def settle(db: Database, document: int, found: Found, outcome: Outcome) -> None:
+    """Record that a file is this document."""
+    if outcome.thumbnail:
+        db.insert("thumbnails", conflict="REPLACE", document=document, jpeg=outcome.thumbnail)
+    store_features(db, document, outcome.features)
+    _locate(db, document, found, outcome)
+    tidy(db, document)
+    vacate(db, found, keep=document)
+
+
+def vacate(db: Database, found: Found, keep: int | None = None) -> None:
+    """Whatever else was at a file's path is no longer there."""
+    for document in db.column(
+        "UPDATE locations SET present = 0 WHERE source = ? AND path = ? AND present AND document IS NOT ? "
+        "RETURNING document",
+        *(found.source.id, os.fsencode(found.entry.path), keep),
+    ):
+        tidy(db, document)
+
+
+def tidy(db: Database, document: int) -> None:
+    """Follow a change in where a document is. Once it is found, the places that it has left are dropped."""
+    rows = db.all(
+        "SELECT l.id, l.source, l.stem, l.present, s.reachable FROM locations l JOIN sources s ON s.id = l.source "
+        "WHERE l.document = ?",
+        document,
+    )
+    if any(row["present"] for row in rows):
+        _drop(db, document, [row["id"] for row in rows if row["reachable"] and not row["present"]])
+    documents.refresh(db, document)
+    for row in rows:
+        stacks.restack(db, row["source"], row["stem"])
+
+
+def store_features(db: Database, document: int, results: Iterable[Feature]) -> None:
+    derivations = {analyser.name: analyser.derive for analyser in all_analysers()}
+    for feature in results:
+        features.store(db, document, feature)
+        if derive := derivations.get(feature.analyser):
+            derive(db, document, feature.data)
+
+
+def _locate(db: Database, document: int, found: Found, outcome: Outcome) -> None:
+    entry, path = found.entry, os.fsencode(found.entry.path)
+    state: dict[str, object] = {"size": entry.size, "modified": entry.modified, "stamp": entry.stamp, "present": 1}
+    if outcome.sidecar:
+        state |= {"sidecar": outcome.sidecar.metadata.to_json(), "sidecar_original": outcome.sidecar.original}
+    known = db.value(
+        "SELECT id FROM locations WHERE source = ? AND path = ? AND document = ?", found.source.id, path, document
+    )
+    if known:
+        db.update("locations", known, **state)
+    else:
+        state |= {"document": document, "source": found.source.id, **locations.path_columns(entry.path)}
+        db.insert("locations", conflict="ABORT", **state)
+
+
+def _drop(db: Database, document: int, dropped: list[int]) -> None:
+    """Delete locations. What a sidecar said there stays with the document, if the file moved on without it."""
+    if not dropped:
+        return
+    gone = "id IN (SELECT value FROM json_each(?2))"
+    db.run(
+        "UPDATE locations SET (sidecar, sidecar_original) = "
+        f"(SELECT sidecar, sidecar_original FROM locations WHERE {gone} AND sidecar NOT NULL) "
+        f"WHERE document = ?1 AND present AND sidecar IS NULL AND NOT {gone}",
+        document,
+        json.dumps(dropped),
+    )
+    db.run(f"DELETE FROM locations WHERE document = ?1 AND {gone}", document, json.dumps(dropped))

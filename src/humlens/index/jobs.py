@@ -1,0 +1,148 @@
+"""The work on one file, as it crosses to a worker process and back."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from humlens.analysers import Analyser
+from humlens.catalogue.documents import pack
+from humlens.catalogue.features import Feature
+from humlens.errors import MediaError, NoPictureError, UnavailableError
+from humlens.media.metadata import Metadata, Original
+from humlens.text import readable
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from humlens.media.subject import Subject
+
+PATIENCE_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Job:
+    """Run `analysers` on a file, and if `read` is set, first take its hash, metadata and thumbnail.
+
+    A file whose hash is among `known_hashes` has only moved, and is not decoded.
+    """
+
+    path: Path
+    size: int
+    modified: int
+    analysers: tuple[Analyser, ...]
+    read: bool = False
+    sidecars: tuple[Path, ...] = ()
+    cover: Path | None = None
+    known_hashes: frozenset[bytes] = frozenset()
+    duration: float = 0
+
+    @property
+    def seconds(self) -> float:
+        """How long the job may take before its decoder counts as hung: enough for a slow disk and processor."""
+        return PATIENCE_SECONDS + self.size / 1e6 + self.duration
+
+
+@dataclass(frozen=True)
+class Described:
+    """Metadata with every tag behind it, packed."""
+
+    metadata: Metadata
+    original: bytes
+
+
+@dataclass(frozen=True)
+class Outcome:
+    file_hash: bytes = b""
+    content_hash: bytes = b""
+    embedded: Described | None = None
+    sidecar: Described | None = None
+    thumbnail: bytes | None = None
+    features: list[Feature] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a job gave nothing. A `passing` cause, such as an unplugged disk, is worth another try next time."""
+
+    reason: str
+    passing: bool = False
+
+
+def perform(job: Job) -> Outcome | Failure:
+    """Do a job. Whatever a decoder raises becomes a failure of that one file."""
+    try:
+        try:
+            return _read(job) if job.read else Outcome(features=_analyse(job))
+        finally:
+            stat = job.path.stat()
+            if (stat.st_size, stat.st_mtime_ns) != (job.size, job.modified):
+                raise UnavailableError("the file changed while it was being read")
+    except OSError as error:
+        return Failure(error.strerror or _reason(error), passing=bool(error.errno))
+    except Exception as error:
+        return Failure(_reason(error), passing=isinstance(error, UnavailableError | MemoryError))
+
+
+def _reason(error: Exception) -> str:
+    ours = isinstance(error, MediaError | UnavailableError)
+    return readable(str(error) if ours else f"{type(error).__name__}: {error}")
+
+
+def _read(job: Job) -> Outcome:
+    from humlens.media.pictures import WORKING_PIXELS, from_bytes, to_jpeg
+    from humlens.media.readers import read
+
+    with job.path.open("rb") as file:
+        file_hash = hashlib.file_digest(file, "sha256").digest()
+    notes: list[str] = []
+    outcome = Outcome(file_hash, sidecar=_sidecars(job.sidecars, notes), notes=notes)
+    if file_hash in job.known_hashes:
+        return outcome
+    reading = read(job.path)
+    image = reading.image
+    if not image and job.cover and (cover := from_bytes(job.cover.read_bytes(), pixels=WORKING_PIXELS)):
+        image = cover.image
+    return replace(
+        outcome,
+        content_hash=reading.content_hash,
+        embedded=Described(reading.metadata, pack(reading.original)),
+        thumbnail=to_jpeg(image) if image else None,
+        features=_analyse(job, reading.image),
+    )
+
+
+def _sidecars(paths: tuple[Path, ...], notes: list[str]) -> Described | None:
+    if not paths:
+        return None
+    from humlens.media.photo_metadata import interpret, sidecar_tags
+
+    metadata = Metadata()
+    original: Original = {}
+    for path in paths:
+        try:
+            tags = sidecar_tags(path)
+        except (MediaError, OSError) as error:
+            notes.append(f"The sidecar {path} is not read: {error}.")
+        else:
+            metadata, original = metadata.overlaid(interpret(tags)), original | tags
+    return Described(metadata, pack(original)) if original else None
+
+
+def _analyse(job: Job, image: "Image.Image | None" = None) -> list[Feature]:
+    from humlens.media.subject import Subject
+
+    with Subject(job.path, image) as subject:
+        return [_feature(analyser, subject) for analyser in job.analysers]
+
+
+def _feature(analyser: Analyser, subject: "Subject") -> Feature:
+    try:
+        return Feature(analyser.name, analyser.version, analyser.analyse(subject))
+    except NoPictureError:
+        return Feature(analyser.name, analyser.version)
+    except (OSError, UnavailableError, MemoryError):
+        raise
+    except Exception as error:
+        return Feature(analyser.name, analyser.version, error=_reason(error))

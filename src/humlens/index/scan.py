@@ -1,0 +1,221 @@
+"""The two passes. Results are stored as they come, so a scan that is killed resumes where it was."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress
+from pathlib import Path
+
+from humlens.analysers import Analyser, all_analysers
+from humlens.catalogue import features
+from humlens.catalogue.database import Database
+from humlens.catalogue.features import Feature
+from humlens.catalogue.locations import absolute
+from humlens.catalogue.sources import Source
+from humlens.errors import UnavailableError
+from humlens.index import identity
+from humlens.index.identity import Found
+from humlens.index.jobs import Failure, Job, Outcome
+from humlens.index.report import FailedFile, Report
+from humlens.index.survey import survey
+from humlens.index.workers import Key, Runner
+from humlens.progress import Progress, Watcher
+from humlens.text import readable
+
+
+@dataclass(frozen=True)
+class _Pending:
+    """A document that some analysers have yet to see."""
+
+    document: int
+    file_hash: bytes
+    job: Job
+
+
+@dataclass
+class Scan:
+    """One run over some sources. `others` are only searched for files that have left them."""
+
+    db: Database
+    sources: Sequence[Source]
+    runner: Runner
+    watcher: Watcher
+    others: Sequence[Source] = ()
+    analysers: Sequence[Analyser] = field(default_factory=all_analysers)
+    report: Report = field(default_factory=Report)
+    _changed: set[tuple[int, bytes]] = field(default_factory=set)
+
+    def forget_failures(self) -> None:
+        """Make this scan try again what has failed."""
+        with self.db.write():
+            for source in self.sources:
+                self.db.run("DELETE FROM failures WHERE source = ?", source.id)
+                self.db.run(
+                    "DELETE FROM features WHERE error NOT NULL "
+                    "AND document IN (SELECT document FROM locations WHERE source = ?)",
+                    source.id,
+                )
+
+    def quick_pass(self) -> None:
+        """Bring the catalogue up to date with the files, and store what needs no model."""
+        for source in self.others:
+            survey(self.db, source, Report(), self.watcher)
+        found: list[Found] = []
+        for source in self.sources:
+            surveyed = survey(self.db, source, self.report, self.watcher)
+            found += surveyed.found
+            self._changed |= surveyed.changed
+        found.sort(key=lambda file: -file.entry.modified)
+        self._read(self._read(found, trust_hashes=True), trust_hashes=False)
+        self._analyse("Updating descriptors", [analyser for analyser in self.analysers if not analyser.deep])
+        self.report.offline = self.db.value(
+            "SELECT count(DISTINCT d.n) FROM documents d JOIN locations l ON l.document = d.n "
+            "WHERE NOT l.present AND NOT d.available AND d.active AND l.source IN (SELECT value FROM json_each(?))",
+            self._source_ids,
+        )
+
+    def deep_pass(self) -> None:
+        """Run the slow analysers. The model is fetched only if there is a picture for it."""
+        analysers = [analyser for analyser in self.analysers if analyser.deep]
+        modelled = [analyser for analyser in analysers if analyser.needs_model]
+        if self._pending(modelled):
+            from humlens.vision.embedding.files import prepare
+
+            try:
+                prepare(watcher=self.watcher)
+            except UnavailableError as error:
+                self.report.notes.append(f"Photos cannot be found by what they show yet. {error}")
+                analysers = [analyser for analyser in analysers if not analyser.needs_model]
+        self.report.analysed += self._analyse("Analysing", analysers)
+
+    @property
+    def _source_ids(self) -> str:
+        return json.dumps([source.id for source in self.sources])
+
+    def _read(self, found: list[Found], *, trust_hashes: bool) -> list[Found]:
+        """Returns the files that were not decoded for a known hash, which has since gone from the catalogue."""
+        again: list[Found] = []
+        rewritten: list[tuple[Found, Outcome]] = []
+        jobs = ((file, self._reading_job(file, trust_hashes)) for file in found)
+        for batch in self._batches("Reading files", jobs, len(found)):
+            with self.db.write():
+                for file, result in batch:
+                    if isinstance(result, Failure):
+                        self._fail(file, result)
+                    elif identity.twin(self.db, file, result):
+                        self._store(file, result)
+                    elif not result.embedded:
+                        again.append(file)
+                    elif (ancestor := identity.retagged(self.db, file, result)) or file.previous is None:
+                        self._store(file, result, ancestor)
+                    else:
+                        rewritten.append((file, result))
+        # The path counts last, when every file that has merely moved has claimed its document.
+        for done, (file, outcome) in enumerate(rewritten):
+            self.watcher(Progress("Comparing edited files", done, len(rewritten)))
+            ancestor = identity.edited(self.db, file, outcome)
+            with self.db.write():
+                self._store(file, outcome, ancestor)
+        return again
+
+    def _batches(
+        self, stage: str, jobs: Iterable[tuple[Key, Job]], total: int
+    ) -> Iterator[list[tuple[Key, Outcome | Failure]]]:
+        done = 0
+        for batch in self.runner.run(jobs):
+            if batch:
+                yield batch
+            done += len(batch)
+            self.watcher(Progress(stage, done, total))
+
+    def _reading_job(self, file: Found, trust_hashes: bool) -> Job:
+        entry, root = file.entry, Path(file.source.root)
+        hashes = "SELECT file_hash FROM documents WHERE size = ? AND owner = ? ORDER BY n IS ? DESC LIMIT 20"
+        known = self.db.column(hashes, entry.size, file.source.owner, file.previous)
+        return Job(
+            root / entry.path,
+            entry.size,
+            entry.modified,
+            tuple(a for a in self.analysers if not a.deep and entry.format.kind in a.kinds),
+            read=True,
+            sidecars=tuple(root / sidecar for sidecar in entry.sidecars),
+            cover=root / entry.cover if entry.cover else None,
+            known_hashes=frozenset(known if trust_hashes and not entry.cover else ()),
+        )
+
+    def _registered(self, source: Source) -> bool:
+        """Someone may remove a source while it is being scanned."""
+        return bool(self.db.value("SELECT 1 FROM sources WHERE id = ?", source.id))
+
+    def _store(self, file: Found, outcome: Outcome, ancestor: int | None = None) -> None:
+        if not self._registered(file.source):
+            return
+        twin = identity.twin(self.db, file, outcome)
+        document = twin or identity.admit(self.db, file, outcome, ancestor, self._changed)
+        identity.settle(self.db, document, file, outcome)
+        place = (file.source.id, os.fsencode(file.entry.path))
+        self._changed.discard(place)
+        self.db.run("DELETE FROM failures WHERE source = ? AND path = ?", *place)
+        if document in (twin, ancestor):
+            self.report.updated += 1
+        else:
+            self.report.added += 1
+        self.report.notes += outcome.notes
+        self._name_errors(Path(file.source.root, file.entry.path), outcome.features)
+
+    def _fail(self, file: Found, failure: Failure) -> None:
+        if not self._registered(file.source):
+            return
+        self.report.failures.append(FailedFile(str(Path(file.source.root, file.entry.path)), failure.reason))
+        identity.vacate(self.db, file)
+        self.db.insert(
+            "failures",
+            conflict="REPLACE",
+            source=file.source.id,
+            path=os.fsencode(file.entry.path),
+            stamp="" if failure.passing else file.entry.stamp,
+            reason=readable(failure.reason),
+        )
+
+    def _name_errors(self, path: Path, results: list[Feature]) -> None:
+        for reason in dict.fromkeys(feature.error for feature in results if feature.error):
+            self.report.failures.append(FailedFile(str(path), reason))
+
+    def _pending(self, analysers: Sequence[Analyser]) -> list[_Pending]:
+        """Newest first."""
+        if not analysers:
+            return []
+        lacks = [f"({a.applies} AND {features.lacking(a.name, a.version)})" for a in analysers]
+        rows = self.db.all(
+            f"SELECT d.n, d.file_hash, d.duration, s.root, l.path, l.size, l.modified, {', '.join(lacks)} "
+            "FROM documents d CROSS JOIN locations l ON l.document = d.n JOIN sources s ON s.id = l.source "
+            f"WHERE d.active AND d.lead IS NULL AND ({' OR '.join(lacks)}) AND l.present "
+            "AND +l.source IN (SELECT value FROM json_each(?)) GROUP BY d.n ORDER BY l.modified DESC",
+            self._source_ids,
+        )
+        pending = []
+        for document, file_hash, duration, root, path, size, modified, *wanted in rows:
+            job = Job(
+                Path(absolute(root, path)), size, modified, tuple(compress(analysers, wanted)), duration=duration or 0
+            )
+            pending.append(_Pending(document, file_hash, job))
+        return pending
+
+    def _analyse(self, stage: str, analysers: Sequence[Analyser]) -> int:
+        pending, stored = self._pending(analysers), 0
+        for batch in self._batches(stage, ((item, item.job) for item in pending), len(pending)):
+            with self.db.write():
+                for item, result in batch:
+                    if isinstance(result, Outcome):
+                        results = result.features
+                    elif result.passing:
+                        self.report.failures.append(FailedFile(str(item.job.path), result.reason))
+                        continue
+                    else:
+                        results = [Feature(a.name, a.version, error=result.reason) for a in item.job.analysers]
+                    if self.db.value("SELECT file_hash FROM documents WHERE n = ?", item.document) == item.file_hash:
+                        identity.store_features(self.db, item.document, results)
+                        self._name_errors(item.job.path, results)
+                        stored += 1
+        return stored

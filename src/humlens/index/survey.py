@@ -1,0 +1,86 @@
+"""Comparing a source with the catalogue: what is new, what has changed, and what cannot be found."""
+
+import os
+import sqlite3
+import time
+from dataclasses import dataclass, field
+
+from humlens.catalogue.database import Database
+from humlens.catalogue.sources import Source
+from humlens.index import identity
+from humlens.index.identity import Found
+from humlens.index.report import Report
+from humlens.index.walk import exclusion, walk
+from humlens.progress import Progress, Watcher
+
+_BATCH = 500
+
+
+@dataclass
+class Survey:
+    """The files to read, and the places (source, path) whose files have surely been rewritten."""
+
+    found: list[Found] = field(default_factory=list)
+    changed: set[tuple[int, bytes]] = field(default_factory=set)
+
+
+def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Survey:
+    """Walk a source, and mark what is missing as off line. No document is deleted."""
+    # Read before the walk, so that a file which another scan adds meanwhile is not taken for missing.
+    rows = db.all(
+        "SELECT id, document, path, size, modified, stamp, present FROM locations WHERE source = ? "
+        "ORDER BY present, id",
+        source.id,
+    )
+    known = {row["path"]: row for row in rows}
+    failed = dict(db.run("SELECT path, stamp FROM failures WHERE source = ?", source.id).fetchall())
+    excluded = exclusion(source.excludes)
+    listing = walk(source.root, excluded, lambda: watcher(Progress("Looking for files")))
+    # An empty folder that held files is a mount point without its disk.
+    reachable = bool(listing.entries) or (not known and os.path.isdir(source.root))
+    report.notes += listing.notes if reachable else [f"{source.root} is away or empty. Its documents are off line."]
+
+    result, returned = Survey(), []
+    for entry in listing.entries:
+        path = os.fsencode(entry.path)
+        row = known.pop(path, None)
+        if failed.pop(path, None) == entry.stamp:
+            continue
+        if row and row["stamp"] == entry.stamp:
+            report.unchanged += 1
+            returned += [] if row["present"] else [row]
+            continue
+        result.found.append(Found(source, entry, row["document"] if row else None))
+        if row and (row["size"], row["modified"]) != (entry.size, entry.modified):
+            result.changed.add((source.id, path))
+
+    with db.write():
+        db.update("sources", source.id, reachable=reachable, scanned=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+        for path in failed if reachable else ():
+            db.run("DELETE FROM failures WHERE source = ? AND path = ?", source.id, path)
+    unwanted = {path: row for path, row in known.items() if excluded(os.fsdecode(path))}
+    missing = [row for path, row in known.items() if row["present"] and path not in unwanted]
+    _apply(db, "UPDATE locations SET present = 1 WHERE id = ?", returned)
+    _apply(db, "UPDATE locations SET present = 0 WHERE id = ?", missing)
+    _apply(db, "DELETE FROM locations WHERE id = ?", list(unwanted.values()))
+    return result
+
+
+def _apply(db: Database, sql: str, rows: list[sqlite3.Row]) -> None:
+    """In batches, so that others can write in between, but with the files of a pair changing together."""
+    rows.sort(key=lambda row: row["path"])
+    while rows:
+        end = min(_BATCH, len(rows))
+        while end < len(rows) and rows[end]["path"].rpartition(b".")[0] == rows[end - 1]["path"].rpartition(b".")[0]:
+            end += 1
+        batch, rows = rows[:end], rows[end:]
+        with db.write():
+            for row in batch:
+                db.run(sql, row["id"])
+                db.run(
+                    "UPDATE documents SET available = EXISTS (SELECT 1 FROM locations WHERE document = n AND present) "
+                    "WHERE n = ?",
+                    row["document"],
+                )
+            for row in batch:
+                identity.tidy(db, row["document"])

@@ -1,0 +1,24 @@
+"""`Library`, the one door to everything. Each module here holds its methods on one topic."""
+
+from humlens.library.accounts import Accounts
+from humlens.library.collecting import Collecting
+from humlens.library.forgetting import Forgetting
+from humlens.library.indexing import Indexing
+from humlens.library.searching import Searching
+from humlens.library.showing import Showing
+from humlens.library.tagging import Tagging
+
+
+class Library(
+    Accounts,
+    Collecting,
+    Forgetting,
+    Indexing,
+    Searching,
+    Showing,
+    Tagging,
+):
+    """A library in a folder, which is created on first use. Every call acts as one user.
+
+    A document is named by its id or by the path of one of its files. Threads may share one `Library`.
+    """

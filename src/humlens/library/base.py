@@ -1,0 +1,64 @@
+"""What every part of `Library` stands on: the catalogue, and the acting user."""
+
+import copy
+import os
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+
+from humlens.catalogue import documents, rights
+from humlens.catalogue.accounts import User, find_user
+from humlens.catalogue.database import Database
+from humlens.catalogue.documents import Reference
+from humlens.catalogue.rights import Right
+from humlens.errors import NotAllowedError
+from humlens.search.scope import Scope
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("HUMLENS_LIBRARY") or platformdirs.user_data_dir("humlens"))
+
+
+class Base:
+    def __init__(self, folder: str | os.PathLike[str] | None = None, *, user: str | None = None) -> None:
+        """Open the library in `folder`, else in `HUMLENS_LIBRARY`, else in the user's data folder.
+
+        It acts as `user`, or else as the library's owner.
+        """
+        self.folder = Path(folder or default_folder()).expanduser().absolute()
+        self.db = Database(self.folder)
+        self.user = find_user(self.db, user)
+        self._remote = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def for_visitor(self, user: User) -> Self:
+        """The same library, as a user who is not at this machine: a document's name is never taken for a path."""
+        visitor = copy.copy(self)
+        visitor.user, visitor._remote = user, True
+        return visitor
+
+    def _scope(self) -> Scope:
+        return Scope(self.db, self.user)
+
+    def _document(self, reference: Reference, right: Right = Right.KNOW) -> int:
+        """The number of a document on which the user has a right."""
+        document = documents.resolve(self.db, self.user, reference, paths=not self._remote)
+        rights.require(self.db, self.user, right, document)
+        return document
+
+    def _lead(self, reference: Reference, right: Right = Right.KNOW) -> int:
+        """Like `_document`, but a RAW file or a Live Photo's clip means the photo that stands for it."""
+        return documents.lead_of(self.db, self._document(reference, right))
+
+    def _require_administrator(self, action: str) -> None:
+        if self._remote and not self.user.administrator:
+            raise NotAllowedError(f"Only an administrator may {action}.")

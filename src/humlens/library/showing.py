@@ -1,0 +1,93 @@
+"""One document: what is known of it, its thumbnail and its file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from humlens.catalogue import documents, rights, tags
+from humlens.catalogue.documents import Reference
+from humlens.catalogue.locations import locations_of
+from humlens.catalogue.rights import Right
+from humlens.errors import NotFoundError, UnavailableError
+from humlens.library.base import Base
+from humlens.media.formats import format_of
+from humlens.media.metadata import Metadata
+from humlens.media.regions import region_pixels
+from humlens.search.hits import hits_for
+
+
+@dataclass(frozen=True)
+class Content:
+    """A document's file on this machine, and the name and type to give it."""
+
+    path: Path
+    name: str
+    mime: str
+
+
+class Showing(Base):
+    def show(self, document: Reference, *, original: bool = False) -> dict[str, Any]:
+        """All that the user may know of a document, ready for JSON. `original` adds every tag of its file."""
+        with self.db.read():
+            number = self._document(document)
+            lead = documents.lead_of(self.db, number)
+            stack = self.db.column(
+                "SELECT n FROM documents WHERE (n = ?1 OR lead = ?1) AND n != ?2 AND active", lead, number
+            )
+            hit, *companions = hits_for(self._scope(), [number, *stack])
+            shown = {name: getattr(hit, name) for name in ("id", "path", "name", "kind", "available")}
+            shown |= vars(Metadata()) | {"tags": [], "thumbnail": hit.details["thumbnail"]}
+            shown["companions"] = [{"id": other.id, "path": other.path} for other in companions]
+            if rights.has(self.db, self.user, Right.METADATA, number):
+                shown |= self._metadata(number, lead)
+                if original:
+                    shown["original"] = documents.original_of(self.db, number)
+            if rights.has(self.db, self.user, Right.OWN, number):
+                shown["locations"] = [
+                    {"path": place.path, "source": place.source_name, "available": place.present}
+                    for place in locations_of(self.db, number)
+                ]
+            del shown["hierarchies"]  # they are among the keywords
+            shown["collections"] = self.db.column(
+                "SELECT c.name FROM collections c JOIN collection_items i ON i.collection = c.id "
+                "WHERE i.document = ? AND c.owner = ? ORDER BY c.key",
+                *(lead, self.user.id),
+            )
+            return shown
+
+    def _metadata(self, number: int, lead: int) -> dict[str, Any]:
+        metadata, tagged = documents.metadata_of(self.db, number), tags.tags_of(self.db, lead)
+        size, added = self.db.one("SELECT size, added FROM documents WHERE n = ?", number)
+        return vars(metadata) | {
+            "size": size,
+            "added": added,
+            "keywords": list(dict.fromkeys(tag.name for tag in tagged)),
+            "tags": [
+                {
+                    "name": tag.name,
+                    "context": tag.context,
+                    "region": tag.region and region_pixels(tag.region, metadata.width or 0, metadata.height or 0),
+                    "author": tag.author,
+                    "origin": tag.origin,
+                }
+                for tag in tagged
+            ],
+        }
+
+    def thumbnail(self, document: Reference) -> bytes:
+        """A JPEG of about 512x384 pixels. It is there even when the file is off line."""
+        jpeg = documents.thumbnail_of(self.db, self._document(document, Right.CONTENT))
+        if jpeg is None:
+            raise NotFoundError("This document has no picture or cover art.")
+        return jpeg
+
+    def content(self, document: Reference) -> Content:
+        """The document's file, from any place that has it now."""
+        number = self._document(document, Right.CONTENT)
+        name = self.db.value("SELECT name FROM documents WHERE n = ?", number)
+        for place in locations_of(self.db, number):
+            path, known = Path(place.path), format_of(place.path)
+            # A link put in the file's place since the scan could lead anywhere.
+            if known and place.present and path.is_file() and path.resolve() == path:
+                return Content(path, name, known.mime)
+        raise UnavailableError(f"{name} is off line. Connect its disk, or scan again if it has moved.")

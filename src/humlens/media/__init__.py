@@ -1,0 +1,1 @@
+"""Decoding of files and of the metadata embedded in them."""

@@ -1,0 +1,139 @@
+"""EXIF, IPTC and XMP, embedded or in a sidecar. Text prefers XMP, then IPTC, then EXIF."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import exiv2
+
+from humlens import limits
+from humlens.errors import MediaError
+from humlens.media.dates import parse_moment
+from humlens.media.metadata import Metadata, Original, position
+from humlens.text import readable
+
+exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
+
+_LONGEST_BINARY_BYTES = 256
+
+# Each moment is a date tag and the tag that completes it with a time or a zone. No tag of a later edit is here.
+_MOMENTS = [
+    ("Exif.Photo.DateTimeOriginal", "", "Exif.Photo.OffsetTimeOriginal"),
+    ("Exif.Image.DateTimeOriginal", "", ""),
+    ("Xmp.exif.DateTimeOriginal", "", ""),
+    ("Xmp.photoshop.DateCreated", "", ""),
+    ("Iptc.Application2.DateCreated", "T", "Iptc.Application2.TimeCreated"),
+    ("Exif.Photo.DateTimeDigitized", "", "Exif.Photo.OffsetTimeDigitized"),
+    ("Xmp.xmp.CreateDate", "", ""),
+]
+_CAMERA_BOILERPLATE = re.compile(r"(SONY DSC|(\w+ )?DIGITAL CAMERA|SAMSUNG( CAMERA PICTURES)?|default)")
+
+
+def read_tags(data: bytes) -> Original:
+    """Every tag in the bytes of a picture or a sidecar. Raises `exiv2.Exiv2Error` if they cannot be parsed."""
+    image = exiv2.ImageFactory.open(data)  # bytes, because exiv2 refuses paths that are not UTF-8
+    image.readMetadata()
+    tags: Original = {}
+    for block in (image.exifData(), image.iptcData(), image.xmpData()):
+        for datum in block:
+            for value in _values(datum):
+                if text := readable(value.partition("\0")[0]).strip():
+                    tags.setdefault(datum.key(), []).append(text)
+    return tags
+
+
+def _values(datum: Any) -> Iterator[str]:
+    kind = datum.typeName()
+    if kind == "LangAlt":
+        languages = dict(datum.value())
+        yield languages.pop("x-default", "")
+        yield from languages.values()
+    elif kind in ("XmpBag", "XmpSeq", "XmpAlt"):
+        yield from (datum.toString(i) for i in range(datum.count()))
+    elif kind == "Byte" and datum.tagName().startswith("XP"):  # Windows Explorer writes UTF-16
+        yield bytes(map(int, datum.toString().split())).decode("utf-16-le", "replace")
+    elif kind in ("Ascii", "String", "XmpText") or datum.size() <= _LONGEST_BINARY_BYTES:
+        yield datum.toString()
+
+
+def embedded_tags(path: Path) -> Original:
+    """A picture's tags. Damaged metadata does not make a picture unreadable, so it gives none."""
+    try:
+        return read_tags(path.read_bytes())
+    except exiv2.Exiv2Error:
+        return {}
+
+
+def sidecar_tags(path: Path) -> Original:
+    """The tags of an XMP sidecar."""
+    if path.stat().st_size > limits.SIDECAR_BYTES:
+        raise MediaError(f"{path.name} is larger than {limits.SIDECAR_BYTES >> 20} MB")
+    try:
+        # exiv2 knows a sidecar by its very first bytes, and its EXIF and IPTC are only echoes of the XMP.
+        tags = read_tags(path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip())
+    except exiv2.Exiv2Error as error:
+        raise MediaError(f"{path.name} is not XMP in UTF-8") from error
+    if not tags:
+        raise MediaError(f"{path.name} holds no XMP that can be parsed")
+    return {name: values for name, values in tags.items() if name.startswith("Xmp.")}
+
+
+def interpret(tags: Original) -> Metadata:
+    """Choose among the tags that say the same."""
+
+    def every(*names: str) -> list[str]:
+        return next((tags[name] for name in names if name in tags), [])
+
+    def first(*names: str) -> str | None:
+        return next(iter(every(*names)), None)
+
+    def split(name: str) -> list[str]:
+        return [part.strip() for value in every(name) for part in value.split(";") if part.strip()]
+
+    caption = first("Xmp.dc.description", "Iptc.Application2.Caption", "Exif.Image.ImageDescription")
+    paths = [path.replace("|", "/") for path in every("Xmp.lr.hierarchicalSubject")]
+    paths += every("Xmp.digiKam.TagsList", "Xmp.MicrosoftPhoto.LastKeywordXMP")
+    captured, utc_offset = _captured(tags)
+    rating = _number(first("Xmp.xmp.Rating", "Exif.Image.Rating"))
+    return Metadata(
+        captured=captured,
+        utc_offset=utc_offset,
+        gps=_position(tags, "Exif.GPSInfo.") or _position(tags, "Xmp.exif."),
+        make=first("Exif.Image.Make", "Xmp.tiff.Make"),
+        model=first("Exif.Image.Model", "Xmp.tiff.Model"),
+        title=first("Xmp.dc.title", "Iptc.Application2.ObjectName", "Exif.Image.XPTitle"),
+        caption=None if caption and _CAMERA_BOILERPLATE.fullmatch(caption) else caption,
+        keywords=every("Xmp.dc.subject", "Iptc.Application2.Keywords") or split("Exif.Image.XPKeywords"),
+        hierarchies=list(dict.fromkeys(paths)),
+        creator=every("Xmp.dc.creator", "Iptc.Application2.Byline") or split("Exif.Image.Artist"),
+        rights=first("Xmp.dc.rights", "Iptc.Application2.Copyright", "Exif.Image.Copyright"),
+        rating=rating if rating is not None and -1 <= rating <= 5 else None,
+    )
+
+
+def _captured(tags: Original) -> tuple[str | None, str | None]:
+    for date, joint, rest in _MOMENTS:
+        if date in tags and (moment := parse_moment(joint.join([tags[date][0], *tags.get(rest, [])[:1]]))):
+            # exiv2 prints +00:00 for an IPTC time that has no zone
+            return (moment[0], None) if joint and moment[1] == "+00:00" else moment
+    return None, None
+
+
+def _number(text: str | None) -> float | None:
+    if not text or not re.fullmatch(r"[+-]?\d{1,20}(\.\d{1,30}|/0{0,20}[1-9]\d{0,20})?", text):
+        return None
+    return float(Fraction(text))
+
+
+def _position(tags: Original, prefix: str) -> list[float] | None:
+    def degrees(name: str) -> float | None:
+        text = " ".join(tags.get(prefix + name, []) + tags.get(f"{prefix}{name}Ref", [])).upper()
+        parts = [_number(part) for part in re.findall(r"[-\d./]+", text)[:3]]
+        if not parts or parts[0] is None:
+            return None
+        size: float = sum(abs(part or 0) / 60**i for i, part in enumerate(parts))
+        return -size if re.search(r"^-|\bSOUTH|\bWEST|[\d ][SW]\b", text) else size
+
+    return position(degrees("GPSLatitude"), degrees("GPSLongitude"))

@@ -1,0 +1,199 @@
+"""Pictures of every format, upright and in sRGB."""
+
+import io
+import math
+import os
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from humlens import limits
+from humlens.errors import MediaError, UsageError
+from humlens.media.colour import eight_bits, resizable, to_srgb
+from humlens.media.formats import format_of
+from humlens.media.regions import Region, region_fractions
+
+pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = limits.PIXELS
+
+WORKING_PIXELS = 512 * 384
+"""The size at which pictures are indexed: a 12 MP JPEG decodes straight to it at an eighth of its width."""
+
+_DECODERS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "HEIF", "AVIF")
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_LIBRAW_TURNS = {3: 3, 5: 8, 6: 6}
+_LONGEST_SIDE = 60_000  # JPEG stores no more than 65,500
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, Image.DecompressionBombError)
+
+
+@dataclass(frozen=True)
+class Picture:
+    """An upright sRGB image, perhaps reduced, and the size of the whole picture as displayed."""
+
+    image: Image.Image
+    width: int
+    height: int
+
+
+def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> Picture:
+    """Decode a picture, reduced to at most about `pixels`.
+
+    With a budget, the preview embedded in a HEIC or RAW file stands in for the picture if it is large enough.
+    """
+    known = format_of(path)
+    with Path(path).open("rb") as file:
+        try:
+            return _open_raw(file, pixels) if known and known.raw else _open_bitmap(file, pixels)
+        except Image.DecompressionBombError as error:
+            raise MediaError(f"the picture has more than {limits.PIXELS:,} pixels") from error
+        except _DAMAGE as error:
+            if getattr(error, "errno", None):  # the device failed, not the file
+                raise
+            raise MediaError(f"the picture is damaged or cut short ({error})") from error
+
+
+def read_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> np.ndarray:
+    """A picture as a (height, width, 3) uint8 array. Errors name the file."""
+    try:
+        return np.asarray(open_picture(path, pixels=pixels).image)
+    except MediaError as error:
+        raise MediaError(f"{path}: {error}") from error
+
+
+def as_rgb(picture: np.ndarray) -> np.ndarray:
+    """A grey or RGB uint8 array as a contiguous RGB one. Refuses anything else."""
+    picture = np.asarray(picture)
+    if picture.dtype != np.uint8 or not picture.size or picture.ndim < 2 or picture.shape[2:] not in ((), (3,)):
+        raise UsageError(
+            "A picture is a uint8 array of shape (height, width) or (height, width, 3), "
+            f"not {picture.dtype} of shape {picture.shape}."
+        )
+    return np.dstack([picture] * 3) if picture.ndim == 2 else np.ascontiguousarray(picture)
+
+
+def reduced(image: Image.Image, pixels: int | None) -> Image.Image:
+    """The image with at most about `pixels`."""
+    size = _fit(image.size, pixels)
+    return image if size == image.size else image.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+
+
+def cropped(picture: Picture, region: Region) -> Image.Image:
+    """The part of the image that a region covers."""
+    left, top, width, height = region_fractions(region, picture.width, picture.height)
+    across, down = picture.image.size
+    x, y = round(left * across), round(top * down)
+    x, y = min(x, across - 1), min(y, down - 1)
+    return picture.image.crop(
+        (x, y, max(round((left + width) * across), x + 1), max(round((top + height) * down), y + 1))
+    )
+
+
+def to_jpeg(image: Image.Image, quality: int = 80) -> bytes:
+    """A JPEG without any metadata."""
+    buffer = io.BytesIO()
+    image.save(buffer, "JPEG", quality=quality, comment=b"")
+    return buffer.getvalue()
+
+
+def from_bytes(data: bytes, *, pixels: int | None = None) -> Picture | None:
+    """Decode cover art or a thumbnail. None if it is damaged."""
+    try:
+        return _open_bitmap(io.BytesIO(data), pixels)
+    except (MediaError, *_DAMAGE):
+        return None
+
+
+def _fit(size: tuple[int, int], pixels: int | None, slack: float = 1) -> tuple[int, int]:
+    if pixels is None:
+        return size
+    scale = min(1, slack * math.sqrt(pixels / (size[0] * size[1])), _LONGEST_SIDE / max(size))
+    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+
+
+def _refuse_if_huge(width: int, height: int) -> None:
+    if width * height > limits.PIXELS:
+        raise Image.DecompressionBombError
+
+
+def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = None) -> Picture:
+    try:
+        image: Image.Image = Image.open(file, formats=_DECODERS)
+    except UnidentifiedImageError:
+        image = _open_unusual_tiff(file)
+    width, height = image.size
+    _refuse_if_huge(width, height)
+    # The previews of phones are 320 pixels wide; a JPEG may be a little small to save decoding four times as much.
+    slack = 0.6 if image.format == "HEIF" and pixels and pixels <= WORKING_PIXELS else 0.85
+    image.draft(None, _fit(image.size, pixels, slack))
+    image.load()
+    if orientation is None:
+        orientation = _orientation(image)
+    image = to_srgb(reduced(resizable(image), pixels), image.info)
+    if orientation in _UPRIGHT:
+        image = image.transpose(_UPRIGHT[orientation])
+    return Picture(image, height, width) if orientation in (5, 6, 7, 8) else Picture(image, width, height)
+
+
+def _orientation(image: Image.Image) -> int:
+    """What is left to turn: the TIFF and HEIF decoders have turned the picture already."""
+    if image.format in ("TIFF", "HEIF"):
+        return 1
+    try:
+        return int(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (TypeError, *_DAMAGE):
+        return 1
+
+
+def _open_unusual_tiff(file: BinaryIO) -> Image.Image:
+    """Pillow does not know TIFFs of colour in floats, which HDR and astronomy programs write."""
+    import tifffile
+
+    file.seek(0)
+    if file.read(2) not in (b"II", b"MM"):
+        raise MediaError("the file is cut short, or is not a picture of a known format")
+    file.seek(0)
+    with tifffile.TiffFile(file) as tiff:
+        if not tiff.pages or (page := tiff.pages.first).samplesperpixel > 4:
+            raise MediaError("the TIFF holds no grey or colour picture")
+        _refuse_if_huge(page.imagewidth, page.imagelength)
+        values = eight_bits(page.asarray())
+        return Image.fromarray(np.moveaxis(values, 0, -1) if page.axes == "SYX" else values)
+
+
+def _open_raw(file: BinaryIO, pixels: int | None) -> Picture:
+    import rawpy
+
+    try:
+        with rawpy.RawPy() as raw:
+            raw.open_buffer(file)
+            sizes = raw.sizes
+            _refuse_if_huge(sizes.width, sizes.height)
+            orientation = _LIBRAW_TURNS.get(sizes.flip, 1)
+            size = (sizes.height, sizes.width) if orientation > 4 else (sizes.width, sizes.height)
+            enough = min(pixels or math.inf, sizes.width * sizes.height) / 3
+            try:
+                preview = raw.extract_thumb() if pixels else None
+            except rawpy.LibRawError:
+                preview = None
+            if preview and preview.format == rawpy.ThumbFormat.JPEG:
+                image = _open_bitmap(io.BytesIO(preview.data), pixels, orientation).image
+                if image.width * image.height >= enough:
+                    return Picture(image, *size)
+            half = pixels is not None and 4 * pixels <= sizes.width * sizes.height
+            developed = Image.fromarray(raw.postprocess(use_camera_wb=True, half_size=half).squeeze())
+            return Picture(reduced(developed.convert("RGB"), pixels), *size)
+    except rawpy.LibRawError as error:
+        raise MediaError("the RAW file is damaged, cut short, or from a camera that LibRaw does not know") from error

@@ -1,0 +1,35 @@
+"""Boxes on a picture."""
+
+import math
+
+from humlens.errors import UsageError
+
+Region = tuple[float, float, float, float]
+"""Left, top, width and height on the picture as displayed: in pixels, unless called fractions."""
+
+
+def parse_region(text: str) -> Region:
+    """Read `X,Y,W,H`."""
+    try:
+        left, top, width, height = map(float, text.split(","))
+    except ValueError:
+        raise UsageError(f"A region is X,Y,W,H in pixels, such as 10,20,300,200, not '{text[:60]}'.") from None
+    return left, top, width, height
+
+
+def region_fractions(region: Region, width: int | None, height: int | None) -> Region:
+    """A region as fractions of the picture's size, cut off at its border."""
+    if not width or not height:
+        raise UsageError("Only a picture has regions.")
+    if len(region) != 4 or not all(map(math.isfinite, region)):
+        raise UsageError("A region is four numbers: left, top, width and height.")
+    x, y, across, down = region
+    left, top, right, bottom = max(x, 0), max(y, 0), min(x + across, width), min(y + down, height)
+    if right <= left or bottom <= top:
+        raise UsageError(f"The region {x:g},{y:g},{across:g},{down:g} covers nothing of a {width}x{height} picture.")
+    return left / width, top / height, (right - left) / width, (bottom - top) / height
+
+
+def region_pixels(fractions: Region, width: int, height: int) -> list[int]:
+    """The inverse of `region_fractions`."""
+    return [round(part * size) for part, size in zip(fractions, (width, height) * 2, strict=True)]

@@ -1,0 +1,72 @@
+"""Sound as blocks of mono samples, so that a mix of several hours needs no more memory than a song."""
+
+import os
+from collections.abc import Iterator
+
+import av
+import numpy as np
+from av.audio.stream import AudioStream
+from av.container import InputContainer
+
+from humlens import limits
+from humlens.errors import MediaError
+from humlens.media.containers import open_container
+
+BLOCK_SECONDS = 10
+
+
+def sound_stream(container: InputContainer) -> AudioStream:
+    if not container.streams.audio:
+        raise MediaError("the file holds no sound")
+    return container.streams.audio[0]
+
+
+def frames(container: InputContainer) -> Iterator[av.AudioFrame]:
+    """The decoded frames. Damaged packets are skipped, as players do; a file without a good one is an error."""
+    heard = False
+    for packet in container.demux(sound_stream(container)):
+        try:
+            decoded = packet.decode()
+        except av.FFmpegError:
+            continue
+        heard = heard or bool(decoded)
+        yield from decoded
+    if not heard:
+        raise MediaError("no sound can be decoded from the file")
+
+
+def read_blocks(path: str | os.PathLike[str], rate: int) -> Iterator[np.ndarray]:
+    """A file's sound as float32 blocks of about `BLOCK_SECONDS`, mono, at `rate` samples a second."""
+    with open_container(path) as container:
+        seconds = 0.0
+        for block in _resampled(frames(container), rate):
+            seconds += block.shape[1] / rate
+            if seconds > limits.DURATION_SECONDS:
+                raise MediaError(f"the recording is longer than {limits.DURATION_SECONDS // 3600} hours")
+            yield mono(block)
+
+
+def mono(channels: np.ndarray) -> np.ndarray:
+    """The mean of (channels, samples). Where the channels cancel each other, the loudest one instead."""
+    channels = np.nan_to_num(channels, posinf=0, neginf=0)
+    if len(channels) == 1:
+        return np.asarray(channels[0], np.float32)
+    mean = channels.mean(axis=0, dtype=np.float32)
+    energies = np.einsum("ij,ij->i", channels, channels)
+    return np.asarray(channels[energies.argmax()] if mean @ mean < 0.05 * energies.mean() else mean, np.float32)
+
+
+def _resampled(decoded: Iterator[av.AudioFrame], rate: int) -> Iterator[np.ndarray]:
+    """Blocks of (channels, samples). A stream may change its rate or channels midway, as joined MP3s do."""
+    resampler, shape = None, None
+    for frame in decoded:
+        if shape != (now := (frame.sample_rate, frame.layout.name, frame.format.name)):
+            if resampler:
+                yield from (block.to_ndarray() for block in resampler.resample(None))
+            layout = "mono" if frame.layout.nb_channels == 1 else "stereo"
+            resampler, shape = av.AudioResampler("fltp", layout, rate, frame_size=BLOCK_SECONDS * rate), now
+        frame.pts = None
+        assert resampler
+        yield from (block.to_ndarray() for block in resampler.resample(frame))
+    if resampler:
+        yield from (block.to_ndarray() for block in resampler.resample(None))

@@ -1,0 +1,1 @@
+"""From a query, an example or both to ranked hits."""

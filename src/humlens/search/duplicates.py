@@ -1,0 +1,88 @@
+"""Files that are there more than once: exactly, retagged, or as a resized or recompressed picture."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from humlens.analysers import descriptors, fingerprint
+from humlens.catalogue.locations import locations_of
+from humlens.catalogue.rights import Right, listed
+from humlens.search.hits import Hit, hits_for
+from humlens.search.scope import Scope
+from humlens.search.table import table
+
+_DIFFERENT_BITS = 6
+_DIFFERENT_LAYOUT_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """A group of files, the largest first. `exact` ones have the same bytes, and so are one document."""
+
+    exact: bool
+    files: list[Hit]
+
+
+def exact_duplicates(scope: Scope) -> list[Duplicates]:
+    numbers = scope.db.column(
+        "SELECT d.n FROM documents d JOIN locations l ON l.document = d.n AND l.present "
+        f"WHERE {listed(scope.user, Right.OWN)} GROUP BY d.n HAVING count(*) > 1 ORDER BY d.size DESC, d.id"
+    )
+    return [
+        Duplicates(True, [replace(hit, path=at.path) for at in locations_of(scope.db, number) if at.present])
+        for number, hit in zip(numbers, hits_for(scope, numbers), strict=True)
+    ]
+
+
+def near_duplicates(scope: Scope) -> list[Duplicates]:
+    """Only files that are on line count, so that nobody deletes the last copy that they can reach."""
+    rows = scope.db.all(
+        f"SELECT d.n, d.content_hash FROM documents d WHERE {listed(scope.user, Right.OWN)} AND d.available"
+    )
+    if not rows:
+        return []
+    first_with: dict[bytes, int] = {}
+    pairs = [np.array([(n, first_with.setdefault(content, n)) for n, content in rows]).T]
+    numbers = pairs[0][0]
+    pairs += _similar_pictures(scope, numbers)
+    left, right = np.hstack(pairs)
+    size = numbers.max() + 1
+    labels = connected_components(coo_array((np.ones(len(left), bool), (left, right)), (size, size)), directed=False)[1]
+    repeated = numbers[np.bincount(labels)[labels[numbers]] > 1]
+    by_size = scope.db.column(
+        "SELECT d.n FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value ORDER BY d.size DESC, d.id",
+        json.dumps(repeated.tolist()),
+    )
+    groups: dict[int, list[Hit]] = {}
+    for number, hit in zip(by_size, hits_for(scope, by_size), strict=True):
+        groups.setdefault(labels[number], []).append(hit)
+    return [Duplicates(False, files) for files in groups.values()]
+
+
+def _similar_pictures(scope: Scope, numbers: np.ndarray) -> Iterator[np.ndarray]:
+    """Pairs of documents. Fingerprints within six bits agree wholly in one of seven parts, so only those meet."""
+    prints, described = table(scope.db, fingerprint.ANALYSER), table(scope.db, descriptors.ANALYSER)
+    numbers = described.held(prints.held(numbers))
+    if not len(numbers):
+        return
+    # Pictures that agree in everything are paired with the first of them, which alone goes on.
+    both = np.hstack([prints.arrays[0][numbers], described.arrays[0][numbers, descriptors.COLOR_LAYOUT]])
+    both, first, which = np.unique(both, axis=0, return_index=True, return_inverse=True)
+    yield np.array([numbers, numbers[first][which.ravel()]])
+    numbers, bits, layouts = (numbers[first], both[:, :8].copy().view(np.uint64).ravel(), both[:, 8:].astype(np.int16))
+    for part in range(_DIFFERENT_BITS + 1):
+        keys = bits >> np.uint64(9 * part) & np.uint64(511)
+        order = np.argsort(keys)
+        left = np.arange(len(order))
+        for gap in range(1, len(order)):
+            left = left[left + gap < len(order)]
+            left = left[keys[order[left]] == keys[order[left + gap]]]
+            if not len(left):
+                break
+            pair = order[[left, left + gap]]
+            pair = pair[:, np.bitwise_count(bits[pair[0]] ^ bits[pair[1]]) <= _DIFFERENT_BITS]
+            yield numbers[pair[:, abs(layouts[pair[0]] - layouts[pair[1]]).max(axis=1) <= _DIFFERENT_LAYOUT_STEPS]]

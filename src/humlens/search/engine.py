@@ -1,0 +1,80 @@
+"""Running a search. Filters alone stay in SQL, and load neither NumPy nor the model."""
+
+from humlens.analysers import Analyser, embedding
+from humlens.catalogue import features
+from humlens.catalogue.rights import Right, listed
+from humlens.search.filters import Plan, condition, plan
+from humlens.search.hits import Hits, hits_for
+from humlens.search.query import And, Words, leaves
+from humlens.search.request import Request
+from humlens.search.scope import EVERYTHING, Scope, Sql, joined
+from humlens.search.spaces import Space, find_space
+from humlens.vision.embedding.files import is_ready
+
+
+def search(scope: Scope, request: Request) -> Hits:
+    with scope.db.read():
+        planned = plan(scope, request.query)
+        worded = [part for part in planned.parts if any(isinstance(leaf, Words) for leaf in leaves(part))]
+        filters = condition(scope, And(tuple(part for part in planned.parts if part not in worded)))
+        space = _space(scope, request)
+        needed = [*([space.analyser] if space else []), *([embedding.ANALYSER] if worded else [])]
+        unanalysed = max((_unanalysed(scope, analyser, filters) for analyser in needed), default=0)
+        if unanalysed:
+            scope.notes.append(
+                f"{unanalysed:,} {'document is' if unanalysed == 1 else 'documents are'} not analysed for this "
+                "search yet, so hits may be missing. A full scan ('humlens scan') analyses them."
+            )
+        if worded and not _can_look(scope, filters):
+            filters, worded = joined("AND", (filters, condition(scope, And(tuple(worded))))), []
+        if space or worded:
+            from humlens.search.ranking import ranked
+
+            hits = ranked(scope, request, planned, filters, worded, space)
+        else:
+            hits = _listed(scope, request, planned, filters)
+        hits.unanalysed, hits.notes = unanalysed, scope.notes
+        return hits
+
+
+def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits:
+    page = request.page
+    numbers = scope.db.column(
+        f"SELECT d.n FROM documents d WHERE {listed(scope.user)} AND {filters.text} "
+        f"ORDER BY {planned.order} LIMIT ? OFFSET ?",
+        *(*filters.values, page.stop - page.start, page.start),
+    )
+    whole = not page.start and len(numbers) < page.stop
+    return Hits(hits_for(scope, numbers), len(numbers) if whole else scope.count(filters))
+
+
+def _unanalysed(scope: Scope, analyser: Analyser, filters: Sql) -> int:
+    lacking = Sql(features.lacking(analyser.name, analyser.version))
+    return scope.count(joined("AND", (filters, Sql(analyser.applies), lacking)), Right.CONTENT)
+
+
+def _embedded(scope: Scope, filters: Sql) -> bool:
+    analyser = embedding.ANALYSER
+    pictures = scope.count(joined("AND", (filters, Sql(analyser.applies))), Right.CONTENT)
+    return pictures > _unanalysed(scope, analyser, filters)
+
+
+def _can_look(scope: Scope, filters: Sql) -> bool:
+    """Whether words can be matched against what pictures show."""
+    if not _embedded(scope, filters):
+        return False
+    if not is_ready():
+        scope.notes.append("The model is missing, so words match only text. Run 'humlens model' to fetch it.")
+    return is_ready()
+
+
+def _space(scope: Scope, request: Request) -> Space | None:
+    """The space asked for. Otherwise meaning, as soon as it can judge the example and something else."""
+    if not request.example:
+        return None
+    if request.by:
+        return find_space(request.by)
+    if _embedded(scope, EVERYTHING) and (is_ready() or request.example.stored(scope, embedding.ANALYSER)):
+        return find_space("meaning")
+    scope.notes.append("Searching by colour, since the model has not analysed these photos yet.")
+    return find_space("colour")

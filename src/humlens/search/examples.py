@@ -1,0 +1,68 @@
+"""What is searched by: a document of the library, or a file from outside it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from humlens.analysers import Analyser
+from humlens.catalogue import documents, features
+from humlens.catalogue.locations import locations_of
+from humlens.errors import MediaError, UnavailableError, UsageError
+from humlens.media.formats import format_of
+from humlens.media.regions import Region
+from humlens.search.scope import Scope
+
+_PIXELS_FOR_A_REGION = 4_000_000
+
+
+@dataclass(frozen=True)
+class Example:
+    """Either a `document`, whose content the user may see, or a `file`. `region` narrows it to a part."""
+
+    document: int | None = None
+    file: Path | None = None
+    region: Region | None = None
+
+    def kind(self, scope: Scope) -> str:
+        if self.file:
+            known = format_of(self.file)
+            return known.kind if known else "photo"
+        return str(scope.db.value("SELECT kind FROM documents WHERE n = ?", self.document))
+
+    def stored(self, scope: Scope, analyser: Analyser) -> bytes | None:
+        if self.document is None or self.region:
+            return None
+        return features.load(scope.db, self.document, analyser.name, analyser.version)
+
+    def feature(self, scope: Scope, analyser: Analyser) -> bytes:
+        """What an analyser makes of the example: the stored result if there is one, else a fresh one."""
+        if (kind := self.kind(scope)) not in analyser.kinds:
+            raise UsageError(f"The example is {kind}, and this search takes {' or '.join(sorted(analyser.kinds))}.")
+        data = self.stored(scope, analyser) or self._analysed(scope, analyser)
+        if not data:
+            raise UsageError("The example holds nothing to search by.")
+        return data
+
+    def _analysed(self, scope: Scope, analyser: Analyser) -> bytes | None:
+        from humlens.media.pictures import WORKING_PIXELS, Picture, cropped, from_bytes, reduced
+        from humlens.media.subject import Subject
+
+        path, picture = self.file, None
+        if self.document is not None:
+            path = Path(locations_of(scope.db, self.document)[0].path)
+            if not scope.db.value("SELECT available FROM documents WHERE n = ?", self.document) or not path.exists():
+                thumbnail = from_bytes(documents.thumbnail_of(scope.db, self.document) or b"")
+                metadata = documents.metadata_of(scope.db, self.document)
+                if not (thumbnail and metadata.width and metadata.height):
+                    raise UnavailableError("The example is off line, and has not been analysed for this search.")
+                picture = Picture(thumbnail.image, metadata.width, metadata.height)
+        assert path
+        try:
+            with Subject(path, picture.image if picture else None) as subject:
+                if self.region:
+                    whole = picture or subject.decode(_PIXELS_FOR_A_REGION)
+                    subject.image = reduced(cropped(whole, self.region), WORKING_PIXELS)
+                return analyser.analyse(subject)
+        except MediaError as error:
+            raise MediaError(f"The example {path.name} cannot be read: {error}.") from error
+        except OSError as error:
+            raise UnavailableError(f"The example {path.name} cannot be read: {error.strerror}.") from error

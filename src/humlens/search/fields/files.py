@@ -1,0 +1,71 @@
+"""Fields about a document's file and where it is."""
+
+import os
+from pathlib import Path
+
+from humlens.catalogue import collections
+from humlens.catalogue.rights import Right
+from humlens.catalogue.sources import find_source, sources_of
+from humlens.errors import NotFoundError, UsageError
+from humlens.media.formats import KINDS
+from humlens.search.fields import Field
+from humlens.search.scope import Scope, Sql, joined
+from humlens.text import fold, suggestion
+
+_KIND_SYNONYMS = {"image": "photo", "picture": "photo", "music": "audio", "sound": "audio", "movie": "video"}
+_STATES = {"offline": "NOT d.available", "online": "d.available"}
+_LOCATED = "d.n IN (SELECT document FROM locations WHERE {})"
+
+
+def _name(scope: Scope, value: str) -> Sql:
+    return Sql("instr(d.name_key, ?) > 0", (fold(value),))
+
+
+def _kind(scope: Scope, value: str) -> Sql:
+    kind = fold(value).removesuffix("s")
+    kind = _KIND_SYNONYMS.get(kind, kind)
+    if kind not in KINDS:
+        raise UsageError(f"There is no kind '{value}'. {suggestion(kind, KINDS)}")
+    return Sql("d.kind = ?", (kind,))
+
+
+def _state(scope: Scope, value: str) -> Sql:
+    state = fold(value).replace("-", "")
+    if state not in _STATES:
+        raise UsageError(f"There is no state '{value}'. {suggestion(state, _STATES)}")
+    return Sql(_STATES[state])
+
+
+def _source(scope: Scope, value: str) -> Sql:
+    try:
+        return Sql(_LOCATED.format("source = ?"), (find_source(scope.db, scope.user, value).id,))
+    except NotFoundError as error:
+        raise UsageError(str(error)) from None
+
+
+def _folder(scope: Scope, value: str) -> Sql:
+    """Whole levels anywhere in the path, the source's own folders included."""
+    levels = fold(Path(os.path.expanduser(value)).as_posix()).strip("/")
+    parts = []
+    for source in sources_of(scope.db, scope.user):
+        root = "/" + fold(Path(source.root).as_posix()).strip("/")
+        # Above the source only a full path counts, or `folder:home` would match everything.
+        above = root if os.path.isabs(os.path.expanduser(value)) else root[root.rindex("/") :]
+        parts.append(Sql("(source = ? AND instr(? || folder_key, ?))", (source.id, above, f"/{levels}/")))
+    inside = joined("OR", parts)
+    return Sql(_LOCATED.format(inside.text), inside.values)
+
+
+def _collection(scope: Scope, value: str) -> Sql:
+    collection, _ = collections.lookup(scope.db, scope.user, value)
+    return Sql("d.n IN (SELECT document FROM collection_items WHERE collection = ?)", (collection,))
+
+
+FIELDS = [
+    Field("name", "name:holiday", "Part of the file's name", _name, Right.KNOW),
+    Field("kind", "kind:audio", f"One of {', '.join(sorted(KINDS))}", _kind, Right.KNOW),
+    Field("is", "is:offline", f"One of {', '.join(_STATES)}", _state, Right.KNOW),
+    Field("source", "source:nas", "The name of a source", _source, Right.OWN),
+    Field("folder", "folder:2020/italy", "Whole folder names anywhere in the path", _folder, Right.OWN),
+    Field("in", "in:favourites", "A collection, in its order, or a saved search", _collection, Right.KNOW),
+]

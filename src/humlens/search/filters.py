@@ -1,0 +1,112 @@
+"""A query's tree as SQL, and its order."""
+
+from dataclasses import dataclass, replace
+
+from humlens import limits
+from humlens.catalogue import collections
+from humlens.catalogue.rights import Right, permits
+from humlens.errors import NotFoundError, UsageError
+from humlens.search.fields import all_fields
+from humlens.search.query import And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
+from humlens.search.scope import Scope, Sql, joined
+from humlens.text import suggestion, words
+
+SORTS = {
+    "taken": "d.captured",
+    "name": "d.name_key",
+    "title": "d.title_key",
+    "artist": "d.artist_key",
+    "album": "d.album_key",
+    "year": "d.year",
+    "rating": "d.rating",
+    "duration": "d.duration",
+    "size": "d.size",
+    "added": "d.added",
+    "modified": "d.modified",
+}
+DEFAULT_ORDER = "d.place, d.id"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A query with its saved searches filled in. `order` is SQL, and `sorted` says that the user asked for it."""
+
+    parts: tuple[Node, ...]
+    order: str
+    sorted: bool
+
+
+def plan(scope: Scope, query: str) -> Plan:
+    parts = conjuncts(_expanded(scope, _parse(query), (), [limits.QUERY_TERMS]))
+    sorts = [part for part in parts if isinstance(part, Filter) and part.field == "sort"]
+    parts = [part for part in parts if part not in sorts]
+    if any(isinstance(leaf, Filter) and leaf.field == "sort" for part in parts for leaf in leaves(part)):
+        raise UsageError("'sort:' cannot stand inside 'or' or '^'. Put the rest of the query in parentheses.")
+    order = list(dict.fromkeys(_sort(scope, key) for sort in sorts for key in sort.value.split(",")))
+    for part in parts:
+        if isinstance(part, Filter) and part.field == "in":
+            collection, _ = collections.lookup(scope.db, scope.user, part.value)
+            order.append(f"(SELECT position FROM collection_items WHERE collection = {collection} AND document = d.n)")
+    return Plan(tuple(parts), ", ".join([*order, DEFAULT_ORDER]), bool(sorts))
+
+
+def _parse(query: str) -> Node:
+    return parse(query, {*all_fields(), "sort"})
+
+
+def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[int]) -> Node:
+    """`within` are the saved searches being filled in, and `budget` holds how many terms may still come."""
+    if isinstance(node, Not):
+        return Not(_expanded(scope, node.part, within, budget))
+    if isinstance(node, And | Or):
+        return replace(node, parts=tuple(_expanded(scope, part, within, budget) for part in node.parts))
+    budget[0] -= len(node.terms) if isinstance(node, Words) else 1
+    if budget[0] < 0 or len(within) > 5:
+        raise UsageError(f"With its saved searches filled in, a query may have at most {limits.QUERY_TERMS} terms.")
+    if isinstance(node, Words) or node.field != "in":
+        return node
+    try:
+        collection, query = collections.lookup(scope.db, scope.user, node.value)
+    except NotFoundError as error:
+        raise UsageError(str(error)) from None
+    if collection in within:
+        raise UsageError(f"The saved search '{node.value}' refers to itself.")
+    return node if query is None else _expanded(scope, _parse(query), (*within, collection), budget)
+
+
+def _sort(scope: Scope, key: str) -> str:
+    name = key.lower().lstrip("+-")
+    if name not in SORTS:
+        raise UsageError(f"Hits cannot be sorted by '{name}'. {suggestion(name, SORTS)}")
+    right = Right.KNOW if name == "name" else Right.METADATA
+    direction = "DESC" if key.startswith("-") else "ASC"
+    return f"CASE WHEN {permits(scope.user, right)} THEN {SORTS[name]} END {direction} NULLS LAST"
+
+
+def condition(scope: Scope, node: Node) -> Sql:
+    """What a tree asks of a document, with its words matching stored text only."""
+    if isinstance(node, Words):
+        return joined("AND", (text_match(scope, term) for term in node.terms))
+    if isinstance(node, Filter):
+        field = all_fields()[node.field]
+        return joined("AND", (field.condition(scope, node.value), Sql(permits(scope.user, field.right))))
+    if isinstance(node, Not):
+        inner = condition(scope, node.part)
+        return Sql(f"({inner.text} IS NOT 1)", inner.values)
+    return joined("AND" if isinstance(node, And) else "OR", (condition(scope, part) for part in node.parts))
+
+
+def text_match(scope: Scope, term: str) -> Sql:
+    """A word or phrase in the text that the user may read. Nothing is ranked by BM25, which would leak."""
+    phrase = " ".join(words(term))
+    rights = {"name": Right.KNOW, "about": Right.METADATA, "folder": Right.OWN}
+    return joined(
+        "OR",
+        (
+            Sql(
+                f"(d.n IN (SELECT rowid FROM words WHERE words MATCH ?) AND {permits(scope.user, right)})",
+                (f'{column}: "{phrase}"',),
+            )
+            for column, right in rights.items()
+        ),
+    )

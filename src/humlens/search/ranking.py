@@ -1,0 +1,63 @@
+"""Searches that are scored: by words, by an example, or by both."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+
+from humlens.catalogue.rights import Right
+from humlens.search.filters import Plan
+from humlens.search.hits import Hits, hits_for
+from humlens.search.query import And, Node
+from humlens.search.request import Request
+from humlens.search.scope import Scope, Sql
+from humlens.search.spaces import Ranking, Space
+from humlens.search.vectors import best
+
+
+def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: list[Node], space: Space | None) -> Hits:
+    """With both words and an example, the words choose and the example orders."""
+    numbers = scope.numbers(filters, Right.CONTENT if space else Right.KNOW)
+    ranking = _by_words(scope, worded, numbers) if worded else None
+    if space and request.example:
+        words, ranking = ranking, space.rank(scope, request.example, ranking.numbers if ranking else numbers)
+        priority = ranking.scores.astype(np.float64)
+        if words:
+            described = words.confident[np.searchsorted(words.numbers, ranking.numbers)]
+            ranking = replace(ranking, confident=ranking.confident & described)
+            priority += 10 * described
+        priority[ranking.numbers == request.example.document] += 1
+        priority += 100 * ranking.confident
+    else:
+        assert ranking
+        priority = ranking.scores.astype(np.float64)
+    positions = _ordered(scope, ranking, priority, plan, request.page.stop)[request.page]
+    hits = hits_for(scope, ranking.numbers[positions].tolist())
+    for hit, position in zip(hits, positions, strict=True):
+        hit.score, hit.confident = (round(float(ranking.scores[position]), 5), bool(ranking.confident[position]))
+        hit.details |= ranking.details(int(ranking.numbers[position]))
+    return Hits(hits, len(ranking.numbers))
+
+
+def _by_words(scope: Scope, worded: list[Node], numbers: np.ndarray) -> Ranking:
+    from humlens.search.words import SURE, strengths
+
+    strength = strengths(scope, And(tuple(worded)), numbers)
+    matched = strength > 0
+    return Ranking(numbers[matched], strength[matched], strength[matched] >= SURE)
+
+
+def _ordered(scope: Scope, ranking: Ranking, priority: np.ndarray, plan: Plan, count: int) -> np.ndarray:
+    """The first positions of a ranking. The plan's order breaks ties, or if asked for, sorts the real matches."""
+    if plan.sorted:
+        priority = np.where(ranking.confident, np.inf, priority)
+    chosen = best(priority, count)
+    if len(np.unique(priority[chosen])) == len(chosen) and np.isin(priority, priority[chosen[-1:]]).sum() <= 1:
+        return chosen
+    tied = ranking.numbers[priority >= priority[chosen[-1]]]
+    in_order = scope.db.column(
+        f"SELECT d.n FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value ORDER BY {plan.order}",
+        json.dumps(tied.tolist()),
+    )
+    positions = np.searchsorted(ranking.numbers, in_order)
+    return np.asarray(positions[best(priority[positions], count)])

@@ -1,0 +1,56 @@
+"""Pictures that show the same: the cosine of embeddings, after taking away what the user's pictures share."""
+
+import numpy as np
+
+from humlens.analysers.embedding import ANALYSER
+from humlens.catalogue.rights import Right
+from humlens.errors import UnavailableError
+from humlens.search.examples import Example
+from humlens.search.scope import Scope
+from humlens.search.spaces import Ranking, Space
+from humlens.search.vectors import EXACT, Vectors, best, decode
+from humlens.vision.embedding.files import is_ready
+
+_SURE_COSINE = 0.72
+_SAMPLE = 2048
+_PRIOR_PICTURES = 30  # the mean of a handful of pictures says little, and is shrunk towards zero
+
+
+def centre(scope: Scope, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
+    """The mean of the vectors that the user may see, and by document number each one's dot product with it."""
+
+    def compute() -> tuple[np.ndarray, np.ndarray]:
+        visible = vectors.held(scope.numbers(right=Right.CONTENT))
+        sample = visible[:: -(-len(visible) // _SAMPLE)]
+        mean = vectors.rough(sample).sum(axis=0) / np.float32(len(sample) + _PRIOR_PICTURES)
+        along = np.zeros(visible[-1] + 1, np.float32)
+        along[visible] = vectors.rough_dots(visible, mean)
+        return mean, along
+
+    return scope.db.cached(("centre", scope.user), compute)
+
+
+def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
+    vectors = Vectors(scope.db)
+    numbers = vectors.held(candidates)
+    if not len(numbers):
+        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+    if not example.stored(scope, ANALYSER) and not is_ready():
+        raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by colour.")
+    (query,) = decode(example.feature(scope, ANALYSER))
+    mean, along = centre(scope, vectors)
+    along, centred = along[numbers], query - mean
+
+    def cosines(dots: np.ndarray, along: np.ndarray) -> np.ndarray:
+        lengths = np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-6))
+        return np.asarray((dots - mean @ centred) / (lengths * np.linalg.norm(centred)))
+
+    dots = vectors.rough_dots(numbers, centred)
+    scores = cosines(dots, along)
+    top = best(scores, EXACT)
+    exact = vectors.exact(numbers[top])
+    scores[top] = cosines(exact @ centred, exact @ mean)
+    return Ranking(numbers, np.minimum(scores, 1), dots + along >= _SURE_COSINE)
+
+
+SPACE = Space(ANALYSER, rank)

@@ -1,0 +1,60 @@
+"""Text as it is compared: without letter case, accents or Unicode form."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from humlens import limits
+from humlens.errors import UsageError
+
+# Python keeps bytes that are not UTF-8 as lone surrogates, which SQLite and browsers refuse.
+_STRAY_BYTES = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_UNSTORABLE = dict.fromkeys([0, *range(0xD800, 0xE000)], 0xFFFD) | _STRAY_BYTES
+
+# Letters that Unicode does not decompose, but that people type without their stroke or ligature.
+_PLAIN_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
+)
+# Accents, Hebrew and Arabic vowel points, and invisible marks. Indic vowel signs and kana voicing spell words.
+_ACCENTS = re.compile(
+    "[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u1ab0-\u1aff\u1dc0-\u1dff\u200b-\u200f\ufe00-\ufe0f\ufeff]"
+)
+# Thai to Myanmar, Khmer, symbols, kana, Han, Hangul and emoji: each character counts as a word.
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2600-\u27bf\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U0001f300-\U0003ffff"
+_WORD = re.compile(rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+")
+
+
+def readable(text: str) -> str:
+    """A file name or tag that can be stored and shown. Bytes that are not UTF-8 are read as Latin-1."""
+    return text.translate(_UNSTORABLE)
+
+
+def fold(text: str) -> str:
+    """The form in which two texts are compared: `fold("Straße  Łódź") == "strasse lodz"`."""
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", readable(text)).casefold())
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", text).translate(_PLAIN_LETTERS))
+    return " ".join(text.lower().split())
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a text. Digits stand apart from letters, so `rome` finds `Rome2019`."""
+    return _WORD.findall(fold(text))
+
+
+def clean_name(name: str, what: str) -> str:
+    """A name that a user typed for `what`, with its spaces tidied. Refuses an empty or endless one."""
+    if len(name) > limits.NAME_CHARACTERS:
+        raise UsageError(f"A {what} may have at most {limits.NAME_CHARACTERS:,} characters.")
+    name = unicodedata.normalize("NFC", " ".join(readable(name).split()))
+    if not fold(name):
+        raise UsageError(f"A {what} cannot be empty.")
+    return name
+
+
+def suggestion(wrong: str, known: Iterable[str]) -> str:
+    """The end of an error message: the nearest of the known names, or all of them."""
+    names = sorted(known)
+    nearest = difflib.get_close_matches(wrong, names, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names) or '(none)'}."

@@ -1,0 +1,1 @@
+"""SigLIP 2, which maps pictures and words into one space, run on onnxruntime."""

@@ -1,0 +1,76 @@
+"""Pictures and words as unit vectors whose dot product says how well they go together."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from PIL import Image
+
+from humlens.media.pictures import as_rgb
+from humlens.text import readable
+from humlens.vision.embedding.files import DIMENSIONS, prepare
+
+_TEXT_LENGTH = 64
+
+
+@dataclass(frozen=True)
+class Sight:
+    """One forward pass: the picture's unit `vector` (768,) and the `tokens` (14, 14, 768) of its patches."""
+
+    vector: np.ndarray
+    tokens: np.ndarray
+
+
+@cache
+def _session(tower: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    threads = os.environ.get("OMP_NUM_THREADS", "")
+    options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(prepare() / f"{tower}.onnx", options, ["CPUExecutionProvider"])
+
+
+def see(picture: np.ndarray) -> Sight:
+    """Run the image tower on one picture. Pictures go singly, so that none depends on its neighbours."""
+    square = np.asarray(Image.fromarray(as_rgb(picture)).resize((224, 224), Image.Resampling.BILINEAR))
+    patches = square.reshape(14, 16, 14, 48).transpose(0, 2, 1, 3).reshape(1, 196, -1)
+    vector, tokens = _session("image").run(None, {"input": patches / np.float32(127.5) - 1})
+    return Sight(vector[0] / np.linalg.norm(vector), tokens.reshape(14, 14, DIMENSIONS))
+
+
+def embed(pictures: Iterable[np.ndarray]) -> np.ndarray:
+    """A unit vector for each picture, as (n, 768) float32. Downloads the model on first use."""
+    return np.array([see(picture).vector for picture in pictures], np.float32).reshape(-1, DIMENSIONS)
+
+
+def embed_text(texts: Iterable[str]) -> np.ndarray:
+    """A unit vector for each text, as (n, 768) float32. The model reads the first 63 word pieces."""
+    return np.array([_read(text) for text in texts], np.float32).reshape(-1, DIMENSIONS)
+
+
+@cache
+def _vocabulary() -> tuple[Any, np.ndarray]:
+    from sentencepiece import SentencePieceProcessor
+
+    folder = prepare()
+    pieces = SentencePieceProcessor(model_proto=(folder / "tokenizer.model").read_bytes())
+    return pieces, np.load(folder / "tokens.npy", mmap_mode="r")
+
+
+@lru_cache(1024)
+def _read(text: str) -> np.ndarray:
+    pieces, table = _vocabulary()
+    ids = [*pieces.encode(readable(text).lower())[: _TEXT_LENGTH - 1], pieces.eos_id()]
+    rows = table[ids + [0] * (_TEXT_LENGTH - len(ids))].astype(np.float32)
+    (vector,) = _session("text").run(None, {"input": rows[None]})
+    return np.asarray(vector[0] / np.linalg.norm(vector))
+
+
+def logits(cosines: np.ndarray) -> np.ndarray:
+    """The model's log odds that a text is a picture's caption, with its published scale and bias."""
+    return np.asarray(cosines * 112.669 - 16.7717)

@@ -1,0 +1,44 @@
+"""The application: every module of `routes`, behind the guard."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+
+from humlens import errors
+from humlens.discovery import collect
+from humlens.library import Library
+from humlens.web.common import Json
+from humlens.web.guard import Guard, Site
+from humlens.web.indexer import Indexer
+
+STATIC = Path(__file__).with_name("static")
+
+_STATUS = {errors.UsageError: 400, errors.NotAllowedError: 403, errors.NotFoundError: 404, errors.MediaError: 422}
+_CONFLICT = 409  # the request is right, but a disk is away, the model is missing, or the like
+
+
+def create_app(library: Library, indexer: Indexer, site: Site) -> FastAPI:
+    mimetypes.add_type("text/javascript", ".js")  # the registry of Windows may say otherwise
+    app = FastAPI(title="Humlens", version="1", docs_url=None, redoc_url=None, default_response_class=Json)
+    app.state.library, app.state.indexer, app.state.site = library, indexer, site
+    app.state.library_id = library.db.value("SELECT id FROM library")
+    app.add_middleware(Guard, site=site)
+    app.add_exception_handler(errors.HumlensError, _explain)
+    app.add_exception_handler(RequestValidationError, _explain_invalid)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    for router in collect("humlens.web.routes", "router"):
+        app.include_router(router)
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Json:
+    status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), _CONFLICT)
+    return Json({"detail": str(error)}, status)
+
+
+def _explain_invalid(request: Request, error: Exception) -> Json:
+    assert isinstance(error, RequestValidationError)
+    return Json({"detail": "; ".join(f"{item['loc'][-1]}: {item['msg']}" for item in error.errors())}, 422)

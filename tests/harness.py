@@ -1,0 +1,165 @@
+"""What the tests share: generated media, the real command line, and a real server."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import httpx
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("HUMLENS_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+
+def need(present, what):
+    """Skip a test that lacks something from outside the project, except in CI, where that is a failure."""
+    if not present:
+        (pytest.fail if os.environ.get("HUMLENS_TEST_EVERYTHING") else pytest.skip)(f"needs {what}")
+    return present
+
+
+def program(name):
+    """The path of an outside program."""
+    return need(shutil.which(name), name)
+
+
+def picture(seed, size=(320, 240)):
+    """An RGB picture of coloured shapes, unlike that of any other seed."""
+    rng = np.random.default_rng(seed)
+    palette = [tuple(colour) for colour in rng.integers(0, 256, (5, 3)).tolist()]
+    image = Image.new("RGB", size, palette[0])
+    draw = ImageDraw.Draw(image)
+    for i in range(40):
+        corner, extent = rng.uniform(-0.1, 1, 2) * size, rng.uniform(0.05, 0.35, 2) * size
+        (draw.ellipse if i % 2 else draw.rectangle)([*corner, *(corner + extent)], palette[i % 5])
+    return image
+
+
+def photo(path, seed, size=(320, 240), **options):
+    """Write `picture(seed)`, and return the path."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture(seed, size).save(path, **options)
+    return path
+
+
+def xmp(body="", attributes=""):
+    """An XMP packet with the usual namespaces declared."""
+    return (
+        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        '<rdf:Description rdf:about="" xmlns:dc="http://purl.org/dc/elements/1.1/" '
+        'xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:exif="http://ns.adobe.com/exif/1.0/" '
+        f'xmlns:lr="http://ns.adobe.com/lightroom/1.0/" {attributes}>{body}</rdf:Description></rdf:RDF></x:xmpmeta>'
+    ).encode()
+
+
+def bag(name, *items):
+    return f"<{name}><rdf:Bag>{''.join(f'<rdf:li>{item}</rdf:li>' for item in items)}</rdf:Bag></{name}>"
+
+
+def tone(hz=440, seconds=1.0, rate=48000):
+    return (0.3 * np.sin(2 * np.pi * hz * np.arange(round(seconds * rate)) / rate)).astype(np.float32)
+
+
+CODECS = {
+    ".mp3": "libmp3lame",
+    ".flac": "flac",
+    ".ogg": "vorbis",
+    ".opus": "libopus",
+    ".webm": "libopus",
+    ".m4a": "aac",
+    ".wav": "pcm_s16le",
+    ".aiff": "pcm_s16be",
+    ".wma": "wmav2",
+}
+
+
+def recording(path, samples=None, rate=48000, **tags):
+    """Encode samples, (n,) or (2, n), in the format of the path's suffix, with tags named as in mediafile."""
+    samples = tone(rate=rate) if samples is None else samples
+    samples = np.ascontiguousarray(np.broadcast_to(samples, (2, np.shape(samples)[-1])), np.float32)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(str(path), "w") as container:
+        stream = container.add_stream(CODECS[path.suffix], rate, {"strict": "experimental"}, bit_rate=128_000)
+        frame = av.AudioFrame.from_ndarray(samples, "fltp", "stereo")
+        frame.sample_rate, frame.pts = rate, 0
+        container.mux(stream.encode(frame) + stream.encode(None))
+    if tags:
+        retag(path, **tags)
+    return path
+
+
+def retag(path, **tags):
+    import mediafile
+
+    file = mediafile.MediaFile(path)
+    file.update(tags)
+    file.save()
+
+
+def video(path, seed, seconds=2, **metadata):
+    """A film of `picture(seed)` that begins with a black frame."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(str(path), "w") as container:
+        container.metadata.update(metadata)
+        stream = container.add_stream("libx264", 10, {"preset": "ultrafast"}, width=320, height=240)
+        for image in [Image.new("RGB", (320, 240)), *[picture(seed)] * (10 * seconds - 1)]:
+            container.mux(stream.encode(av.VideoFrame.from_image(image)))
+        container.mux(stream.encode(None))
+    return path
+
+
+def names(hits):
+    """The file names of hits from Python or from JSON, in order."""
+    return [Path(hit["path"] if isinstance(hit, dict) else hit.path).name for hit in hits]
+
+
+class Cli:
+    """The real command line, on one library."""
+
+    def __init__(self, library):
+        self.command = [sys.executable, "-m", "humlens", "--library", str(library)]
+
+    def __call__(self, *words, stdin="", env=None, cwd=None):
+        return subprocess.run(
+            [*self.command, *map(str, words)],
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            env=os.environ | (env or {}),
+            cwd=cwd,
+            timeout=600,
+        )
+
+    def json(self, *words, **options):
+        done = self(*words, "--json", **options)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+
+@contextmanager
+def serving(library, *, quick=True, **options):
+    """Serve on a free loopback port. Yields an httpx client that holds the user's token."""
+    from humlens.web.indexer import Indexer
+    from humlens.web.server import Server
+
+    scanned = threading.Event()
+    server = Server(library, Indexer(library, quick=quick, finished=lambda report: scanned.set()), **options)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        assert scanned.wait(300)
+        headers = {"Authorization": f"Bearer {library.token()}"}
+        with httpx.Client(base_url=server.local_url, headers=headers, timeout=120, trust_env=False) as client:
+            yield client
+    finally:
+        server.stop()
+        thread.join()
