@@ -1,7 +1,7 @@
 """The one way in for sound: a path, or samples together with their rate."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -33,6 +33,26 @@ def blocks_of(sound: Sound, rate: float | None, wanted_rate: int) -> Iterator[np
         samples = resample_poly(samples, ratio.numerator, ratio.denominator).astype(np.float32)
     for start in range(0, len(samples), BLOCK_SECONDS * wanted_rate):
         yield samples[start : start + BLOCK_SECONDS * wanted_rate]
+
+
+def overlapped(blocks: Iterable[np.ndarray], size: int, before: int = 0, after: int = 0) -> Iterator[np.ndarray]:
+    """Cut a stream anew along its first axis, into pieces of `size` rows (the last may be shorter), each with
+    `before` and `after` rows of context. Context beyond the stream's ends is zero."""
+    held: list[np.ndarray] = []
+    rows = 0
+    for block in blocks:
+        held += [block] if held else [np.zeros((before, *block.shape[1:]), block.dtype), block]
+        rows += len(block)
+        if rows >= size + after:
+            joined = np.concatenate(held)
+            while rows >= size + after:
+                yield joined[: before + size + after]
+                joined, rows = joined[size:], rows - size
+            held = [joined]
+    if rows:
+        joined = np.concatenate([*held, np.zeros((after, *held[0].shape[1:]), held[0].dtype)])
+        for start in range(0, rows, size):
+            yield joined[start : start + before + size + after]
 
 
 def _channels(samples: np.ndarray) -> np.ndarray:

@@ -1,0 +1,71 @@
+"""Notes and melodies, and the units of pitch."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+Pitch = TypeVar("Pitch", float, np.ndarray)
+
+NAMES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
+
+
+def hz_to_midi(hz: Pitch) -> Pitch:
+    """Semitones, not rounded: 440 Hz is 69."""
+    midi: Pitch = 69 + 12 * np.log2(hz / 440)
+    return midi
+
+
+def midi_to_hz(midi: Pitch) -> Pitch:
+    hz: Pitch = 440 * 2 ** ((midi - 69) / 12)
+    return hz
+
+
+def hz_to_cents(hz: Pitch) -> Pitch:
+    """The dissertation's scale (equation 3.3), on which 440 Hz is 5700."""
+    cents: Pitch = 100 * (hz_to_midi(hz) - 12)
+    return cents
+
+
+def cents_to_hz(cents: Pitch) -> Pitch:
+    midi: Pitch = cents / 100 + 12
+    return midi_to_hz(midi)
+
+
+def note_name(midi: int) -> str:
+    """60 is "C4"."""
+    return f"{NAMES[midi % 12]}{midi // 12 - 1}"
+
+
+@dataclass(frozen=True)
+class Note:
+    """From `start` to `end` in seconds, at the pitch that was sung or played."""
+
+    start: float
+    end: float
+    hz: float
+
+    def number(self, tuning: float = 440.0) -> int:
+        """The nearest MIDI note when A4 is at `tuning` Hz."""
+        return min(127, max(0, round(hz_to_midi(self.hz * 440 / tuning))))
+
+
+@dataclass(frozen=True, eq=False)
+class Salience:
+    """How strongly each pitch suggests itself as the melody: `values` (len(times), len(hz)) from 0 to 1."""
+
+    times: np.ndarray
+    hz: np.ndarray
+    values: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Melody:
+    """The pitch `hz` (0 where the lead is silent) at evenly spaced `times` in seconds, and the notes, in order and
+    never overlapping. `tuning` is the frequency of A4. `salience` is there only on request."""
+
+    times: np.ndarray
+    hz: np.ndarray
+    notes: tuple[Note, ...]
+    tuning: float = 440.0
+    salience: Salience | None = None
