@@ -73,14 +73,20 @@ def read_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> 
         raise MediaError(f"{path}: {error}") from error
 
 
-def as_rgb(picture: np.ndarray) -> np.ndarray:
-    """A grey or RGB uint8 array as a contiguous RGB one. Refuses anything else."""
+def as_picture(picture: np.ndarray) -> np.ndarray:
+    """A grey or RGB uint8 array as it is. Refuses anything else."""
     picture = np.asarray(picture)
     if picture.dtype != np.uint8 or not picture.size or picture.ndim < 2 or picture.shape[2:] not in ((), (3,)):
         raise UsageError(
             "A picture is a uint8 array of shape (height, width) or (height, width, 3), "
             f"not {picture.dtype} of shape {picture.shape}."
         )
+    return picture
+
+
+def as_rgb(picture: np.ndarray) -> np.ndarray:
+    """A grey or RGB uint8 array as a contiguous RGB one. Refuses anything else."""
+    picture = as_picture(picture)
     return np.dstack([picture] * 3) if picture.ndim == 2 else np.ascontiguousarray(picture)
 
 
