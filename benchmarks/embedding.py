@@ -34,9 +34,8 @@ def main(folder: str) -> None:
     theirs, ours = peer(), vision.embed(photos)
     cosines = (theirs * ours).sum(axis=1) / np.linalg.norm(theirs, axis=1)
     slow, fast = (seconds(call, repeat=1, clock=time.process_time) for call in (peer, lambda: vision.embed(photos)))
-    print(
-        f"transformers {1000 * slow / len(photos):.0f} ms, Humlens {1000 * fast / len(photos):.0f} ms: {slow / fast:.1f}x"
-    )
+    each = 1000 / len(photos)
+    print(f"transformers {each * slow:.0f} ms, Humlens {each * fast:.0f} ms: {slow / fast:.1f}x")
     print(f"cosine over {len(photos)} photos: least {cosines.min():.4f}, mean {cosines.mean():.4f}")
 
 

@@ -54,13 +54,12 @@ def main(samples: str, count: str = "400") -> None:
             start = time.perf_counter()
             ours = seconds(lambda: library.add(folder, quick=True), repeat=1, clock=cpu_clock)
             wall = time.perf_counter() - start
+            largest_worker = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
             assert library.status().documents == len(paths)
         print(f"{len(paths)} JPEGs of {paths[0].stat().st_size / 1e6:.1f} MB")
     print(f"Pillow   {1000 * peer / len(paths):.1f} CPU ms each")
     print(f"Humlens  {1000 * ours / len(paths):.1f} CPU ms each, start-up included: {ours / peer:.2f}x")
-    print(
-        f"cores busy {ours / wall:.2f}; largest worker {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MB"
-    )
+    print(f"cores busy {ours / wall:.2f}; largest worker {largest_worker >> 10} MB")
 
 
 if __name__ == "__main__":

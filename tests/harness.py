@@ -1,5 +1,6 @@
 """What the tests share: generated media, the real command line, and a real server."""
 
+import io
 import json
 import os
 import shutil
@@ -13,6 +14,7 @@ import av
 import httpx
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image, ImageDraw
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -47,6 +49,34 @@ def photo(path, seed, size=(320, 240), **options):
     """Write `picture(seed)`, and return the path."""
     path.parent.mkdir(parents=True, exist_ok=True)
     picture(seed, size).save(path, **options)
+    return path
+
+
+def dng(path, orientation=1, preview=None):
+    """A Bayer mosaic of `picture(1)` in linear light, from a camera whose primaries are those of sRGB."""
+    light = (np.asarray(picture(1).resize((640, 480))) / 255) ** 2.2
+    rows, columns = np.mgrid[:480, :640]
+    mosaic = (light[rows, columns, rows % 2 + columns % 2] * 65535).astype(np.uint16)
+    xyz_to_srgb = [32406, -15372, -4986, -9689, 18758, 415, 557, -2040, 10570]
+    tags = [
+        (274, "H", 1, orientation),
+        (33421, "H", 2, (2, 2)),
+        (33422, "B", 4, (0, 1, 1, 2)),
+        (50706, "B", 4, (1, 4, 0, 0)),
+        (50708, "s", 0, "Test camera"),
+        (50721, "2i", 9, [part for value in xyz_to_srgb for part in (value, 10000)]),
+        (50728, "2I", 3, (1, 1) * 3),
+    ]
+    with tifffile.TiffWriter(path) as tiff:
+        tiff.write(mosaic, photometric="cfa", extratags=tags)
+        if preview:
+            jpeg = io.BytesIO()
+            preview.save(jpeg, "JPEG")
+            shape, strips = (preview.height, preview.width, 3), iter([jpeg.getvalue()])
+            tiff.write(strips, shape=shape, dtype="u1", compression="zlib", subfiletype=1, rowsperstrip=shape[0])
+    if preview:  # tifffile passes coded strips through, but only under the name of a codec that it has
+        with tifffile.TiffFile(path, mode="r+b") as tiff:
+            tiff.pages[1].tags["Compression"].overwrite(7)
     return path
 
 

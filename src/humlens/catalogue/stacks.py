@@ -22,20 +22,32 @@ def restack(db: Database, source: int, stem: bytes) -> None:
     lead = min(photos, key=lambda row: (not row["available"], _is_raw(row)), default=None)
     for row in rows:
         if lead and row["n"] != lead["n"] and _accompanies(row, lead):
-            _set_lead(db, lead["n"], None)
-            _set_lead(db, row["n"], lead["n"])
+            _stack(db, row["n"], under=lead["n"])
         elif row["available"]:
-            _release(db, row["n"])
+            _reconsider(db, row)
 
 
-def _release(db: Database, document: int) -> None:
-    """Let a companion stand alone if the picture that stood for it is gone."""
-    if db.value(
-        "SELECT d.active AND (NOT lead.active OR d.available > lead.available) "
-        "FROM documents d JOIN documents lead ON lead.n = d.lead WHERE d.n = ?",
-        document,
+def _stack(db: Database, document: int, *, under: int) -> None:
+    _set_lead(db, under, None)
+    _set_lead(db, document, under)
+
+
+def _reconsider(db: Database, row: sqlite3.Row) -> None:
+    """A companion takes over while the picture that stood for it is away, and leaves if the two have parted."""
+    lead = db.one("SELECT n, available FROM documents WHERE n = (SELECT lead FROM documents WHERE n = ?)", row["n"])
+    if lead and not lead["available"]:
+        _stack(db, lead["n"], under=row["n"])
+    elif lead and not db.value(
+        "SELECT 1 FROM locations a JOIN locations b USING (source, stem) WHERE a.document = ? AND b.document = ?",
+        *(row["n"], lead["n"]),
     ):
-        _set_lead(db, document, None)
+        _set_lead(db, row["n"], None)
+        if row["kind"] == "photo" and not _is_raw(row):
+            _move_in_collections(db, lead["n"], row["n"])
+
+
+def _move_in_collections(db: Database, old: int, new: int) -> None:
+    db.run("UPDATE OR IGNORE collection_items SET document = ? WHERE document = ?", new, old)
 
 
 def _is_raw(row: sqlite3.Row) -> bool:
@@ -66,5 +78,5 @@ def _set_lead(db: Database, document: int, lead: int | None) -> None:
     else:
         documents.inherit(db, document, lead, move=True)
         db.run("UPDATE documents SET lead = ? WHERE lead = ?", lead, document)
-        db.run("UPDATE OR IGNORE collection_items SET document = ? WHERE document = ?", lead, document)
+        _move_in_collections(db, document, lead)
     documents.refresh(db, document)

@@ -1,6 +1,7 @@
 """A query's tree as SQL, and its order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import TypeGuard
 
 from humlens import limits
 from humlens.catalogue import collections
@@ -38,10 +39,8 @@ class Plan:
 
 def plan(scope: Scope, query: str) -> Plan:
     parts = conjuncts(_expanded(scope, _parse(query), (), [limits.QUERY_TERMS]))
-    sorts = [part for part in parts if isinstance(part, Filter) and part.field == "sort"]
-    parts = [part for part in parts if part not in sorts]
-    if any(isinstance(leaf, Filter) and leaf.field == "sort" for part in parts for leaf in leaves(part)):
-        raise UsageError("'sort:' cannot stand inside 'or' or '^'. Put the rest of the query in parentheses.")
+    sorts = [part for part in parts if _is_sort(part)]
+    parts = [part for part in parts if not _is_sort(part)]
     order = list(dict.fromkeys(_sort(scope, key) for sort in sorts for key in sort.value.split(",")))
     for part in parts:
         if isinstance(part, Filter) and part.field == "in":
@@ -57,9 +56,11 @@ def _parse(query: str) -> Node:
 def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[int]) -> Node:
     """`within` are the saved searches being filled in, and `budget` holds how many terms may still come."""
     if isinstance(node, Not):
-        return Not(_expanded(scope, node.part, within, budget))
-    if isinstance(node, And | Or):
-        return replace(node, parts=tuple(_expanded(scope, part, within, budget) for part in node.parts))
+        return Not(_unsorted(node.part, _expanded(scope, node.part, within, budget)))
+    if isinstance(node, Or):
+        return Or(tuple(_unsorted(part, _expanded(scope, part, within, budget)) for part in node.parts))
+    if isinstance(node, And):
+        return And(tuple(_expanded(scope, part, within, budget) for part in node.parts))
     budget[0] -= len(node.terms) if isinstance(node, Words) else 1
     if budget[0] < 0 or len(within) > 5:
         raise UsageError(f"With its saved searches filled in, a query may have at most {limits.QUERY_TERMS} terms.")
@@ -72,6 +73,17 @@ def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[in
     if collection in within:
         raise UsageError(f"The saved search '{node.value}' refers to itself.")
     return node if query is None else _expanded(scope, _parse(query), (*within, collection), budget)
+
+
+def _is_sort(node: Node) -> TypeGuard[Filter]:
+    return isinstance(node, Filter) and node.field == "sort"
+
+
+def _unsorted(typed: Node, expanded: Node) -> Node:
+    """Inside 'or' and '^' an order means nothing: a saved search's is dropped, and a typed one is a mistake."""
+    if any(map(_is_sort, leaves(typed))):
+        raise UsageError("'sort:' cannot stand inside 'or' or '^'. Put the rest of the query in parentheses.")
+    return And(tuple(part for part in conjuncts(expanded) if not _is_sort(part)))
 
 
 def _sort(scope: Scope, key: str) -> str:
