@@ -1,14 +1,15 @@
-"""Users and their tokens. A token is stored only as its hash."""
+"""Users and groups."""
 
-import hashlib
-import secrets
+import sqlite3
 from dataclasses import dataclass
 
 from humlens.catalogue.database import Database
-from humlens.errors import NotFoundError
-from humlens.text import fold
+from humlens.errors import NotFoundError, UsageError
+from humlens.text import clean_name, fold, readable, suggestion
 
 FIRST_USER = 1
+
+_NAME_CHARACTERS = 64
 
 
 @dataclass(frozen=True)
@@ -18,32 +19,52 @@ class User:
     administrator: bool
 
 
-def _user(db: Database, condition: str, value: object) -> User | None:
-    row = db.one(f"SELECT id, name, administrator FROM users WHERE {condition}", value)
-    return User(row["id"], row["name"], bool(row["administrator"])) if row else None
+@dataclass(frozen=True)
+class Group:
+    name: str
+    members: list[str]
 
 
-def find_user(db: Database, name: str | None) -> User:
-    """The user of that name, or the library's owner."""
-    user = _user(db, "id = ?", FIRST_USER) if name is None else _user(db, "key = ?", fold(name))
-    if not user:
-        raise NotFoundError(f"There is no user '{name}'.")
-    return user
+def user_of(row: sqlite3.Row) -> User:
+    return User(row["id"], row["name"], bool(row["administrator"]))
 
 
-def _hash(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()
+def all_users(db: Database) -> list[User]:
+    return [user_of(row) for row in db.all("SELECT * FROM users WHERE kind = 'user' ORDER BY key")]
 
 
-def issue_token(db: Database, user: User, purpose: str) -> str:
-    """A new token for the API, a browser's session, or a start of the server, which replaces the last start's."""
-    token = f"hl_{secrets.token_urlsafe(32)}"
-    with db.write():
-        if purpose == "serve":
-            db.run("DELETE FROM tokens WHERE user = ? AND purpose = ?", user.id, purpose)
-        db.insert("tokens", user=user.id, hash=_hash(token), purpose=purpose)
-    return token
+def find_user(db: Database, name: str | None, kinds: tuple[str, ...] = ("user",)) -> User:
+    """The user of that name, or the library's owner. With other `kinds`, a group or a removed user."""
+    if name is None:
+        return user_of(db.one("SELECT * FROM users WHERE id = ?", FIRST_USER))
+    rows = {row["key"]: row for row in db.all("SELECT * FROM users WHERE kind != 'guest'") if row["kind"] in kinds}
+    if row := rows.get(fold(name)):
+        return user_of(row)
+    what, name = " or ".join(kinds).replace("removed", "removed user"), readable(name)[:_NAME_CHARACTERS]
+    raise NotFoundError(f"There is no {what} '{name}'. {suggestion(name, (row['name'] for row in rows.values()))}")
 
 
-def token_holder(db: Database, token: str) -> User | None:
-    return _user(db, "id = (SELECT user FROM tokens WHERE hash = ?)", _hash(token))
+def free_name(db: Database, name: str, holder: int | None = None) -> dict[str, str]:
+    """The columns for a name that no other user or group has."""
+    name = clean_name(name, "name")
+    if len(name) > _NAME_CHARACTERS or not name.isprintable() or "/" in name:
+        raise UsageError(f"A user's or group's name has at most {_NAME_CHARACTERS} printable characters and no slash.")
+    kind = db.value("SELECT kind FROM users WHERE key = ? AND id IS NOT ?", fold(name), holder)
+    if kind == "removed":
+        raise UsageError(f"A user '{name}' was removed. Restore that user, or pick another name.")
+    if kind:
+        raise UsageError(f"There is already a {kind} '{name}'. Pick another name.")
+    return {"name": name, "key": fold(name)}
+
+
+def all_groups(db: Database) -> list[Group]:
+    members = (
+        "SELECT u.name FROM members m JOIN users u ON u.id = m.user WHERE m.\"group\" = ? AND u.kind = 'user' "
+        "ORDER BY u.key"
+    )
+    groups = db.all("SELECT id, name FROM users WHERE kind = 'group' ORDER BY key")
+    return [Group(name, db.column(members, group)) for group, name in groups]
+
+
+def is_group(db: Database, name: str) -> bool:
+    return bool(db.value("SELECT 1 FROM users WHERE key = ? AND kind = 'group'", fold(name)))

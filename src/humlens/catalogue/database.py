@@ -132,6 +132,10 @@ class Database:
         try:
             self.run("BEGIN IMMEDIATE")
             yield
+            if self.value("SELECT 1 FROM unsettled"):
+                from humlens.catalogue.audiences import settle
+
+                settle(self)
             self.run("UPDATE library SET generation = generation + 1")
             self.run("COMMIT")
         except sqlite3.OperationalError as error:

@@ -3,6 +3,7 @@
 import json
 import os
 import posixpath
+import re
 import sqlite3
 import time
 import zlib
@@ -21,6 +22,8 @@ Reference = str | os.PathLike[str]
 """A document's id, or the path of one of its files. Only a string can be an id."""
 
 _BACKWARDS = str.maketrans("0123456789", "9876543210")
+_NAMES_A_PATH = re.compile("path|folder|directory", re.IGNORECASE)
+_HOLDS_A_PATH = re.compile(r"""\\|file:|(^|[\s"'=>])(~|\.\.?|[A-Za-z]:)?/[^/\s]|/[^/]{1,255}\.[A-Za-z]\w{1,4}$""")
 _BETWEEN_FIELDS = " \u2063 "  # a token that no query holds, so that a phrase never spans two fields
 
 
@@ -56,11 +59,19 @@ def pack(original: Original) -> bytes:
     return zlib.compress(json.dumps(original).encode(), 1)
 
 
-def original_of(db: Database, document: int) -> Original:
-    """Every tag that the file held, with those of its sidecars on top."""
+def original_of(db: Database, document: int, *, paths: bool = True) -> Original:
+    """Every tag that the file held, with those of its sidecars on top.
+
+    Editors record where a file lay. Without `paths` such tags are left out, since they name the owner's folders.
+    """
     packed = db.column("SELECT tags FROM originals WHERE document = ?", document)
     packed += db.column("SELECT sidecar_original FROM locations WHERE document = ? AND sidecar NOT NULL", document)
-    return {name: values for blob in packed for name, values in json.loads(zlib.decompress(blob)).items()}
+    stated = {name: values for blob in packed for name, values in json.loads(zlib.decompress(blob)).items()}
+    return {
+        name: values
+        for name, values in stated.items()
+        if paths or not (_NAMES_A_PATH.search(name) or any(map(_HOLDS_A_PATH.search, values)))
+    }
 
 
 def inherit(db: Database, parent: int, child: int, *, move: bool = False) -> None:

@@ -35,6 +35,20 @@ def absolute(root: bytes, path: bytes) -> str:
     return os.path.join(os.fsdecode(root), os.fsdecode(path).replace("/", os.sep))
 
 
+def is_path(text: str) -> bool:
+    """Whether a file could have this name."""
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeEncodeError:
+        return False
+
+
+def below(root: str, path: str) -> str | None:
+    """The part of a path or URL that lies below a root, with forward slashes. None if it lies elsewhere."""
+    root, path = (text.replace(os.sep, "/").rstrip("/") + "/" for text in (root, path))
+    return path[len(root) : -1] if path.startswith(root) else None
+
+
 def locations_of(db: Database, document: int) -> list[Location]:
     """The best first: one that is present, and of those the one known longest."""
     rows = db.all(

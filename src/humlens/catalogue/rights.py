@@ -18,9 +18,31 @@ class Right(Enum):
     OWN = "manage"
 
 
+LEVELS = {"content": ("hide", "view"), "metadata": ("hide", "see", "add", "change")}
+"""What can be granted. The catalogue stores a level's position, and each includes those before it."""
+
+_NEEDS = {
+    Right.KNOW: "1",
+    Right.CONTENT: "content",
+    Right.METADATA: "metadata",
+    Right.ADD: "metadata >= 2",
+    Right.CHANGE: "metadata >= 3",
+}
+
+
 def permits(user: User, right: Right) -> str:
-    """A condition on the row `d` of `documents`. An owner has every right, and nobody else has any."""
-    return f"(d.active AND d.owner = {user.id})"
+    """A condition on the row `d` of `documents`. An owner has every right, and others what its audience gives them."""
+    if right is Right.OWN:
+        return f"(d.active AND d.owner = {user.id})"
+    audiences = f"SELECT audience FROM access WHERE user = {user.id} AND {_NEEDS[right]}"
+    return f"(d.active AND (d.owner = {user.id} OR (d.audience AND d.audience IN ({audiences}))))"
+
+
+def default_order(db: Database, user: User) -> str:
+    """SQL that orders by date and album. Documents whose metadata is hidden come last by name, which tells nothing."""
+    if not db.value("SELECT 1 FROM access WHERE user = ? AND NOT metadata", user.id):
+        return "d.place, d.id"
+    return f"CASE WHEN {permits(user, Right.METADATA)} THEN d.place ELSE '2' || d.name_key END, d.id"
 
 
 def listed(user: User, right: Right = Right.KNOW) -> str:
@@ -35,3 +57,12 @@ def has(db: Database, user: User, right: Right, document: int) -> bool:
 def require(db: Database, user: User, right: Right, document: int) -> None:
     if not has(db, user, right, document):
         raise NotAllowedError(f"You may not {right.value} this document. Ask its owner.")
+
+
+def rights_on(db: Database, user: User, document: int) -> dict[str, str]:
+    """A user's level for content and for metadata, in words."""
+    rights = (Right.CONTENT, Right.METADATA, Right.ADD, Right.CHANGE)
+    content, *metadata = db.one(
+        f"SELECT {', '.join(permits(user, right) for right in rights)} FROM documents d WHERE d.n = ?", document
+    )
+    return {"content": LEVELS["content"][content], "metadata": LEVELS["metadata"][sum(metadata)]}

@@ -34,7 +34,11 @@ def _source(row: sqlite3.Row) -> Source:
 
 def sources_of(db: Database, user: User | None) -> list[Source]:
     """One user's sources, or everyone's."""
-    rows = db.all("SELECT * FROM sources WHERE owner = coalesce(?, owner) ORDER BY id", user and user.id)
+    rows = db.all(
+        "SELECT s.* FROM sources s JOIN users u ON u.id = s.owner WHERE u.id = coalesce(?, u.id) AND u.kind = 'user' "
+        "ORDER BY s.id",
+        user and user.id,
+    )
     return [_source(row) for row in rows]
 
 
@@ -45,6 +49,28 @@ def find_source(db: Database, user: User, reference: str) -> Source:
         if fold(source.name) == fold(reference) or source.root == os.path.realpath(readable(reference)):
             return source
     raise NotFoundError(f"There is no source '{reference}'. {suggestion(reference, (s.name for s in own))}")
+
+
+def find_folder(db: Database, user: User, reference: str, *, paths: bool) -> tuple[Source, bytes]:
+    """A folder, given by its full path or as `SOURCE/below`, in the form that grants hold.
+
+    With `paths`, the reference may also be any path on this machine that leads to the folder.
+    """
+    reference = reference if locations.is_path(reference) else readable(reference)
+    own = sources_of(db, user)
+    wholes = [reference, os.path.realpath(os.path.expanduser(reference))] if paths else [reference]
+    name, _, rest = reference.partition("/")
+    readings = [(source, locations.below(source.root, whole)) for whole in wholes for source in own]
+    for source, path in readings + [(source, rest.strip("/")) for source in own if fold(source.name) == fold(name)]:
+        if path is None or {".", ".."} & set(path.split("/")):
+            continue
+        folder = os.fsencode(f"{path}/" if path else "")
+        inside = "SELECT 1 FROM locations WHERE source = ?1 AND substr(path, 1, length(?2)) = ?2"
+        granted = "SELECT 1 FROM grants WHERE source = ?1 AND folder = ?2"
+        known = db.value(f"{inside} UNION ALL {granted}", source.id, folder)
+        if not path or known or os.path.isdir(os.path.join(source.root, path)):
+            return source, folder
+    raise NotFoundError(f"There is no folder '{readable(reference)[:300]}' in your sources.")
 
 
 def register(db: Database, user: User, root: Path, *, name: str | None, excludes: Sequence[str] | None) -> int:
@@ -74,6 +100,8 @@ def _absorb(db: Database, inner: Source, outer: int, below: str) -> None:
     for row in db.all("SELECT id, document, path FROM locations WHERE source = ?", inner.id):
         db.update("locations", row["id"], source=outer, **locations.path_columns(f"{below}/{os.fsdecode(row['path'])}"))
         documents.refresh(db, row["document"])
+    for grant, folder in db.all("SELECT id, folder FROM grants WHERE source = ?", inner.id):
+        db.update("grants", grant, source=outer, folder=os.fsencode(f"{below}/") + folder)
     remove(db, inner)
 
 

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from humlens.analysers import all_analysers
-from humlens.catalogue import documents, features, locations, stacks
+from humlens.catalogue import documents, features, grants, locations, stacks
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.sources import Source
@@ -86,6 +86,7 @@ def admit(
         document = db.insert("documents", conflict="ABORT", id=secrets.token_hex(8), owner=owner, kind=kind, **hashes)
         if ancestor is not None:
             documents.inherit(db, documents.lead_of(db, ancestor), document)
+            grants.keep_private(db, document)
     else:
         document = ancestor
         if db.value("SELECT content_hash FROM documents WHERE n = ?", document) != outcome.content_hash:

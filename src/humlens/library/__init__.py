@@ -5,6 +5,7 @@ from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
 from humlens.library.searching import Searching
+from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
 from humlens.library.tagging import Tagging
 
@@ -15,6 +16,7 @@ class Library(
     Forgetting,
     Indexing,
     Searching,
+    Sharing,
     Showing,
     Tagging,
 ):

@@ -24,12 +24,14 @@ class Base:
     def __init__(self, folder: str | os.PathLike[str] | None = None, *, user: str | None = None) -> None:
         """Open the library in `folder`, else in `HUMLENS_LIBRARY`, else in the user's data folder.
 
-        It acts as `user`, or else as the library's owner.
+        It acts with exactly the rights of `user`. Without one it acts as the library's owner, and scans for everyone.
         """
         self.folder = Path(folder or default_folder()).expanduser().absolute()
         self.db = Database(self.folder)
         self.user = find_user(self.db, user)
         self._remote = False
+        self._for_everyone = user is None
+        self._token: int | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -40,10 +42,10 @@ class Base:
     def close(self) -> None:
         self.db.close()
 
-    def for_visitor(self, user: User) -> Self:
+    def for_visitor(self, user: User, token: int | None = None) -> Self:
         """The same library, as a user who is not at this machine: a document's name is never taken for a path."""
         visitor = copy.copy(self)
-        visitor.user, visitor._remote = user, True
+        visitor.user, visitor._remote, visitor._for_everyone, visitor._token = user, True, False, token
         return visitor
 
     def _scope(self) -> Scope:
@@ -60,5 +62,5 @@ class Base:
         return documents.lead_of(self.db, self._document(reference, right))
 
     def _require_administrator(self, action: str) -> None:
-        if self._remote and not self.user.administrator:
+        if not self.user.administrator:
             raise NotAllowedError(f"Only an administrator may {action}.")

@@ -75,7 +75,8 @@ class Indexing(Base):
 
     def register(self, *folders: Folder, name: str | None = None, exclude: Sequence[str] | None = None) -> list[str]:
         """Register folders without indexing them yet. Returns the names of the sources that hold them."""
-        self._require_administrator("add a source")
+        if self._remote:  # whoever opens the library's folder is its administrator, and may add for any user
+            self._require_administrator("add a source")
         if name is not None and len(folders) != 1:
             raise UsageError("A name goes with exactly one folder.")
         if isinstance(exclude, str):
@@ -105,7 +106,7 @@ class Indexing(Base):
         watcher: Watcher = unwatched,
     ) -> Report:
         """Bring every source up to date and finish pending analysis. `retry` also tries failed files again."""
-        own = sources.sources_of(self.db, self.user)
+        own = sources.sources_of(self.db, None if self._for_everyone else self.user)
         return self._scan(own, [], quick=quick, retry=retry, jobs=jobs, watcher=watcher)
 
     def _scan(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from humlens.catalogue import documents, rights, tags
+from humlens.catalogue.cache import cached_file
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
@@ -31,18 +32,24 @@ class Showing(Base):
         with self.db.read():
             number = self._document(document)
             lead = documents.lead_of(self.db, number)
+            known = rights.permits(self.user, Right.KNOW)
             stack = self.db.column(
-                "SELECT n FROM documents WHERE (n = ?1 OR lead = ?1) AND n != ?2 AND active", lead, number
+                f"SELECT n FROM documents d WHERE (n = ?1 OR lead = ?1) AND n != ?2 AND {known}", lead, number
             )
             hit, *companions = hits_for(self._scope(), [number, *stack])
             shown = {name: getattr(hit, name) for name in ("id", "path", "name", "kind", "available")}
             shown |= vars(Metadata()) | {"tags": [], "thumbnail": hit.details["thumbnail"]}
             shown["companions"] = [{"id": other.id, "path": other.path} for other in companions]
+            shown["owner"] = self.db.value(
+                "SELECT u.name FROM documents JOIN users u ON u.id = owner WHERE n = ?", number
+            )
+            own = rights.has(self.db, self.user, Right.OWN, number)
+            shown["access"] = rights.rights_on(self.db, self.user, number) | {"own": own}
             if rights.has(self.db, self.user, Right.METADATA, number):
                 shown |= self._metadata(number, lead)
                 if original:
-                    shown["original"] = documents.original_of(self.db, number)
-            if rights.has(self.db, self.user, Right.OWN, number):
+                    shown["original"] = documents.original_of(self.db, number, paths=own)
+            if own:
                 shown["locations"] = [
                     {"path": place.path, "source": place.source_name, "available": place.present}
                     for place in locations_of(self.db, number)
@@ -82,8 +89,19 @@ class Showing(Base):
         return jpeg
 
     def content(self, document: Reference) -> Content:
-        """The document's file, from any place that has it now."""
+        """The document's file. Whoever may not see the metadata gets a copy without any, and a picture as a JPEG."""
         number = self._document(document, Right.CONTENT)
+        if rights.has(self.db, self.user, Right.METADATA, number):
+            return self._file(number)
+        from humlens.media.stripping import strip
+
+        id, name, kind, digest = self.db.one("SELECT id, name, kind, file_hash FROM documents WHERE n = ?", number)
+        known = format_of(name := Path(name).stem + ".jpg" if kind == "photo" else name)
+        assert known
+        stored = f"{id}-{digest.hex()[:16]}-bare{Path(name).suffix}"
+        return Content(cached_file(self.db, stored, lambda to: strip(self._file(number).path, to)), name, known.mime)
+
+    def _file(self, number: int) -> Content:
         name = self.db.value("SELECT name FROM documents WHERE n = ?", number)
         for place in locations_of(self.db, number):
             path, known = Path(place.path), format_of(place.path)

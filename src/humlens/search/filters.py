@@ -5,7 +5,7 @@ from typing import TypeGuard
 
 from humlens import limits
 from humlens.catalogue import collections
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right, default_order, permits
 from humlens.errors import NotFoundError, UsageError
 from humlens.search.fields import all_fields
 from humlens.search.query import And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
@@ -25,7 +25,6 @@ SORTS = {
     "added": "d.added",
     "modified": "d.modified",
 }
-DEFAULT_ORDER = "d.place, d.id"
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def plan(scope: Scope, query: str) -> Plan:
         if isinstance(part, Filter) and part.field == "in":
             collection, _ = collections.lookup(scope.db, scope.user, part.value)
             order.append(f"(SELECT position FROM collection_items WHERE collection = {collection} AND document = d.n)")
-    return Plan(tuple(parts), ", ".join([*order, DEFAULT_ORDER]), bool(sorts))
+    return Plan(tuple(parts), ", ".join([*order, default_order(scope.db, scope.user)]), bool(sorts))
 
 
 def _parse(query: str) -> Node:

@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from humlens.catalogue.tokens import SESSION_DAYS
 from humlens.library import Library
 from humlens.media.formats import FORMATS
 from humlens.serialising import to_json
@@ -26,13 +27,22 @@ def cookie_name(request: Request) -> str:
     return f"humlens-{request.app.state.library_id}"
 
 
+def start_session(request: Request, response: Response, visitor: Library) -> None:
+    """Sign a browser in. The session ends with the token, if any, by which the visitor came."""
+    secure = (request.app.state.site.public_origin or "").startswith("https:")
+    session = visitor.token("session", name=request.headers.get("user-agent", "").strip()[:200])
+    response.set_cookie(
+        cookie_name(request), session, SESSION_DAYS * 86400, secure=secure, httponly=True, samesite="strict"
+    )
+
+
 def _visitor(
     request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 ) -> Library:
     library: Library = request.app.state.library
     visitor = library.authenticate(bearer.credentials if bearer else request.cookies.get(cookie_name(request), ""))
     if not visitor:
-        detail = "Sign in by opening the address that 'humlens serve' printed, or send a token from 'humlens token'."
+        detail = "Sign in, open the address that 'humlens serve' printed, or send a token from 'humlens token'."
         raise HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
     return visitor
 

@@ -1,9 +1,31 @@
 import click
 
-from humlens.cli.common import open_library, say
+from humlens.cli.common import json_option, open_library, print_json, print_table, say
 
 
-@click.command("token")
-def command() -> None:
+@click.group("token", invoke_without_command=True)
+@click.option("--name", default="", help="What it is for, to tell it from others.")
+@click.option("--days", type=float, metavar="N", help="How long it works. Default: until it is revoked.")
+@click.pass_context
+def command(context: click.Context, name: str, days: float | None) -> None:
     """Print a new API token for the acting user."""
-    say(open_library().token())
+    if not context.invoked_subcommand:
+        say(open_library().token(name=name, days=days))
+
+
+@command.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List your tokens and sessions."""
+    tokens = open_library().tokens()
+    if as_json:
+        print_json(tokens)
+    else:
+        print_table((t.id, t.purpose, t.created, f"until {t.expires or 'revoked'}", t.name) for t in tokens)
+
+
+@command.command()
+@click.argument("token", metavar="ID|TOKEN")
+def revoke(token: str) -> None:
+    """End a token or session, and the sessions that it opened."""
+    open_library().revoke(token)

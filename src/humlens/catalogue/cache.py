@@ -1,0 +1,41 @@
+"""Files that can be made again, such as fetched or stripped copies. The longest unused go when there are too many."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from humlens.catalogue.database import Database
+
+_MOST_BYTES = 2 << 30
+_IN_USE_SECONDS = 600
+
+
+def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
+    """The file of this name, which `write` makes if it is not there. It never appears half written."""
+    from filelock import FileLock
+
+    folder = db.folder / "cache" / "files"
+    folder.mkdir(parents=True, exist_ok=True)
+    path, lock = folder / name, folder / f"{name}.lock"
+    with FileLock(lock):  # a player asks for several ranges at once
+        if not path.exists():
+            _trim(folder)
+            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+                write(Path(scratch, name))
+                Path(scratch, name).replace(path)
+        os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
+    return path
+
+
+def _trim(folder: Path) -> None:
+    with suppress(OSError):  # another process is trimming too
+        files = [(file.stat(), file) for file in folder.iterdir() if file.suffix != ".lock"]
+        held = 0
+        for stat, file in sorted(files, key=lambda item: -item[0].st_atime):
+            held += stat.st_size
+            if held > _MOST_BYTES and stat.st_atime < time.time() - _IN_USE_SECONDS:
+                file.unlink()
+                file.with_name(f"{file.name}.lock").unlink(missing_ok=True)

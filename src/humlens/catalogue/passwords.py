@@ -1,0 +1,81 @@
+"""Passwords, as Argon2 hashes, and the limit on guessing them."""
+
+import hashlib
+import math
+import threading
+import time
+import unicodedata
+
+from humlens.catalogue.accounts import User, user_of
+from humlens.catalogue.database import Database
+from humlens.errors import NotAllowedError, UsageError
+from humlens.text import fold, readable
+
+SHORTEST, LONGEST = 8, 1024
+WINDOW_SECONDS = 300
+TRIES_FOR_A_NAME, TRIES_FROM_AN_ADDRESS = 5, 30
+
+_hashing = threading.Semaphore(2)  # each hash takes 64 MB
+
+
+class LockedOutError(NotAllowedError):
+    """Too many sign-ins have failed. Another may be tried after `seconds`."""
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(f"Too many failed sign-ins. Try again in {math.ceil(seconds / 60)} min.")
+        self.seconds = seconds
+
+
+def _typed(password: str) -> str:
+    """Keyboards differ in how they compose accents."""
+    return unicodedata.normalize("NFKC", readable(password))
+
+
+def hashed(password: str) -> str:
+    from argon2 import PasswordHasher
+
+    if not SHORTEST <= len(password) <= LONGEST:
+        raise UsageError(f"A password has {SHORTEST} to {LONGEST:,} characters.")
+    with _hashing:
+        return PasswordHasher().hash(_typed(password))
+
+
+def verify(db: Database, name: str, password: str, address: str) -> User | None:
+    """The user with this name and password. An unknown name takes as long, and counts alike, as a wrong password."""
+    from argon2 import PasswordHasher
+    from argon2.exceptions import VerificationError
+
+    key = fold(name)
+    name_hash = hashlib.sha256(key.encode()).digest()  # people mistype their password into the name's field
+    _count_attempt(db, name_hash, address)
+    row = db.one("SELECT * FROM users WHERE key = ? AND kind = 'user' AND password NOT NULL", key)
+    if not row:
+        hashed("nobody has this name")
+        return None
+    try:
+        with _hashing:
+            PasswordHasher().verify(row["password"], _typed(password[: LONGEST + 1]))
+    except VerificationError:
+        return None
+    with db.write():
+        db.run("DELETE FROM attempts WHERE name_hash = ?", name_hash)
+    return user_of(row)
+
+
+def store(db: Database, user: User, password_hash: str) -> None:
+    """Set a password, which also lifts a lock-out."""
+    db.update("users", user.id, password=password_hash)
+    db.run("DELETE FROM attempts WHERE name_hash = ?", hashlib.sha256(fold(user.name).encode()).digest())
+
+
+def _count_attempt(db: Database, name_hash: bytes, address: str) -> None:
+    """An attempt counts before it is judged, so that many at once get no further than one after another."""
+    now = time.time()
+    with db.write():
+        db.run("DELETE FROM attempts WHERE at NOT BETWEEN ? AND ?", now - WINDOW_SECONDS, now + WINDOW_SECONDS)
+        limits = {"name_hash": (name_hash, TRIES_FOR_A_NAME), "address": (address, TRIES_FROM_AN_ADDRESS)}
+        for column, (value, most) in limits.items():
+            count, oldest = db.one(f"SELECT count(*), min(at) FROM attempts WHERE {column} = ?", value)
+            if count >= most:
+                raise LockedOutError(math.ceil(oldest + WINDOW_SECONDS - now))
+        db.insert("attempts", name_hash=name_hash, address=address, at=now)

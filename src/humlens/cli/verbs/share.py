@@ -1,0 +1,25 @@
+from typing import Any
+
+import click
+
+from humlens.cli.common import counted, open_library, warn
+from humlens.cli.sharing import selection, with_option
+
+
+@click.command("share")
+@selection
+@with_option
+@click.option("--content", type=click.Choice(["view", "hide"]), help="The file, its thumbnail and its analysis.")
+@click.option("--metadata", type=click.Choice(["hide", "see", "add", "change"]), help="Each includes those before it.")
+def command(documents: tuple[str, ...], **options: Any) -> None:
+    """Set someone's rights on your documents.
+
+    A right that is left out stays as it is. With neither, they may view the content and see the metadata.
+
+    \b
+      humlens share beach.jpg --with bob
+      humlens share --folder Photos/2024 --with family --metadata add --content view
+      humlens share --query 'album:"kind of blue"' --with bob --content hide --metadata add
+    """
+    outcome = open_library().share(*documents, **options)
+    warn(f"This covers {counted(outcome.documents, 'document')}. {options['to']} knows of {outcome.known:,} of them.")

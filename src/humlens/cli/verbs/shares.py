@@ -1,0 +1,24 @@
+import click
+
+from humlens.cli.common import json_option, open_library, print_json, print_table, say, warn
+
+
+@click.command("shares")
+@click.argument("document", required=False, metavar="[DOC]")
+@json_option
+def command(document: str | None, as_json: bool) -> None:
+    """List what you have shared, or the shares on one document and who knows of it."""
+    library = open_library()
+    shares = library.shares(document)
+    if as_json:
+        print_json(shares)
+        return
+    if not shares:
+        warn("Nothing is shared.")
+    print_table(
+        (s.to, f"content: {s.content or '-'}", f"metadata: {s.metadata or '-'}", s.kind, s.target)
+        + ((s.name,) if s.kind == "document" else ("",))
+        for s in shares
+    )
+    for name, rights in library.audience(document).items() if document else ():
+        say(f"So {name} has content: {rights['content']}, metadata: {rights['metadata']}.")

@@ -1,0 +1,19 @@
+from typing import Any
+
+import click
+
+from humlens.cli.common import counted, open_library, warn
+from humlens.cli.sharing import selection, with_option
+
+
+@click.command("unshare")
+@selection
+@with_option
+def command(documents: tuple[str, ...], **options: Any) -> None:
+    """Take back what 'share' said, be it a grant or a 'hide'."""
+    outcome = open_library().unshare(*documents, **options)
+    if outcome.known:
+        warn(
+            f"{options['to']} still knows of {counted(outcome.known, 'document')} here, through other shares. "
+            "'humlens shares' lists them."
+        )

@@ -1,0 +1,72 @@
+import sys
+
+import click
+
+from humlens.cli.common import json_option, open_library, print_json, print_table, warn
+
+_stdin_option = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
+
+
+def _password(from_stdin: bool) -> str:
+    if from_stdin:
+        return sys.stdin.buffer.readline(1 << 16).decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
+    if not sys.stdin.isatty():
+        raise click.UsageError("There is no terminal to ask for a password on. Pass --password-stdin.")
+    return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+
+
+@click.group("user")
+def command() -> None:
+    """The people who use this library."""
+
+
+@command.command()
+@click.argument("name")
+@_stdin_option
+@click.option("--administrator", is_flag=True, help="They may manage users and add any folder of this machine.")
+def add(name: str, password_stdin: bool, administrator: bool) -> None:
+    """Add a user."""
+    open_library().add_user(name, _password(password_stdin), administrator=administrator)
+
+
+@command.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the users."""
+    users = open_library().users()
+    if as_json:
+        print_json([{"name": user.name, "administrator": user.administrator} for user in users])
+    else:
+        print_table((user.name, "administrator" if user.administrator else "") for user in users)
+
+
+@command.command()
+@click.argument("name", required=False)
+@_stdin_option
+def password(name: str | None, password_stdin: bool) -> None:
+    """Set a user's password, or your own. Their sessions end."""
+    open_library().set_password(_password(password_stdin), user=name)
+
+
+@command.command()
+@click.argument("name")
+@click.option("--rename", "new_name", metavar="NAME", help="A new name.")
+@click.option("--administrator/--no-administrator", default=None, help="Make or unmake an administrator.")
+def change(name: str, new_name: str | None, administrator: bool | None) -> None:
+    """Rename a user, or change their role."""
+    open_library().change_user(name, new_name=new_name, administrator=administrator)
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Shut a user out, and suspend what they share. Nothing is deleted."""
+    open_library().remove_user(name)
+    warn(f"Removed {name}. 'humlens user restore' undoes it.")
+
+
+@command.command()
+@click.argument("name")
+def restore(name: str) -> None:
+    """Bring a removed user back, with their documents and shares."""
+    open_library().restore_user(name)

@@ -1,0 +1,60 @@
+"""Copies of files that hold the picture or sound and nothing else: no place, date, camera, tags or cover art."""
+
+from pathlib import Path
+
+import av
+from av.bitstream import BitStreamFilterContext
+from av.stream import Disposition
+
+from humlens.errors import MediaError
+from humlens.media.containers import open_container
+from humlens.media.formats import format_of
+from humlens.media.pictures import open_picture, to_jpeg
+
+_PICTURE_PIXELS = 100_000_000
+_MUXERS = {
+    "audio/mpeg": "mp3",
+    "audio/flac": "flac",
+    "audio/ogg": "ogg",
+    "audio/mp4": "mp4",
+    "audio/aac": "adts",
+    "audio/wav": "wav",
+    "audio/aiff": "aiff",
+    "audio/x-ms-wma": "asf",
+    "video/mp4": "mp4",
+    "video/quicktime": "mov",
+    "video/webm": "webm",
+    "video/x-matroska": "matroska",
+    "video/x-msvideo": "avi",
+    "video/3gpp": "3gp",
+    "video/mp2t": "mpegts",
+    "video/mpeg": "mpeg",
+    "video/x-ms-wmv": "asf",
+}
+# Camcorders write the date and their position into the coded frames, as supplementary (SEI) units.
+_FILTERS = {"h264": "filter_units=remove_types=6", "hevc": "filter_units=remove_types=39|40"}
+
+
+def strip(path: Path, target: Path) -> None:
+    """Write a bare copy. A picture is drawn again as a JPEG; sound and video are repacked without loss."""
+    known = format_of(path)
+    assert known
+    if known.kind == "photo":
+        target.write_bytes(to_jpeg(open_picture(path, pixels=_PICTURE_PIXELS).image, quality=93))
+        return
+    with open_container(path) as source, av.open(str(target), "w", _MUXERS[known.mime]) as copy:
+        films = [stream for stream in source.streams.video if not stream.disposition & Disposition.attached_pic]
+        streams = [*(films[:1] if known.kind == "video" else []), *source.streams.audio[:1]]
+        try:
+            copies = {stream: copy.add_stream_from_template(stream, opaque=True) for stream in streams}
+        except ValueError as error:
+            raise MediaError(f"the file's suffix does not fit what it holds ({error})") from error
+        filters = {
+            stream: BitStreamFilterContext(_FILTERS.get(stream.codec_context.codec.canonical_name, "null"), stream)
+            for stream in streams
+        }
+        for packet in source.demux(streams):
+            stream = packet.stream
+            for bare in filters[stream].filter(packet) if packet.size else ():
+                bare.stream = copies[stream]
+                copy.mux(bare)

@@ -1,0 +1,79 @@
+"""Shares, and the owner's side of guest links."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel
+
+from humlens.web.common import Json, Visitor
+
+router = APIRouter(prefix="/api", tags=["sharing"])
+
+
+class Selection(BaseModel):
+    """Documents, or one folder (its full path, or `SOURCE/below`), collection or query."""
+
+    documents: list[str] = []
+    folder: str | None = None
+    collection: str | None = None
+    query: str | None = None
+
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in self if name != "documents"}
+
+
+class Holder(Selection):
+    to: str
+
+
+class NewShare(Holder):
+    content: Literal["view", "hide"] | None = None
+    metadata: Literal["hide", "see", "add", "change"] | None = None
+
+
+class NewLink(Selection):
+    name: str = ""
+    days: float = 7
+
+
+@router.get("/shares")
+def shares(library: Visitor, document: str | None = None) -> Json:
+    """What the visitor has shared, or the shares that bear on one of their documents."""
+    return Json(library.shares(document))
+
+
+@router.put("/shares")
+def share(library: Visitor, share: NewShare) -> Json:
+    """Set the rights of the user or group `to`. Answers how many documents it covers, and how many they know of."""
+    return Json(library.share(*share.documents, **share.options()))
+
+
+@router.post("/shares/withdraw")
+def unshare(library: Visitor, share: Holder) -> Json:
+    """Take a share back. Answers how many documents it covered, and how many stay known through other shares."""
+    return Json(library.unshare(*share.documents, **share.options()))
+
+
+@router.get("/documents/{id}/audience")
+def audience(library: Visitor, id: str) -> Json:
+    """The other users who know of one of the visitor's documents, with their rights."""
+    return Json(library.audience(id))
+
+
+@router.get("/links")
+def links(library: Visitor) -> Json:
+    """The visitor's guest links that have not expired."""
+    return Json(library.links())
+
+
+@router.post("/links")
+def link(library: Visitor, request: Request, link: NewLink) -> Json:
+    """A new guest link. Its address is shown this once."""
+    origin = request.app.state.site.public_origin or str(request.base_url).rstrip("/")
+    return Json({"url": origin + library.link(*link.documents, **link.options())})
+
+
+@router.delete("/links/{id}", status_code=204)
+def revoke_link(library: Visitor, id: str) -> None:
+    """End a guest link."""
+    library.revoke(id)
