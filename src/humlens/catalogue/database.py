@@ -32,8 +32,7 @@ class Database:
         self._local = threading.local()
         self._connections: WeakSet[_Connection] = WeakSet()
         self._lock = threading.RLock()
-        self._generation = -1
-        self._cached: dict[Hashable, Any] = {}
+        self._cached: dict[str, tuple[int, dict[Hashable, Any]]] = {}
         self._kept: dict[Hashable, Any] = {}
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -159,16 +158,22 @@ class Database:
         finally:
             self.connection.rollback()
 
-    def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """`compute()`, remembered until anyone changes the catalogue. The key must name the user, if any."""
+    def cached(self, key: Hashable, compute: Callable[[], Value], *, annotations: bool = True) -> Value:
+        """`compute()`, remembered until anyone changes the catalogue. The key must name the user, if any.
+
+        Without `annotations`, the value depends only on which documents are listed, their rights and their features.
+        """
         if getattr(self._local, "writing", False):
             return compute()
         with self.read():
-            generation = self.value("SELECT generation FROM library")
+            counter = "generation" if annotations else "roll"
+            now = self.value(f"SELECT {counter} FROM library")
             with self._lock:
-                if generation > self._generation:
-                    self._generation, self._cached = generation, {}
-                values = self._cached if generation == self._generation else {}
+                then, values = self._cached.get(counter, (-1, {}))
+                if now != then:
+                    values = {}
+                if now > then:
+                    self._cached[counter] = now, values
                 value: Value | None = values.pop(key, None)
                 if value is not None:
                     values[key] = value  # the newest is dropped last

@@ -15,6 +15,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Protocol, TypeVar
 
+from humlens.cores import usable_cores
 from humlens.errors import HumlensError
 from humlens.index.jobs import Failure, Job, Outcome, perform
 
@@ -32,10 +33,6 @@ class Runner(Protocol):
 
     def close(self) -> None:
         """Abandon what is unfinished."""
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Workers:

@@ -49,19 +49,33 @@ def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits
 
 
 def _unanalysed(scope: Scope, analyser: Analyser, filters: Sql) -> int:
-    lacking = Sql(features.lacking(analyser.name, analyser.version))
-    return scope.count(joined("AND", (filters, Sql(analyser.applies), lacking)), Right.CONTENT)
+    lacking = f"{analyser.applies} AND {features.lacking(analyser.name, analyser.version)}"
+    anyones = (
+        f"SELECT count(*) FROM (SELECT 1 FROM documents d WHERE d.active AND d.lead IS NULL AND {lacking} LIMIT 1)"
+    )
+    if not scope.db.cached(anyones, lambda: scope.db.value(anyones), annotations=False):
+        return 0
+    return scope.count(joined("AND", (filters, Sql(lacking))), Right.CONTENT)
 
 
-def _embedded(scope: Scope, filters: Sql) -> bool:
+def _embedded(scope: Scope) -> bool:
+    """Whether the model has seen any picture that the user may see."""
+    sql = (
+        "SELECT EXISTS (SELECT 1 FROM features f CROSS JOIN documents d ON d.n = f.document "
+        f"WHERE f.analyser = ? AND f.version = ? AND {listed(scope.user, Right.CONTENT)})"
+    )
     analyser = embedding.ANALYSER
-    pictures = scope.count(joined("AND", (filters, Sql(analyser.applies))), Right.CONTENT)
-    return pictures > _unanalysed(scope, analyser, filters)
+    return bool(scope.db.cached(sql, lambda: scope.db.value(sql, analyser.name, analyser.version), annotations=False))
+
+
+def _any_picture(scope: Scope, filters: Sql) -> bool:
+    sql = f"SELECT 1 FROM documents d WHERE {listed(scope.user)} AND {embedding.ANALYSER.applies} AND {filters.text}"
+    return bool(scope.db.value(sql, *filters.values))
 
 
 def _can_look(scope: Scope, filters: Sql) -> bool:
     """Whether words can be matched against what pictures show."""
-    if not _embedded(scope, filters):
+    if not _embedded(scope) or (filters != EVERYTHING and not _any_picture(scope, filters)):
         return False
     if not is_ready():
         scope.notes.append("The model is missing, so words match only text. Run 'humlens model' to fetch it.")
@@ -74,7 +88,7 @@ def _space(scope: Scope, request: Request) -> Space | None:
         return None
     if request.by:
         return find_space(request.by)
-    if _embedded(scope, EVERYTHING) and (is_ready() or request.example.stored(scope, embedding.ANALYSER)):
+    if _embedded(scope) and (is_ready() or request.example.stored(scope, embedding.ANALYSER)):
         return find_space("meaning")
     scope.notes.append("Searching by colour, since the model has not analysed these photos yet.")
     return find_space("colour")

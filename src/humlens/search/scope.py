@@ -23,6 +23,8 @@ class Sql:
 def joined(operator: str, parts: Iterable[Sql]) -> Sql:
     """Conditions joined by AND or OR. An AND of nothing is true, and an OR of nothing false."""
     parts = list(parts) or [Sql("1" if operator == "AND" else "0")]
+    if len(parts) == 1:
+        return parts[0] if parts[0] == EVERYTHING else Sql(f"({parts[0].text})", parts[0].values)
     text = f" {operator} ".join(part.text for part in parts)
     return Sql(f"({text})", tuple(value for part in parts for value in part.values))
 
@@ -47,8 +49,10 @@ class Scope:
         def fetch() -> np.ndarray:  # one string crosses into Python ten times faster than a row for each
             return np.sort(np.fromstring(self.db.value(sql, *where.values) or "", np.int64, sep=","))
 
-        return self.db.cached((sql, where.values), fetch)
+        return self.db.cached((sql, where.values), fetch, annotations=where != EVERYTHING)
 
     def count(self, where: Sql = EVERYTHING, right: Right = Right.KNOW) -> int:
         sql = f"SELECT count(*) FROM documents d WHERE {listed(self.user, right)} AND {where.text}"
-        return self.db.cached((sql, where.values), lambda: int(self.db.value(sql, *where.values)))
+        return self.db.cached(
+            (sql, where.values), lambda: int(self.db.value(sql, *where.values)), annotations=where != EVERYTHING
+        )

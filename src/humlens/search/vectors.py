@@ -1,16 +1,22 @@
 """Dot products with every embedding: in 8 bits for all, then exactly for the best."""
 
 import json
+import math
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import simsimd
 
 from humlens.analysers.embedding import ANALYSER
 from humlens.catalogue.database import Database
+from humlens.cores import usable_cores
 from humlens.search.table import table
 
 EXACT = 256
 """How many of the best are scored again from their stored vectors."""
+
+_ROWS_FOR_A_THREAD = 30_000
+_THREADS = ThreadPoolExecutor()
 
 
 def decode(data: bytes) -> np.ndarray:
@@ -29,9 +35,13 @@ def _convert(rows: np.ndarray) -> tuple[np.ndarray, ...]:
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:
     """The positions of the `count` highest scores, highest first. Equal scores keep their order."""
-    chosen = np.arange(len(scores))
     if 0 < count < len(scores):
-        chosen = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+        # The best of a sample are no better than the best of all, so they give a bar that few scores pass.
+        sample = scores[:: max(math.isqrt(len(scores) // count), 1)]
+        chosen = np.flatnonzero(scores >= np.partition(sample, -count)[-count])
+        chosen = chosen[scores[chosen] >= np.partition(scores[chosen], -count)[-count]]
+    else:
+        chosen = np.arange(len(scores))
     return np.asarray(chosen[np.argsort(-scores[chosen], kind="stable")[:count]])
 
 
@@ -61,8 +71,20 @@ class Vectors:
         few = 4 * len(numbers) < self._table.size
         rows = codes[numbers] if few else codes[: self._table.size]
         query_codes, query_scale = _quantised(query[None])
-        dots = np.asarray(simsimd.cdist(rows, query_codes, "dot", out_dtype="float32")).reshape(-1)
-        return np.asarray((dots if few else dots[numbers]) * scales[numbers] * query_scale)
+        dots = np.empty((len(rows), 1), np.float32)
+
+        def fill(part: slice) -> None:
+            simsimd.cdist(rows[part], query_codes, "dot", out=dots[part])
+
+        # Memory feeds two cores faster than one, but threads pay only for many rows.
+        step = max(_ROWS_FOR_A_THREAD, -(-len(rows) // usable_cores()))
+        first, *rest = [slice(start, start + step) for start in range(0, len(rows), step)]
+        others = [_THREADS.submit(fill, part) for part in rest]
+        fill(first)
+        for other in others:
+            other.result()
+        scaled = dots[:, 0] * (scales[numbers] if few else scales[: len(rows)]) * query_scale
+        return np.asarray(scaled if few else scaled.take(numbers))
 
     def dots(self, numbers: np.ndarray, query: np.ndarray) -> np.ndarray:
         dots = self.rough_dots(numbers, query)

@@ -16,9 +16,10 @@ from humlens.search.vectors import Vectors
 from humlens.vision.embedding.towers import embed_text, logits
 
 SURE = 0.5
+PROMPT = "this is a photo of {}."
 
 _CERTAIN = np.float32(2)
-_SURE_LOGIT = -5.5
+_SURE_LOGIT = -5.3
 _PARTIAL_READINGS = 3
 _LONGEST_MIXED_QUERY = 8
 
@@ -30,12 +31,23 @@ def strengths(scope: Scope, node: Node, numbers: np.ndarray) -> np.ndarray:
         return _of_words(scope, node.terms, numbers)
     if isinstance(node, Not):
         return (strengths(scope, node.part, numbers) < SURE) * _CERTAIN
+    if len(node.parts) == 1:
+        return strengths(scope, node.parts[0], numbers)
     combine = np.minimum if isinstance(node, And) else np.maximum
     return np.asarray(combine.reduce([strengths(scope, part, numbers) for part in node.parts]))
 
 
 def _meeting(scope: Scope, where: Sql, numbers: np.ndarray) -> np.ndarray:
-    return np.isin(numbers, scope.numbers(where), assume_unique=True)
+    return _among(numbers, scope.numbers(where))
+
+
+def _among(numbers: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Like `np.isin`, for ascending document numbers."""
+    if not len(numbers) or not len(others):
+        return np.zeros(len(numbers), bool)
+    marked = np.zeros(max(numbers[-1], others[-1]) + 1, bool)
+    marked[others] = True
+    return np.asarray(marked.take(numbers))
 
 
 def _of_words(scope: Scope, terms: tuple[str, ...], numbers: np.ndarray) -> np.ndarray:
@@ -54,9 +66,14 @@ def _of_words(scope: Scope, terms: tuple[str, ...], numbers: np.ndarray) -> np.n
 
 def _shown(scope: Scope, text: str, numbers: np.ndarray) -> np.ndarray:
     vectors = Vectors(scope.db)
-    seen = np.isin(numbers, vectors.held(scope.numbers(right=Right.CONTENT)), assume_unique=True)
+
+    def visible() -> np.ndarray:
+        return _among(numbers, vectors.held(scope.numbers(right=Right.CONTENT)))
+
+    everything = numbers is scope.numbers()
+    seen = scope.db.cached(("embedded", scope.user), visible, annotations=False) if everything else visible()
     strength = np.zeros(len(numbers), np.float32)
     if seen.any():
-        (query,) = embed_text([f"a photo of {text}."])
+        (query,) = embed_text([PROMPT.format(text)])
         strength[seen] = 1 / (1 + np.exp((_SURE_LOGIT - logits(vectors.dots(numbers[seen], query))) / 3))
     return strength

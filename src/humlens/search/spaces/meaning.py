@@ -27,7 +27,7 @@ def centre(scope: Scope, vectors: Vectors) -> tuple[np.ndarray, np.ndarray]:
         along[visible] = vectors.rough_dots(visible, mean)
         return mean, along
 
-    return scope.db.cached(("centre", scope.user), compute)
+    return scope.db.cached(("centre", scope.user), compute, annotations=False)
 
 
 def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
