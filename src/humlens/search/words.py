@@ -16,10 +16,10 @@ from humlens.search.vectors import Vectors
 from humlens.vision.embedding.towers import embed_text, logits
 
 SURE = 0.5
-PROMPT = "this is a photo of {}."
+PROMPT = "this is a picture of {}."
 
 _CERTAIN = np.float32(2)
-_SURE_LOGIT = -5.3
+_SURE_LOGIT = -5.4
 _PARTIAL_READINGS = 3
 _LONGEST_MIXED_QUERY = 8
 
