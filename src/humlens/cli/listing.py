@@ -14,6 +14,22 @@ def _label(hit: "Hit") -> str:
     return " - ".join(filter(None, [", ".join(hit.details.get("artist", [])), hit.details.get("title")]))
 
 
+def _clock(seconds: float) -> str:
+    minutes, seconds = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def _passages(hit: "Hit") -> str:
+    """Where a melody matches, and in a long query which part of it does."""
+    passages = hit.details.get("passages", [])[:3]
+    long = any(passage.get("query_end", 0) > 15 for passage in passages)
+    return ", ".join(
+        f"at {_clock(passage['start'])}-{_clock(passage['end'])}"
+        + (f" like {_clock(passage['query_start'])}-{_clock(passage['query_end'])}" if long else "")
+        for passage in passages
+    )
+
+
 def print_hits(hits: Sequence["Hit"]) -> None:
     """Real matches first, and the least bad apart."""
     scored = any(hit.score != 1 for hit in hits)
@@ -26,7 +42,9 @@ def print_hits(hits: Sequence["Hit"]) -> None:
                 + " are only the least bad --"
             )
         for hit in group:
-            remarks = [f"({text})" for text in (_label(hit), "" if hit.available else "off line") if text]
+            remarks = [
+                f"({text})" for text in (_label(hit), _passages(hit), "" if hit.available else "off line") if text
+            ]
             say("  ".join([hit.id, *([f"{hit.score:.3f}"] if scored else []), hit.path, *remarks]))
     if not hits:
         warn("No hits.")

@@ -4,6 +4,7 @@ from humlens.library.accounts import Accounts
 from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
+from humlens.library.melodies import Melodies
 from humlens.library.searching import Searching
 from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
@@ -15,6 +16,7 @@ class Library(
     Collecting,
     Forgetting,
     Indexing,
+    Melodies,
     Searching,
     Sharing,
     Showing,

@@ -22,6 +22,8 @@ def _formats(kind: str, reader: str, suffixes_by_mime: dict[str, str], *, raw: b
     }
 
 
+MIDI = "audio/midi"
+
 _PICTURES = {
     "image/jpeg": "jpg jpeg jpe jfif mpo",
     "image/png": "png",
@@ -61,6 +63,7 @@ FORMATS = {
     **_formats("photo", "photo", _PICTURES),
     **_formats("photo", "photo", _RAW, raw=True),
     **_formats("audio", "audio", _SOUND),
+    **_formats("audio", "midi", {MIDI: "mid midi kar"}),
     **_formats("video", "video", _VIDEO),
 }
 KINDS = frozenset(known.kind for known in FORMATS.values())

@@ -11,6 +11,8 @@ from av.container import InputContainer
 from humlens import limits
 from humlens.errors import MediaError
 from humlens.media.containers import open_container
+from humlens.media.midi import is_midi, read_score
+from humlens.media.midi_sound import render
 
 BLOCK_SECONDS = 10
 
@@ -37,6 +39,9 @@ def frames(container: InputContainer) -> Iterator[av.AudioFrame]:
 
 def read_blocks(path: str | os.PathLike[str], rate: int) -> Iterator[np.ndarray]:
     """A file's sound as float32 blocks of about `BLOCK_SECONDS`, mono, at `rate` samples a second."""
+    if is_midi(path):
+        yield from render(read_score(path), rate, BLOCK_SECONDS * rate)
+        return
     with open_container(path) as container:
         seconds = 0.0
         for block in _resampled(frames(container), rate):

@@ -8,7 +8,8 @@ from av.stream import Disposition
 
 from humlens.errors import MediaError
 from humlens.media.containers import open_container
-from humlens.media.formats import format_of
+from humlens.media.formats import MIDI, format_of
+from humlens.media.midi import without_words
 from humlens.media.pictures import open_picture, to_jpeg
 
 _PICTURE_PIXELS = 100_000_000
@@ -41,6 +42,9 @@ def strip(path: Path, target: Path) -> None:
     assert known
     if known.kind == "photo":
         target.write_bytes(to_jpeg(open_picture(path, pixels=_PICTURE_PIXELS).image, quality=93))
+        return
+    if known.mime == MIDI:
+        target.write_bytes(without_words(path))
         return
     with open_container(path) as source, av.open(str(target), "w", _MUXERS[known.mime]) as copy:
         films = [stream for stream in source.streams.video if not stream.disposition & Disposition.attached_pic]

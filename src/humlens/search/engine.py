@@ -3,6 +3,7 @@
 from humlens.analysers import Analyser, embedding
 from humlens.catalogue import features
 from humlens.catalogue.rights import Right, listed
+from humlens.errors import UsageError
 from humlens.search.filters import Plan, condition, plan
 from humlens.search.hits import Hits, hits_for
 from humlens.search.query import And, Words, leaves
@@ -83,11 +84,15 @@ def _can_look(scope: Scope, filters: Sql) -> bool:
 
 
 def _space(scope: Scope, request: Request) -> Space | None:
-    """The space asked for. Otherwise meaning, as soon as it can judge the example and something else."""
+    """The space asked for. Otherwise melody for sound, and meaning once it can judge the example and more."""
     if not request.example:
         return None
+    if request.example.hum and (request.by or "melody").lower() != "melody":
+        raise UsageError(f"A hum is compared by melody, not by '{request.by}'.")
     if request.by:
         return find_space(request.by)
+    if request.example.hum or request.example.kind(scope) == "audio":
+        return find_space("melody")
     if _embedded(scope) and (is_ready() or request.example.stored(scope, embedding.ANALYSER)):
         return find_space("meaning")
     scope.notes.append("Searching by colour, since the model has not analysed these photos yet.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.catalogue import documents, features
@@ -11,16 +12,23 @@ from humlens.media.formats import format_of
 from humlens.media.regions import Region
 from humlens.search.scope import Scope
 
+if TYPE_CHECKING:
+    from humlens.music.humming.queries import Hum
+
 _PIXELS_FOR_A_REGION = 4_000_000
 
 
 @dataclass(frozen=True)
 class Example:
-    """Either a `document`, whose content the user may see, or a `file`. `region` narrows it to a part."""
+    """Either a `document`, whose content the user may see, or a `file`. `region` narrows it to a part.
+
+    A `hum` may stand beside either, or alone.
+    """
 
     document: int | None = None
     file: Path | None = None
     region: Region | None = None
+    hum: "Hum | None" = None
 
     def kind(self, scope: Scope) -> str:
         if self.file:

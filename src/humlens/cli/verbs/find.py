@@ -10,7 +10,8 @@ from humlens.cli.common import json_option, open_library, print_json, region_opt
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
 @click.option("--like", metavar="DOC|FILE", help="An example: a document, or any file.")
 @region_option
-@click.option("--by", metavar="SPACE", help="How to compare with the example. Default: meaning, else colour.")
+@click.option("--by", metavar="SPACE", help="How to compare with the example. Default: meaning, colour or melody.")
+@click.option("--hum", metavar="FILE|NOTES", help="A hum or MIDI file, notes ('C E G C') or a contour ('*UUDR').")
 @click.option("--limit", "-n", type=click.IntRange(0), default=50, metavar="N", help="Default: 50. All hits: 0.")
 @json_option
 @click.option("--paths", is_flag=True, help="Print only paths, one on each line.")
@@ -25,6 +26,7 @@ def command(
     \b
       humlens find red boat taken:2019..2021 ^tag:work
       humlens find --like holiday.jpg --by colour
+      humlens find --hum hum.m4a
       humlens find kind:audio artist:bach --m3u
     """
     if as_json + (paths or null) + m3u > 1:

@@ -21,6 +21,7 @@ router = APIRouter(prefix="/api", tags=["search"])
 class Parameters:
     q: str = ""
     by: str = ""
+    hum: str = ""
     region: str = ""
     limit: int = 50
     offset: int = 0
@@ -28,7 +29,13 @@ class Parameters:
     def answer(self, library: Library, like: str | Path | None) -> Json:
         region = parse_region(self.region) if self.region else None
         hits = library.find(
-            self.q, like=like, region=region, by=self.by or None, limit=self.limit or None, offset=self.offset
+            self.q,
+            like=like,
+            region=region,
+            by=self.by or None,
+            hum=self.hum or None,
+            limit=self.limit or None,
+            offset=self.offset,
         )
         about = {"X-Total": hits.total, "X-Unanalysed": hits.unanalysed, "X-Notes": hits.notes}
         return Json(hits, headers={name: json.dumps(value) for name, value in about.items()})
@@ -36,13 +43,16 @@ class Parameters:
 
 @router.get("/search")
 def search(library: Visitor, parameters: Annotated[Parameters, Depends()], like: str = "") -> Json:
-    """The hits, best first. `like` is a document's id. The headers X-Total, X-Unanalysed and X-Notes say more."""
+    """The hits, best first. `like` is a document's id, and `hum` typed notes or a contour.
+
+    The headers X-Total, X-Unanalysed and X-Notes say more.
+    """
     return parameters.answer(library, like or None)
 
 
 @router.post("/search", openapi_extra=BINARY_BODY)
 def search_by_upload(library: Visitor, parameters: Annotated[Parameters, Depends()], example: Upload) -> Json:
-    """Search by the picture in the request's body. `name` is its file name, which RAW files and videos need."""
+    """Search by the file in the request's body. `name` is its file name, which all but plain pictures need."""
     return parameters.answer(library, example)
 
 

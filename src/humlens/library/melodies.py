@@ -1,0 +1,70 @@
+"""A document's melody, and the sound of a MIDI file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from humlens.analysers.melody import ANALYSER
+from humlens.catalogue import features
+from humlens.catalogue.cache import cached_file
+from humlens.catalogue.documents import Reference
+from humlens.catalogue.rights import Right
+from humlens.errors import NotFoundError, UnavailableError
+from humlens.library.showing import Content, Showing
+from humlens.media.formats import MIDI
+
+if TYPE_CHECKING:
+    from humlens.music.notes import Note
+
+
+@dataclass(frozen=True)
+class Tune:
+    """The notes of the document called `name`. `tuning` is the frequency of A4."""
+
+    name: str
+    notes: "tuple[Note, ...]"
+    tuning: float
+
+    def midi(self) -> bytes:
+        """A Standard MIDI File."""
+        from humlens.music.midi_writing import midi_bytes
+
+        return midi_bytes(self.notes, tuning=self.tuning)
+
+    def to_json(self) -> dict[str, Any]:
+        notes = [vars(note) | {"hz": round(note.hz, 2), "midi": note.number(self.tuning)} for note in self.notes]
+        return vars(self) | {"notes": notes}
+
+
+class Melodies(Showing):
+    def tune(self, document: Reference) -> Tune:
+        """The melody that the deep pass stored. It is there even when the file is off line."""
+        import numpy as np
+
+        from humlens.music.humming.tunes import NOTE, to_notes, tuning_of
+
+        with self.db.read():
+            number = self._document(document, Right.CONTENT)
+            name, applies, waiting = self.db.one(
+                f"SELECT name, {ANALYSER.applies}, {features.lacking(ANALYSER.name, ANALYSER.version)} "
+                "FROM documents d WHERE n = ?",
+                number,
+            )
+            data = features.load(self.db, number, ANALYSER.name, ANALYSER.version)
+        if not applies:
+            raise NotFoundError(f"{name} is not a recording, so it has no melody.")
+        if waiting:
+            raise UnavailableError(f"{name} is not analysed yet. A full scan ('humlens scan') finds its melody.")
+        notes = np.frombuffer(data or b"", NOTE)
+        return Tune(name, to_notes(notes), tuning_of(notes))
+
+    def sound(self, document: Reference) -> Content:
+        """What a plain player can play: a MIDI file as WAV, from a simple synthesiser, and any other file as it is."""
+        file = self.content(document)
+        if file.mime != MIDI:
+            return file
+        from humlens.media.midi_sound import write_wav
+
+        id, digest = self.db.one("SELECT id, file_hash FROM documents WHERE n = ?", self._document(document))
+        path = cached_file(self.db, f"{id}-{digest.hex()[:16]}-sound.wav", lambda to: write_wav(file.path, to))
+        return Content(path, f"{Path(file.name).stem}.wav", "audio/wav")

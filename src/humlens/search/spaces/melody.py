@@ -1,0 +1,73 @@
+"""Music with the same tune, or a phrase of it: as a hum has it, as typed notes do, or as an example does."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from humlens.analysers.melody import ANALYSER
+from humlens.catalogue.database import Database
+from humlens.media.formats import KINDS
+from humlens.music.humming.intervals import match_pattern
+from humlens.music.humming.matches import Matches
+from humlens.music.humming.matching import match
+from humlens.music.humming.pitch import from_tune
+from humlens.music.humming.queries import Hum
+from humlens.music.humming.repertoire import Repertoire
+from humlens.music.humming.tunes import NOTE
+from humlens.music.humming.typed import Pattern
+from humlens.search.examples import Example
+from humlens.search.scope import Scope
+from humlens.search.spaces import Ranking, Space
+
+_MOST_PASSAGES = 10
+
+
+def _stored(db: Database) -> tuple[np.ndarray, Repertoire]:
+    """Every user's melodies, and their documents' ascending numbers. They are read again only if one has changed."""
+    latest: dict[Any, tuple[np.ndarray, Repertoire]] = db.kept(ANALYSER.name, dict)
+    serial = db.value("SELECT max(serial) FROM features WHERE analyser = ?", ANALYSER.name)
+    if not (stored := latest.get(serial)):
+        latest.clear()
+        rows = db.all(
+            "SELECT document, data FROM features WHERE analyser = ? AND version = ? AND length(data) ORDER BY document",
+            *(ANALYSER.name, ANALYSER.version),
+        )
+        stored = latest[serial] = np.array([row[0] for row in rows], np.int64), Repertoire([row[1] for row in rows])
+    return stored
+
+
+def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
+    """With both a hum and an example, a hit must be like both, and says where it is like the hum."""
+    numbers, repertoire = _stored(scope.db)
+    tunes = np.flatnonzero(np.isin(numbers, candidates, assume_unique=True))
+    queries: list[Hum] = [example.hum] if example.hum else []
+    if example.file or example.document is not None:
+        # A file from outside may be a film, or an upload without a name.
+        notes = example.feature(scope, replace(ANALYSER, kinds=KINDS) if example.file else ANALYSER)
+        queries.append(from_tune(np.frombuffer(notes, NOTE)))
+    scores, confident = np.ones(len(numbers)), np.ones(len(numbers), bool)
+    found: list[Matches] = []
+    for query in queries:
+        matches = (
+            match_pattern(repertoire, tunes, query) if isinstance(query, Pattern) else match(repertoire, tunes, query)
+        )
+        tunes = matches.tunes
+        scores[tunes] *= matches.scores
+        confident[tunes] &= matches.confident
+        found.append(matches)
+    itself = numbers == example.document
+    if not example.hum:
+        scores[itself], confident[itself] = 1, True
+    if isinstance(example.hum, Pattern) and not confident[tunes].any() and np.any(scores[tunes] > 0.9):
+        scope.notes.append("So short a contour is in many tunes by chance. Type more of it, or type the notes.")
+
+    def details(document: int) -> dict[str, object]:
+        passages = found[0].passages(int(np.searchsorted(numbers, document)))[:_MOST_PASSAGES]
+        shown = [{name: value for name, value in vars(passage).items() if value is not None} for passage in passages]
+        return {"start": passages[0].start, "end": passages[0].end, "passages": shown}
+
+    return Ranking(numbers[tunes], scores[tunes], confident[tunes], details)
+
+
+SPACE = Space(ANALYSER, rank)
