@@ -7,6 +7,7 @@ import numpy as np
 
 from humlens import Library, vision
 from humlens.analysers import embedding
+from humlens.catalogue.database import Database
 from humlens.demo import write_demo
 
 _CHUNK = 10_000
@@ -25,6 +26,35 @@ def vectors(count: int, common: np.ndarray) -> Iterator[np.ndarray]:
         yield (chunk / np.linalg.norm(chunk, axis=1, keepdims=True)).astype("<f2")
 
 
+def multiply(db: Database, kind: str, count: int) -> int:
+    """Add `count` copies of the first document of a kind, without features. Returns the number of the first."""
+    model, first = db.one("SELECT min(n), (SELECT max(n) + 1 FROM documents) FROM documents WHERE kind = ?", kind)
+    numbers = f"WITH RECURSIVE c(i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM c LIMIT {count})"
+    taken = "strftime('%Y-%m-%dT%H:%M:%S', 1e9 + i * 7919 % 700000000, 'unixepoch')"
+    replaced = {
+        "documents": {
+            "n": "i",
+            "id": "printf('%016x', i)",
+            "file_hash": "randomblob(32)",
+            "content_hash": "randomblob(32)",
+            "name": "'img_' || i || '.jpg'",
+            "name_key": "'img_' || i || '.jpg'",
+            "captured": taken,
+            "place": "printf('0%019d', 700000000 - i * 7919 % 700000000)",
+        },
+        "locations": {"id": "NULL", "document": "i", "path": "CAST('img_' || i || '.jpg' AS BLOB)", "stem": "i"},
+        "descriptions": {"document": "i"},
+    }
+    with db.write():
+        for table, changes in replaced.items():
+            columns = db.column("SELECT name FROM pragma_table_info(?)", table)
+            values = ", ".join(changes.get(column, f"t.{column}") for column in columns)
+            key = "n" if table == "documents" else "document"
+            db.run(f"{numbers} INSERT INTO {table} SELECT {values} FROM c, {table} t WHERE t.{key} = {model}")
+        db.run(f"{numbers} INSERT INTO words (rowid, name) SELECT i, 'img ' || i || ' jpg' FROM c")
+    return first
+
+
 def build(folder: Path, count: int) -> None:
     """The demo, really indexed, and then `count` rows that copy its first photo but for name, date and vector."""
     with Library(folder) as library:
@@ -32,30 +62,7 @@ def build(folder: Path, count: int) -> None:
         db = library.db
         real = db.column("SELECT data FROM features WHERE analyser = 'embedding'")
         common = np.frombuffer(b"".join(real), "<f2").reshape(-1, 768).mean(axis=0, dtype=np.float32)
-        model, first = db.one("SELECT min(n), (SELECT max(n) + 1 FROM documents) FROM documents WHERE kind = 'photo'")
-        numbers = f"WITH RECURSIVE c(i) AS (SELECT {first} UNION ALL SELECT i + 1 FROM c LIMIT {count})"
-        taken = "strftime('%Y-%m-%dT%H:%M:%S', 1e9 + i * 7919 % 700000000, 'unixepoch')"
-        replaced = {
-            "documents": {
-                "n": "i",
-                "id": "printf('%016x', i)",
-                "file_hash": "randomblob(32)",
-                "content_hash": "randomblob(32)",
-                "name": "'img_' || i || '.jpg'",
-                "name_key": "'img_' || i || '.jpg'",
-                "captured": taken,
-                "place": "printf('0%019d', 700000000 - i * 7919 % 700000000)",
-            },
-            "locations": {"id": "NULL", "document": "i", "path": "CAST('img_' || i || '.jpg' AS BLOB)", "stem": "i"},
-            "descriptions": {"document": "i"},
-        }
-        with db.write():
-            for table, changes in replaced.items():
-                columns = db.column("SELECT name FROM pragma_table_info(?)", table)
-                values = ", ".join(changes.get(column, f"t.{column}") for column in columns)
-                key = "n" if table == "documents" else "document"
-                db.run(f"{numbers} INSERT INTO {table} SELECT {values} FROM c, {table} t WHERE t.{key} = {model}")
-            db.run(f"{numbers} INSERT INTO words (rowid, name) SELECT i, 'img ' || i || ' jpg' FROM c")
+        first = multiply(db, "photo", count)
         for index, chunk in enumerate(vectors(count, common)):
             with db.write():
                 db.connection.executemany(

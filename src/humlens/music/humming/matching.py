@@ -11,10 +11,12 @@ from humlens.music.humming.matches import Matches, Passage
 from humlens.music.humming.phrases import Phrase, phrases
 from humlens.music.humming.pitch import Contour
 from humlens.music.humming.repertoire import BLOCK, RATE, Repertoire
-from humlens.music.humming.scanning import TEMPOS, Passages, scan
+from humlens.music.humming.scanning import Passages, scan
 
 _SHORTLIST, _BLOCKS_FOR_A_PLACE, _DECOY_SHORTLIST = 1000, 30, 300
-_THOROUGH_BLOCKS = 4_000_000  # phrases times blocks; past this, a whole song as the query is searched more sparsely
+_ALL_TEMPOS = (0.38, 0.55, 0.8, 1.15, 1.65, 2.4)
+# In phrases times blocks. Past the first, the extreme tempos are dropped; past the second, a long query is thinned.
+_LITTLE_WORK, _MUCH_WORK = 200_000, 3_000_000
 
 _RUNNERS_UP = slice(10, 30)
 _LEAST_CHANCE = 0.65  # of the decoys' cost, for when the runners-up are all versions of the tune
@@ -39,8 +41,9 @@ def match(repertoire: Repertoire, tunes: np.ndarray, contour: Contour, *, exhaus
     if not pieces:
         raise UsageError("No tune can be heard in the query. Hum, sing or whistle five to ten seconds of one.")
     blocks = int(np.diff(repertoire.frame_bounds)[tunes].sum()) // BLOCK
-    tempos: tuple[float, ...] = TEMPOS
-    if len(pieces) > 2 and len(pieces) * blocks > _THOROUGH_BLOCKS and not exhaustive:
+    work = len(pieces) * blocks
+    tempos: tuple[float, ...] = _ALL_TEMPOS if work <= _LITTLE_WORK else _ALL_TEMPOS[1:-1]
+    if len(pieces) > 2 and work > _MUCH_WORK and not exhaustive:
         pieces, tempos = pieces[::2], (1.0,)
     shortlist = None if exhaustive else _SHORTLIST + blocks // _BLOCKS_FOR_A_PLACE
     fits = [_fit(repertoire, tunes, phrase, tempos, shortlist) for phrase in pieces]

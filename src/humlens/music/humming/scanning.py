@@ -15,16 +15,13 @@ from humlens.jit import kernel
 from humlens.music.humming.phrases import Phrase
 from humlens.music.humming.repertoire import BLOCK, OCTAVE, RATE, Repertoire
 
-TEMPOS = (0.6, 1.0, 1.6)
-"""The stored passage's length, as a multiple of the phrase's. Warping covers what lies between and beyond."""
-
 _COST_SHIFT, _START_SHIFT, _STARTS = 17, 8, 512
-_UNREACHED = 12_000 << _COST_SHIFT
+_UNREACHED = 2**31 - 1
 _TOTAL_WEIGHT = 160  # of all rows together, which makes the costs at different tempos comparable
-_WORST_ERROR = 48
-_WARP = 14
-_ENTRY = 60
-_KEY_MEMORY_ROWS = 8
+_WORST_ERROR = 60  # about three semitones
+_WARP = 34  # with the worst error in every row, a cost still fits its 14 bits
+_ENTRY = 40
+_KEY_MEMORY_ROWS = 5
 _TUNES_IN_A_SHARE = 512
 
 
@@ -45,7 +42,10 @@ class Passages:
 def scan(
     repertoire: Repertoire, tunes: np.ndarray, phrase: Phrase, tempos: tuple[float, ...], count: int | None
 ) -> Passages:
-    """The `count` best passages of some tunes, or with None one for every block and tempo."""
+    """The `count` best passages of some tunes, or with None one for every block and tempo.
+
+    A tempo is a passage's length as a multiple of the phrase's. Warping covers what lies between and a little beyond.
+    """
     firsts, stops = repertoire.frame_bounds[tunes], repertoire.frame_bounds[tunes + 1]
     bounds = np.append(0, np.cumsum((stops - firsts) // BLOCK))
     paths, ends = np.empty((2, len(tempos), bounds[-1]), np.int32)
