@@ -16,14 +16,26 @@ _Y_DC = ([0, 64, 96, 160, 192, 256], [0, 8, 16, 48, 56, 64])
 _C_DC = ([64, 96, 112, 144, 160, 188], [0, 8, 16, 48, 56, 63])
 _AC = ([0, 64, 128, 256], [0, 64, 96, 128])
 
+WEIGHTS = np.array([3, 3, 3, 1, 1, 1, 2, 2, 2, 4, 2, 2], np.float32)
+"""What each value's squared difference counts in the distance."""
 
-def color_layout(picture: np.ndarray) -> np.ndarray:
-    """12 uint8 values: six of Y, three of Cb and three of Cr, each in zigzag order from the DC term."""
-    terms = np.rint(_DCT @ _grid(as_rgb(picture)) @ _DCT.T)[:, _ZIGZAG[0], _ZIGZAG[1]]
+
+def color_layout(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
+    """12 uint8 codes, or DCT terms: six of Y, three of Cb and three of Cr, each in zigzag order from the DC term."""
+    terms = (_DCT @ _grid(as_rgb(picture)) @ _DCT.T)[:, _ZIGZAG[0], _ZIGZAG[1]]
+    if not quantised:
+        return np.concatenate([terms[0], terms[1, :3], terms[2, :3]])
+    terms = np.rint(terms)
     dc = [np.interp(terms[i, 0] // 8, *table) for i, table in enumerate((_Y_DC, _C_DC, _C_DC))]
     ac = np.trunc(terms[:, 1:] / [[2], [1], [1]]).clip(-256, 239)
     ac = (np.sign(ac) * np.floor(np.interp(abs(ac), *_AC)) + 132) // 8
     return np.array([dc[0], *ac[0], dc[1], *ac[1, :2], dc[2], *ac[2, :2]]).astype(np.uint8)
+
+
+def color_layout_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The sum over Y, Cb and Cr of a weighted Euclidean distance."""
+    squares = np.subtract(first, second, dtype=np.float32) ** 2 * WEIGHTS
+    return np.asarray(np.sqrt(np.add.reduceat(squares, [0, 6, 9], axis=-1)).sum(axis=-1))
 
 
 def _grid(rgb: np.ndarray) -> np.ndarray:

@@ -4,14 +4,22 @@ import math
 
 import numpy as np
 
+from humlens.errors import UsageError
 from humlens.jit import kernel
 from humlens.media.pictures import as_rgb
+from humlens.vision.mpeg7.common import city_block
 
 # The HMMD double cone is cut into five shells by max - min, and each shell by hue and by (max + min) / 2.
 _SHELL_STARTS = np.array([0, 6, 20, 60, 110])
 _HUE_LEVELS = np.array([1, 4, 16, 16, 16])
 _SUM_LEVELS = np.array([32, 8, 4, 4, 4])
 _FIRST_BINS = np.array([224, 192, 128, 64, 0])
+# The levels of hue and of sum in each shell, for the smaller descriptors.
+_FEWER = {
+    128: [(1, 16), (4, 4), (8, 4), (8, 4), (8, 4)],
+    64: [(1, 8), (4, 4), (4, 4), (8, 2), (8, 1)],
+    32: [(1, 8), (4, 4), (4, 4), (4, 1), (4, 1)],
+}
 
 _AMPLITUDES = ([0, 1e-12, 0.037, 0.08, 0.195, 0.32, 1], [0, 1, 26, 46, 81, 116, 256])
 
@@ -32,15 +40,36 @@ def _tables() -> tuple[np.ndarray, np.ndarray]:
 _BY_TONE, _BY_HUE = _tables()
 
 
-def color_structure(picture: np.ndarray) -> np.ndarray:
-    """256 uint8 values. Large pictures are subsampled to about 256x256, as the standard asks."""
+def _joined(bins: int) -> np.ndarray:
+    """The bin of a smaller descriptor into which each of the 256 goes."""
+    joined: list[int] = []
+    first = 0
+    for shell in reversed(range(5)):
+        hues, sums = _FEWER[bins][shell]
+        hue, level = np.divmod(np.arange(_HUE_LEVELS[shell] * _SUM_LEVELS[shell]), _SUM_LEVELS[shell])
+        first -= hues * sums if (bins, shell) == (32, 1) else 0  # with 32 bins, two shells are one
+        joined += [*first + hue * hues // _HUE_LEVELS[shell] * sums + level * sums // _SUM_LEVELS[shell]]
+        first += hues * sums
+    return np.array(joined)
+
+
+def color_structure(picture: np.ndarray, *, quantised: bool = True, bins: int = 256) -> np.ndarray:
+    """256, 128, 64 or 32 uint8 codes, or shares. Large pictures are subsampled to about 256x256, as is standard."""
+    if bins not in (256, *_FEWER):
+        raise UsageError(f"Color Structure has 256, 128, 64 or 32 bins, not {bins}.")
     rgb = as_rgb(picture)
     height, width = rgb.shape[:2]
     stride = 1 << max(0, math.floor(math.log2(height * width) / 2 - 7.5))
     rows, columns = max(height // stride, 1), max(width // stride, 1)
-    bins = _bins(rgb, stride, rows, columns, _BY_TONE, _BY_HUE)
-    shares = _window_shares(bins, min(8, rows), min(8, columns))
-    return np.asarray(np.interp(shares, *_AMPLITUDES).clip(max=255), np.uint8)
+    shares = _window_shares(_bins(rgb, stride, rows, columns, _BY_TONE, _BY_HUE), min(8, rows), min(8, columns))
+    if bins < 256:
+        shares = np.bincount(_joined(bins), shares).clip(max=1)
+    return np.asarray(np.interp(shares, *_AMPLITUDES).clip(max=255), np.uint8) if quantised else shares
+
+
+def color_structure_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The city-block distance of the codes."""
+    return city_block(first, second)
 
 
 @kernel

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from PIL import Image
 
-from humlens.media.pictures import as_rgb
+from humlens.vision.mpeg7.common import city_block, mean_grey
 
 _BLOCKS = 1100
 _THRESHOLD = 11
@@ -26,13 +26,22 @@ LEVELS = np.array(
 """The share that each of the eight codes stands for, for each kind of edge."""
 
 
-def edge_histogram(picture: np.ndarray) -> np.ndarray:
-    """80 uint8 codes from 0 to 7: five kinds of edge for each part, the parts in reading order."""
-    rgb = as_rgb(picture)
-    grey = (rgb[..., 0].astype(np.uint16) + rgb[..., 1] + rgb[..., 2]) // 3
+def _groups() -> np.ndarray:
+    """From the 16 parts to themselves, to five times their mean, and to the means of 13 groups of four."""
+    parts = np.eye(16, dtype=np.float32).reshape(4, 4, 16)
+    squares = [parts[y : y + 2, x : x + 2].mean(axis=(0, 1)) for y, x in ((0, 0), (0, 2), (2, 0), (2, 2), (1, 1))]
+    return np.vstack([*parts, 5 * parts.mean(axis=(0, 1)), parts.mean(axis=0), parts.mean(axis=1), *squares])
+
+
+GROUPS = np.kron(_groups(), np.eye(5, dtype=np.float32)).T
+
+
+def edge_histogram(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
+    """80 uint8 codes from 0 to 7, or shares: five kinds of edge for each part, the parts in reading order."""
+    grey = mean_grey(picture)
     if min(grey.shape) < _LEAST_SIDE:
         size = [min(round(side * _LEAST_SIDE / min(grey.shape)), max(side, 4096)) for side in grey.shape[::-1]]
-        grey = np.asarray(Image.fromarray(grey.astype(np.uint8)).resize((size[0], size[1]), Image.Resampling.BILINEAR))
+        grey = np.asarray(Image.fromarray(grey).resize((size[0], size[1]), Image.Resampling.BILINEAR))
     height, width = grey.shape
     half = max(min(math.isqrt(height * width // _BLOCKS), height // 4, width // 4) // 2, 1)
     rows, columns = height // (2 * half), width // (2 * half)
@@ -44,4 +53,12 @@ def edge_histogram(picture: np.ndarray) -> np.ndarray:
     parts = (np.arange(rows) * 8 * half // height)[:, None] * 4 + np.arange(columns) * 8 * half // width
     counts = np.bincount((parts * 6 + kinds).ravel(), minlength=96).reshape(16, 6)
     shares = counts[:, :5] / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    if not quantised:
+        return np.asarray(shares.ravel())
     return np.asarray((shares[..., None] > (LEVELS[:, 1:] + LEVELS[:, :-1]) / 2).sum(axis=2), np.uint8).ravel()
+
+
+def edge_histogram_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The city-block distance of the 80 local, 5 global and 65 semi-global shares that the codes stand for."""
+    levels, kinds = LEVELS.astype(np.float32).ravel(), np.arange(80, dtype=np.uint8) % 5 * 8
+    return city_block(levels[first + kinds] @ GROUPS, levels[second + kinds] @ GROUPS)

@@ -1,0 +1,52 @@
+"""The nine descriptors by their names in the standard."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from humlens.errors import UsageError
+from humlens.text import suggestion
+from humlens.vision import mpeg7
+
+
+@dataclass(frozen=True)
+class Descriptor:
+    """`distance` takes quantised values, and broadcasts over leading axes."""
+
+    short: str
+    extract: Callable[..., np.ndarray]
+    distance: Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+DESCRIPTORS = {
+    "DominantColor": Descriptor("DCD", mpeg7.dominant_color, mpeg7.dominant_color_distance),
+    "ScalableColor": Descriptor("SCD", mpeg7.scalable_color, mpeg7.scalable_color_distance),
+    "ColorLayout": Descriptor("CLD", mpeg7.color_layout, mpeg7.color_layout_distance),
+    "ColorStructure": Descriptor("CSD", mpeg7.color_structure, mpeg7.color_structure_distance),
+    "HomogeneousTexture": Descriptor("HTD", mpeg7.homogeneous_texture, mpeg7.homogeneous_texture_distance),
+    "TextureBrowsing": Descriptor("TBD", mpeg7.texture_browsing, mpeg7.texture_browsing_distance),
+    "EdgeHistogram": Descriptor("EHD", mpeg7.edge_histogram, mpeg7.edge_histogram_distance),
+    "RegionShape": Descriptor("RSD", mpeg7.region_shape, mpeg7.region_shape_distance),
+    "ContourShape": Descriptor("CSS", mpeg7.contour_shape, mpeg7.contour_shape_distance),
+}
+
+
+def descriptor_name(text: str) -> str:
+    """The standard's name for `ColorLayout`, `colour-layout` or `CLD`."""
+    key = "".join(filter(str.isalpha, text.lower())).replace("colour", "color")
+    for name, descriptor in DESCRIPTORS.items():
+        if key in (name.lower(), descriptor.short.lower()):
+            return name
+    raise UsageError(f"There is no descriptor '{text}'. {suggestion(text, DESCRIPTORS)}")
+
+
+def describe(
+    picture: np.ndarray, names: Iterable[str] = (), *, quantised: bool = True, mask: np.ndarray | None = None
+) -> dict[str, np.ndarray]:
+    """The values of the named descriptors, or of all. A boolean `mask` is the shape for the two that describe one."""
+    shape = picture if mask is None else mask
+    return {
+        name: DESCRIPTORS[name].extract(shape if name.endswith("Shape") else picture, quantised=quantised)
+        for name in [descriptor_name(name) for name in names] or DESCRIPTORS
+    }
