@@ -9,6 +9,7 @@ from humlens.library.searching import Searching
 from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
 from humlens.library.tagging import Tagging
+from humlens.library.teaching import Teaching
 
 
 class Library(
@@ -17,6 +18,7 @@ class Library(
     Forgetting,
     Indexing,
     Melodies,
+    Teaching,
     Searching,
     Sharing,
     Showing,

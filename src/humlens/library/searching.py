@@ -2,23 +2,30 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from humlens import limits
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.base import Base
+from humlens.media.icons import parse_icon
 from humlens.media.regions import Region
 from humlens.search.engine import search
 from humlens.search.examples import Example
 from humlens.search.hits import Hits
-from humlens.search.request import Request
+from humlens.search.request import LEARNERS, Feedback, Request
 
 if TYPE_CHECKING:
     from humlens.music.humming.queries import Hum
     from humlens.search.duplicates import Duplicates
+
+
+def _several(references: Reference | Sequence[Reference] | None) -> list[Reference]:
+    return [references] if isinstance(references, str | os.PathLike) else list(references or ())
 
 
 class Searching(Base):
@@ -26,25 +33,63 @@ class Searching(Base):
         self,
         query: str | None = None,
         *,
-        like: Reference | None = None,
+        like: Reference | Sequence[Reference] | None = None,
         region: Region | None = None,
         by: str | None = None,
         hum: "str | os.PathLike[str] | Hum | None" = None,
+        sketch: Reference | None = None,
+        icons: Sequence[str] = (),
+        yes: Sequence[Reference] = (),
+        no: Sequence[Reference] = (),
+        learner: str | None = None,
+        propose: bool = False,
         limit: int | None = 50,
         offset: int = 0,
     ) -> Hits:
         """Search. All parts combine, and none at all lists everything.
 
-        `like` is a document or any file, `region` a part of it, and `by` the space to compare in.
+        `like` is a document or any file, or a group of them, `region` a part of the first, and `by` the space to
+        compare in. `sketch` is a drawing's file, and `icons` are placed colours such as "blue@top".
         `hum` is a file with a hum or MIDI in it, or typed notes ("C E G C") or a contour ("*UUDR").
-        A `limit` of None gives every hit.
+        `yes` and `no` are judged hits, from which `learner` learns. With `propose`, the hits are those most worth
+        judging next, or a random sample while nothing is judged. A `limit` of None gives every hit.
         """
-        if region is not None and like is None:
+        group = [*_several(like), *_several(yes)]
+        if region is not None and (not _several(like) or sketch is not None or icons):
             raise UsageError("A region needs an example to be a part of.")
-        example = None if like is None else self._example(like, region)
+        example: Example | None
+        if sketch is not None or icons:
+            example, by = self._drawing(sketch, icons), by or "sketch"
+        else:
+            example = self._example(group.pop(0), region) if group and (like or hum is None) else None
         if hum is not None:
             example = replace(example or Example(), hum=self._hum(hum))
-        return search(self._scope(), Request(query or "", example, by, limit, offset))
+        feedback = self._feedback(group, no, learner, propose, example)
+        learns = feedback.yes or feedback.no or propose or (learner and example)
+        return search(self._scope(), Request(query or "", example, by, limit, offset, feedback if learns else None))
+
+    def _drawing(self, sketch: Reference | None, icons: Sequence[str]) -> Example:
+        if len(icons := [icons] if isinstance(icons, str) else icons) > limits.ICONS:
+            raise UsageError(f"A search may have at most {limits.ICONS} icons.")
+        example = Example() if sketch is None else replace(self._example(sketch), drawn=True)
+        return replace(example, icons=tuple(map(parse_icon, icons)))
+
+    def _feedback(
+        self,
+        yes: Sequence[Reference],
+        no: Sequence[Reference],
+        learner: str | None,
+        propose: bool = False,
+        first: Example | None = None,
+    ) -> Feedback:
+        """`first` is the search's own example, which counts as a yes already."""
+        sides = _several(yes), _several(no)
+        if sum(map(len, sides)) + bool(first) > limits.JUDGEMENTS:
+            raise UsageError(f"A search may have at most {limits.JUDGEMENTS:,} judged examples.")
+        wanted, unwanted = (tuple(dict.fromkeys(map(self._example, side))) for side in sides)
+        if first in unwanted or set(unwanted) & set(wanted):
+            raise UsageError("The same example is judged both yes and no.")
+        return Feedback(tuple(each for each in wanted if each != first), unwanted, learner or LEARNERS[0], propose)
 
     def _hum(self, hum: "str | os.PathLike[str] | Hum") -> "Hum":
         """Text is a file's name if there is such a file or it looks like one, but a visitor's never is."""

@@ -80,4 +80,5 @@ def _flattened(image: Image.Image, alpha: Image.Image) -> Image.Image:
     drawn = ImageStat.Stat(image.convert("L"), alpha)
     backdrop = Image.new("RGB", image.size, "black" if drawn.count[0] and drawn.mean[0] > 230 else "white")
     backdrop.paste(image, mask=alpha)
+    backdrop.info["opacity"] = alpha
     return backdrop

@@ -90,6 +90,12 @@ def as_rgb(picture: np.ndarray) -> np.ndarray:
     return np.dstack([picture] * 3) if picture.ndim == 2 else np.ascontiguousarray(picture)
 
 
+def opacity(image: Image.Image) -> Image.Image | None:
+    """The alpha channel that a decoded picture had, unless it was opaque or has been cut or resized since."""
+    alpha: Image.Image | None = image.info.get("opacity")
+    return alpha if alpha and alpha.size == image.size and alpha.getextrema() != (255, 255) else None
+
+
 def reduced(image: Image.Image, pixels: int | None) -> Image.Image:
     """The image with at most about `pixels`."""
     size = _fit(image.size, pixels)
@@ -147,9 +153,8 @@ def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = N
     image.load()
     if orientation is None:
         orientation = _orientation(image)
-    image = to_srgb(reduced(resizable(image), pixels), image.info)
-    if orientation in _UPRIGHT:
-        image = image.transpose(_UPRIGHT[orientation])
+    image, info = reduced(resizable(image), pixels), image.info
+    image = to_srgb(image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image, info)
     return Picture(image, height, width) if orientation in (5, 6, 7, 8) else Picture(image, width, height)
 
 

@@ -63,14 +63,18 @@ def near_duplicates(scope: Scope) -> list[Duplicates]:
     return [Duplicates(False, files) for files in groups.values()]
 
 
+def _layouts(rows: np.ndarray) -> tuple[np.ndarray, ...]:
+    return (descriptors.part(rows, "ColorLayout"),)
+
+
 def _similar_pictures(scope: Scope, numbers: np.ndarray) -> Iterator[np.ndarray]:
     """Pairs of documents. Fingerprints within six bits agree wholly in one of seven parts, so only those meet."""
-    prints, described = table(scope.db, fingerprint.ANALYSER), table(scope.db, descriptors.ANALYSER)
+    prints, described = table(scope.db, fingerprint.ANALYSER), table(scope.db, descriptors.ANALYSER, _layouts)
     numbers = described.held(prints.held(numbers))
     if not len(numbers):
         return
     # Pictures that agree in everything are paired with the first of them, which alone goes on.
-    both = np.hstack([prints.arrays[0][numbers], described.arrays[0][numbers, descriptors.COLOR_LAYOUT]])
+    both = np.hstack([prints.arrays[0][numbers], described.arrays[0][numbers]])
     both, first, which = np.unique(both, axis=0, return_index=True, return_inverse=True)
     yield np.array([numbers, numbers[first][which.ravel()]])
     numbers, bits, layouts = (numbers[first], both[:, :8].copy().view(np.uint64).ravel(), both[:, 8:].astype(np.int16))

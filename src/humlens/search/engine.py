@@ -4,6 +4,7 @@ from humlens.analysers import Analyser, embedding
 from humlens.catalogue import features
 from humlens.catalogue.rights import Right, listed
 from humlens.errors import UsageError
+from humlens.search.examples import Example
 from humlens.search.filters import Plan, condition, plan
 from humlens.search.hits import Hits, hits_for
 from humlens.search.query import And, Words, leaves
@@ -84,16 +85,20 @@ def _can_look(scope: Scope, filters: Sql) -> bool:
 
 
 def _space(scope: Scope, request: Request) -> Space | None:
-    """The space asked for. Otherwise melody for sound, and meaning once it can judge the example and more."""
-    if not request.example:
+    if not (request.example or request.feedback):
         return None
-    if request.example.hum and (request.by or "melody").lower() != "melody":
+    if request.example and request.example.hum and (request.by or "melody").lower() != "melody":
         raise UsageError(f"A hum is compared by melody, not by '{request.by}'.")
-    if request.by:
-        return find_space(request.by)
-    if request.example.hum or request.example.kind(scope) == "audio":
-        return find_space("melody")
-    if _embedded(scope) and (is_ready() or request.example.stored(scope, embedding.ANALYSER)):
-        return find_space("meaning")
-    scope.notes.append("Searching by colour, since the model has not analysed these photos yet.")
-    return find_space("colour")
+    rejected = request.feedback.no if request.feedback else ()
+    return find_space(request.by or default_space(scope, request.example or next(iter(rejected), None)))
+
+
+def default_space(scope: Scope, example: Example | None) -> str:
+    """Melody for sound, and for pictures meaning, once it can judge the example and more."""
+    if example and (example.hum or example.kind(scope) == "audio"):
+        return "melody"
+    if _embedded(scope) and (not example or is_ready() or example.stored(scope, embedding.ANALYSER)):
+        return "meaning"
+    if example:
+        scope.notes.append("Searching by colour, since the model has not analysed these photos yet.")
+    return "colour"

@@ -1,5 +1,7 @@
 """What is searched by: a document of the library, or a file from outside it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +11,14 @@ from humlens.catalogue import documents, features
 from humlens.catalogue.locations import locations_of
 from humlens.errors import MediaError, UnavailableError, UsageError
 from humlens.media.formats import format_of
+from humlens.media.icons import Icon
 from humlens.media.regions import Region
 from humlens.search.scope import Scope
 
 if TYPE_CHECKING:
+    from PIL import Image
+
+    from humlens.media.subject import Subject
     from humlens.music.humming.queries import Hum
 
 _PIXELS_FOR_A_REGION = 4_000_000
@@ -22,12 +28,16 @@ _PIXELS_FOR_A_REGION = 4_000_000
 class Example:
     """Either a `document`, whose content the user may see, or a `file`. `region` narrows it to a part.
 
-    A `hum` may stand beside either, or alone.
+    A `hum` may stand beside either, or alone. A `drawn` file is a sketch, and `icons` are colours to find at given
+    places, with a sketch or alone. `image` stands in for the file's picture.
     """
 
     document: int | None = None
     file: Path | None = None
     region: Region | None = None
+    drawn: bool = False
+    icons: tuple[Icon, ...] = ()
+    image: "Image.Image | None" = None
     hum: "Hum | None" = None
 
     def kind(self, scope: Scope) -> str:
@@ -45,12 +55,16 @@ class Example:
         """What an analyser makes of the example: the stored result if there is one, else a fresh one."""
         if (kind := self.kind(scope)) not in analyser.kinds:
             raise UsageError(f"The example is {kind}, and this search takes {' or '.join(sorted(analyser.kinds))}.")
-        data = self.stored(scope, analyser) or self._analysed(scope, analyser)
+        if not (data := self.stored(scope, analyser)):
+            with self.subject(scope) as subject:
+                data = analyser.analyse(subject)
         if not data:
             raise UsageError("The example holds nothing to search by.")
         return data
 
-    def _analysed(self, scope: Scope, analyser: Analyser) -> bytes | None:
+    @contextmanager
+    def subject(self, scope: Scope) -> "Iterator[Subject]":
+        """The example's media. What goes wrong in decoding it is told as the example's fault."""
         from humlens.media.pictures import WORKING_PIXELS, Picture, cropped, from_bytes, reduced
         from humlens.media.subject import Subject
 
@@ -65,11 +79,11 @@ class Example:
                 picture = Picture(thumbnail.image, metadata.width, metadata.height)
         assert path
         try:
-            with Subject(path, picture.image if picture else None) as subject:
-                if self.region:
+            with Subject(path, picture.image if picture else self.image) as subject:
+                if self.region and not self.image:
                     whole = picture or subject.decode(_PIXELS_FOR_A_REGION)
                     subject.image = reduced(cropped(whole, self.region), WORKING_PIXELS)
-                return analyser.analyse(subject)
+                yield subject
         except MediaError as error:
             raise MediaError(f"The example {path.name} cannot be read: {error}.") from error
         except OSError as error:

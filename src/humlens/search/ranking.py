@@ -19,14 +19,15 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
     """With both words and an example, the words choose and the example orders."""
     numbers = scope.numbers(filters, Right.CONTENT if space else Right.KNOW)
     ranking = _by_words(scope, worded, numbers) if worded else None
-    if space and request.example:
-        words, ranking = ranking, space.rank(scope, request.example, ranking.numbers if ranking else numbers)
+    if space:
+        words, ranking = ranking, _by_examples(scope, request, space, ranking.numbers if ranking else numbers)
         priority = ranking.scores.astype(np.float64)
         if words:
             described = words.confident[np.searchsorted(words.numbers, ranking.numbers)]
             ranking = replace(ranking, confident=ranking.confident & described)
             priority += 10 * described
-        priority[ranking.numbers == request.example.document] += 1
+        if request.example:
+            priority[ranking.numbers == request.example.document] += 1
         priority += 100 * ranking.confident
     else:
         assert ranking
@@ -37,6 +38,15 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
         hit.score, hit.confident = (round(float(ranking.scores[position]), 5), bool(ranking.confident[position]))
         hit.details |= ranking.details(int(ranking.numbers[position]))
     return Hits(hits, len(ranking.numbers))
+
+
+def _by_examples(scope: Scope, request: Request, space: Space, numbers: np.ndarray) -> Ranking:
+    if request.feedback:
+        from humlens.search import feedback
+
+        return feedback.rank(scope, space, request.example, request.feedback, numbers)
+    assert request.example
+    return space.rank(scope, request.example, numbers)
 
 
 def _by_words(scope: Scope, worded: list[Node], numbers: np.ndarray) -> Ranking:

@@ -1,5 +1,6 @@
 """An analyser's results of fixed size, held in memory as a matrix that follows the catalogue."""
 
+import json
 import threading
 from collections.abc import Callable
 
@@ -75,3 +76,13 @@ def table(db: Database, analyser: Analyser, convert: Convert = _as_stored) -> Ta
     found = db.kept((analyser.name, convert), lambda: Table(analyser, convert))
     found.update(db)
     return found
+
+
+def stored_rows(db: Database, analyser: Analyser, numbers: np.ndarray) -> np.ndarray:
+    """The results of some documents that a table holds, as they are stored: (n, size) uint8."""
+    rows = db.column(
+        "SELECT f.data FROM json_each(?) j CROSS JOIN features f ON f.document = j.value AND +f.analyser = ?",
+        json.dumps(numbers.tolist()),
+        analyser.name,
+    )
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1 if rows else 0)

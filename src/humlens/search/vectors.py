@@ -1,6 +1,5 @@
 """Dot products with every embedding: in 8 bits for all, then exactly for the best."""
 
-import json
 import math
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +9,8 @@ import simsimd
 from humlens.analysers.embedding import ANALYSER
 from humlens.catalogue.database import Database
 from humlens.cores import usable_cores
-from humlens.search.table import table
+from humlens.search.spaces import Coding
+from humlens.search.table import stored_rows, table
 
 EXACT = 256
 """How many of the best are scored again from their stored vectors."""
@@ -24,13 +24,17 @@ def decode(data: bytes) -> np.ndarray:
     return np.frombuffer(data, "<f2").astype(np.float32).reshape(-1, 768)
 
 
-def _quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def quantised(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Vectors as int8 codes, and the scale by which to multiply each."""
     scales = np.maximum(abs(vectors).max(axis=1), 1e-9) / np.float32(127)
     return np.rint(vectors / scales[:, None]).astype(np.int8), scales
 
 
 def _convert(rows: np.ndarray) -> tuple[np.ndarray, ...]:
-    return _quantised(rows.view("<f2").astype(np.float32))
+    return quantised(rows.view("<f2").astype(np.float32))
+
+
+CODING = Coding(ANALYSER, _convert)
 
 
 def best(scores: np.ndarray, count: int) -> np.ndarray:
@@ -58,19 +62,14 @@ class Vectors:
         return np.asarray(codes[numbers] * scales[numbers, None])
 
     def exact(self, numbers: np.ndarray) -> np.ndarray:
-        rows = self._db.column(
-            "SELECT f.data FROM json_each(?) j CROSS JOIN features f ON f.document = j.value AND +f.analyser = ?",
-            json.dumps(numbers.tolist()),
-            ANALYSER.name,
-        )
-        return decode(b"".join(rows))
+        return decode(stored_rows(self._db, ANALYSER, numbers).tobytes())
 
     def rough_dots(self, numbers: np.ndarray, query: np.ndarray) -> np.ndarray:
         """Within about 0.002 for a unit query."""
         codes, scales = self._table.arrays
         few = 4 * len(numbers) < self._table.size
         rows = codes[numbers] if few else codes[: self._table.size]
-        query_codes, query_scale = _quantised(query[None])
+        query_codes, query_scale = quantised(query[None])
         dots = np.empty((len(rows), 1), np.float32)
 
         def fill(part: slice) -> None:

@@ -4,14 +4,21 @@ import click
 
 from humlens.cli import listing
 from humlens.cli.common import json_option, open_library, print_json, region_option, warn
+from humlens.cli.judging import learner_option, no_option, yes_option
 
 
 @click.command("find")
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
-@click.option("--like", metavar="DOC|FILE", help="An example: a document, or any file.")
+@click.option("--like", multiple=True, metavar="DOC|FILE", help="An example: a document or any file. May be repeated.")
 @region_option
 @click.option("--by", metavar="SPACE", help="How to compare with the example. Default: meaning, colour or melody.")
 @click.option("--hum", metavar="FILE|NOTES", help="A hum or MIDI file, notes ('C E G C') or a contour ('*UUDR').")
+@click.option("--sketch", metavar="FILE", help="A drawing of lines and colours on white. With --by shape, an outline.")
+@click.option("--icon", "icons", multiple=True, metavar="COLOUR@PLACE", help="Such as blue@top. May be repeated.")
+@yes_option
+@no_option
+@learner_option
+@click.option("--propose", is_flag=True, help="List what is most worth judging next. At first, a random sample.")
 @click.option("--limit", "-n", type=click.IntRange(0), default=50, metavar="N", help="Default: 50. All hits: 0.")
 @json_option
 @click.option("--paths", is_flag=True, help="Print only paths, one on each line.")

@@ -15,6 +15,8 @@ from humlens.text import suggestion
 if TYPE_CHECKING:
     import numpy as np
 
+    from humlens.search.table import Convert
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -30,11 +32,28 @@ class Ranking:
 
 
 @dataclass(frozen=True)
+class Coding:
+    """An analyser's results as vectors whose Euclidean distance means something.
+
+    `convert` gives (n, length) codes and (n,) float32 scales, whose product is the vectors, as `vectors.quantised`
+    does. It names a `table`, so pass the same function that the space ranks with.
+    """
+
+    analyser: Analyser
+    convert: "Convert"
+
+
+@dataclass(frozen=True)
 class Space:
-    """`rank` scores those of the candidates that `analyser` has seen, with 1 for the example itself."""
+    """`rank` scores those of the candidates that `analyser` has seen, with 1 for the example itself.
+
+    Feedback and saved concepts learn from the first of the `codings` that covers the library. A space without any
+    still takes feedback, which then learns from the scores that `rank` gives against the judged examples.
+    """
 
     analyser: Analyser
     rank: "Callable[[Scope, Example, np.ndarray], Ranking]"
+    codings: tuple[Coding, ...] = ()
 
 
 def space_names() -> list[str]:

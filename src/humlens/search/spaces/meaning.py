@@ -8,7 +8,7 @@ from humlens.errors import UnavailableError
 from humlens.search.examples import Example
 from humlens.search.scope import Scope
 from humlens.search.spaces import Ranking, Space
-from humlens.search.vectors import EXACT, Vectors, best, decode
+from humlens.search.vectors import CODING, EXACT, Vectors, best, decode
 from humlens.vision.embedding.files import is_ready
 
 _SURE_COSINE = 0.72
@@ -53,4 +53,4 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     return Ranking(numbers, np.minimum(scores, 1), dots + along >= _SURE_COSINE)
 
 
-SPACE = Space(ANALYSER, rank)
+SPACE = Space(ANALYSER, rank, (CODING,))

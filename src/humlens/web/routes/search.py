@@ -2,15 +2,15 @@
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Query
 
 from humlens.library import Library
 from humlens.media.regions import parse_region
 from humlens.search.fields import all_fields
 from humlens.search.filters import SORTS
+from humlens.search.request import LEARNERS
 from humlens.search.spaces import space_names
 from humlens.web.common import BINARY_BODY, Json, Upload, Visitor
 
@@ -23,44 +23,60 @@ class Parameters:
     by: str = ""
     hum: str = ""
     region: str = ""
+    icon: Annotated[tuple[str, ...], Query(description="Placed colours: `blue@top`, `#c01020@0.4,0.4,0.2,0.2`")] = ()
+    yes: Annotated[tuple[str, ...], Query(description="The ids of hits that are wanted")] = ()
+    no: Annotated[tuple[str, ...], Query(description="The ids of hits that are not")] = ()
+    learner: str = ""
+    propose: Annotated[bool, Query(description="List what is most worth judging next")] = False
     limit: int = 50
     offset: int = 0
 
-    def answer(self, library: Library, like: str | Path | None) -> Json:
-        region = parse_region(self.region) if self.region else None
+    def answer(self, library: Library, **example: Any) -> Json:
         hits = library.find(
             self.q,
-            like=like,
-            region=region,
+            region=parse_region(self.region) if self.region else None,
             by=self.by or None,
             hum=self.hum or None,
+            icons=self.icon,
+            yes=self.yes,
+            no=self.no,
+            learner=self.learner,
+            propose=self.propose,
             limit=self.limit or None,
             offset=self.offset,
+            **example,
         )
         about = {"X-Total": hits.total, "X-Unanalysed": hits.unanalysed, "X-Notes": hits.notes}
         return Json(hits, headers={name: json.dumps(value) for name, value in about.items()})
 
 
 @router.get("/search")
-def search(library: Visitor, parameters: Annotated[Parameters, Depends()], like: str = "") -> Json:
-    """The hits, best first. `like` is a document's id, and `hum` typed notes or a contour.
+def search(
+    library: Visitor, parameters: Annotated[Parameters, Depends()], like: Annotated[tuple[str, ...], Query()] = ()
+) -> Json:
+    """The hits, best first. Each `like` is a document's id, and `hum` typed notes or a contour.
 
     The headers X-Total, X-Unanalysed and X-Notes say more.
     """
-    return parameters.answer(library, like or None)
+    return parameters.answer(library, like=[id for id in like if id])
 
 
 @router.post("/search", openapi_extra=BINARY_BODY)
-def search_by_upload(library: Visitor, parameters: Annotated[Parameters, Depends()], example: Upload) -> Json:
-    """Search by the file in the request's body. `name` is its file name, which all but plain pictures need."""
-    return parameters.answer(library, example)
+def search_by_upload(
+    library: Visitor, parameters: Annotated[Parameters, Depends()], example: Upload, sketch: bool = False
+) -> Json:
+    """Search by the file in the request's body, which is a drawing if `sketch` is set.
+
+    `name` is its file name, which all but plain pictures need.
+    """
+    return parameters.answer(library, **{"sketch" if sketch else "like": example})
 
 
 @router.get("/language")
 def language(library: Visitor) -> Json:
-    """The fields, sort keys and spaces that a search can name."""
+    """The fields, sort keys, spaces and learners that a search can name."""
     fields = [{"name": field.name, "example": field.example, "help": field.help} for field in all_fields().values()]
-    return Json({"fields": fields, "sorts": list(SORTS), "spaces": space_names()})
+    return Json({"fields": fields, "sorts": list(SORTS), "spaces": space_names(), "learners": LEARNERS})
 
 
 @router.get("/duplicates")

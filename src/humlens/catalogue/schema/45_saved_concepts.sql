@@ -1,0 +1,21 @@
+-- Trained queries. `model` is a `Relevance` over the vectors that `space` makes from one version of one analyser.
+CREATE TABLE saved_concepts (
+    id INTEGER PRIMARY KEY,
+    author INTEGER NOT NULL REFERENCES users,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL,
+    space TEXT NOT NULL,
+    learner TEXT NOT NULL,
+    analyser TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    model BLOB NOT NULL,
+    UNIQUE (author, key)
+);
+
+-- The documents that a concept was taught by. They are in it or not as they were judged.
+CREATE TABLE judgements (
+    concept INTEGER NOT NULL REFERENCES saved_concepts ON DELETE CASCADE,
+    document INTEGER NOT NULL REFERENCES documents,
+    relevant INTEGER NOT NULL,
+    PRIMARY KEY (concept, document)
+);

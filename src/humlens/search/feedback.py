@@ -1,0 +1,136 @@
+"""Relevance feedback in any space: learning from judged documents, and choosing what to ask about next."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from humlens.catalogue.rights import Right
+from humlens.learn.relevance import Relevance
+from humlens.search.examples import Example
+from humlens.search.request import Feedback
+from humlens.search.scope import Scope, Sql
+from humlens.search.spaces import Coding, Ranking, Space
+from humlens.search.table import table
+from humlens.search.vectors import best
+
+# Most of a library is not what is looked for. So a sample of it joins the judged, as faintly trusted noes.
+_GUESSES, _TRUST_IN_A_GUESS = 64, 0.02
+_POPULATION = 512
+_MOST_ANCHORS = 8
+_CHUNK = 512  # as floats, this many vectors stay in the processor's cache
+
+Rows = Callable[[np.ndarray], np.ndarray]
+"""From the numbers of documents to their float32 vectors."""
+
+
+@dataclass(frozen=True)
+class Coded:
+    """The vectors of a coding. `visible` are the documents that have one and that the user may see."""
+
+    coding: Coding
+    visible: np.ndarray
+    rows: Rows
+
+    def of(self, scope: Scope, example: Example) -> np.ndarray:
+        data = np.frombuffer(example.feature(scope, self.coding.analyser), np.uint8)
+        codes, scales = self.coding.convert(data[None])
+        return np.asarray(codes[0] * scales[0])
+
+
+def coded(scope: Scope, coding: Coding) -> Coded:
+    held = table(scope.db, coding.analyser, coding.convert)
+
+    def rows(numbers: np.ndarray) -> np.ndarray:
+        vectors: np.ndarray = held.arrays[0][numbers].astype(np.float32)
+        vectors *= held.arrays[1][numbers, None]
+        return vectors
+
+    return Coded(coding, held.held(scope.numbers(right=Right.CONTENT)), rows)
+
+
+def best_coded(scope: Scope, space: Space) -> Coded:
+    """The first of a space's codings that covers nearly as many documents as any."""
+    choices = [coded(scope, coding) for coding in space.codings]
+    most = max(len(choice.visible) for choice in choices)
+    return next(choice for choice in choices if len(choice.visible) >= 0.9 * most)
+
+
+def decisions(model: Relevance, rows: Rows, numbers: np.ndarray) -> np.ndarray:
+    chunks = (numbers[start : start + _CHUNK] for start in range(0, len(numbers), _CHUNK))
+    return np.concatenate([np.zeros(0), *(model.decide(rows(chunk)) for chunk in chunks)])
+
+
+def trained(scope: Scope, vectors: Coded, yes: Sequence[Example], feedback: Feedback) -> Relevance:
+    judged = [vectors.of(scope, example) for example in (*yes, *feedback.no)]
+    unjudged = np.setdiff1d(vectors.visible, _documents([*yes, *feedback.no]), assume_unique=True)
+    return _fit(feedback.learner, np.array(judged), len(yes), vectors.rows, unjudged)
+
+
+def _documents(examples: Sequence[Example]) -> list[int]:
+    return sorted({example.document for example in examples if example.document is not None})
+
+
+def _spaced(numbers: np.ndarray, count: int) -> np.ndarray:
+    return numbers if len(numbers) <= count else numbers[np.linspace(0, len(numbers) - 1, count).astype(int)]
+
+
+def _fit(learner: str, judged: np.ndarray, yeses: int, rows: Rows, unjudged: np.ndarray) -> Relevance:
+    """The first `yeses` of the judged vectors are relevant. Without any, the guesses are taken to be."""
+    population = rows(_spaced(unjudged, _POPULATION)) if len(unjudged) else np.zeros_like(judged[:1])
+    guesses = _spaced(population, _GUESSES)
+    relevant = np.r_[np.arange(len(judged)) < yeses, np.full(len(guesses), not yeses)]
+    trust = np.r_[np.ones(len(judged)), np.full(len(guesses), _TRUST_IN_A_GUESS * (_GUESSES / len(guesses)) ** 0.5)]
+    return Relevance.fit(learner, np.vstack([judged, guesses]), relevant, trust, np.vstack([judged, population]))
+
+
+def _by_likeness(
+    scope: Scope, space: Space, yes: Sequence[Example], feedback: Feedback, candidates: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For a space without vectors, a document's vector is its scores against the first few judged examples."""
+    numbers = np.union1d(candidates, _documents([*yes, *feedback.no])).astype(np.int64)
+    anchors = [*yes[:_MOST_ANCHORS], *feedback.no[: _MOST_ANCHORS // 2]]
+    rankings = [space.rank(scope, anchor, numbers) for anchor in anchors]
+    scores = np.zeros((len(numbers), len(anchors)), np.float32)
+    for column, ranking in zip(scores.T, rankings, strict=True):
+        others = ranking.scores[ranking.scores < 1]
+        # An example's perfect score for itself would tell the machine nothing about the others.
+        column[np.searchsorted(numbers, ranking.numbers)] = ranking.scores.clip(max=others.max() if len(others) else 1)
+
+    def rows(wanted: np.ndarray) -> np.ndarray:
+        return np.asarray(scores[np.searchsorted(numbers, wanted)])
+
+    ranked = np.intersect1d(np.concatenate([ranking.numbers for ranking in rankings]), candidates)
+    unjudged = np.setdiff1d(ranked, _documents([*yes, *feedback.no]))
+    if not len(unjudged):
+        return ranked, np.zeros(len(ranked))
+
+    def vector(example: Example) -> np.ndarray:
+        """An example from outside the library has no scores, so its best hits stand in for it."""
+        if example.document is not None:
+            return rows(np.array([example.document])).ravel()
+        own = space.rank(scope, example, unjudged)
+        return np.asarray(rows(own.numbers[best(own.scores, 3)]).sum(axis=0) / np.clip(len(own.numbers), 1, 3))
+
+    model = _fit(feedback.learner, np.array([vector(each) for each in (*yes, *feedback.no)]), len(yes), rows, unjudged)
+    return ranked, decisions(model, rows, ranked)
+
+
+def rank(scope: Scope, space: Space, example: Example | None, feedback: Feedback, candidates: np.ndarray) -> Ranking:
+    """Documents judged yes score 1 and those judged no 0. The others are real matches from 0.5 up."""
+    yes = [*([example] if example else []), *feedback.yes]
+    if not yes and not feedback.no:
+        numbers = np.intersect1d(candidates, scope.numbers(Sql(space.analyser.applies)), assume_unique=True)
+        return Ranking(numbers, np.random.default_rng().random(len(numbers)), np.ones(len(numbers), bool))
+    if space.codings:
+        vectors = best_coded(scope, space)
+        numbers = np.intersect1d(candidates, vectors.visible, assume_unique=True)
+        margins = decisions(trained(scope, vectors, yes, feedback), vectors.rows, numbers)
+    else:
+        numbers, margins = _by_likeness(scope, space, yes, feedback, candidates)
+    accepted, rejected = np.isin(numbers, _documents(yes)), np.isin(numbers, _documents(feedback.no))
+    if feedback.propose:  # the nearer the boundary, the more a judgement teaches
+        fresh = ~(accepted | rejected)
+        return Ranking(numbers[fresh], 1 / (1 + abs(margins[fresh])), np.ones(fresh.sum(), bool))
+    scores = np.select([accepted, rejected], [1, 0], 0.5 + 0.5 * margins / (1 + abs(margins)))
+    return Ranking(numbers, scores, scores > 0.5)
