@@ -1,1 +1,2 @@
+from .hierarchy import HierarchicalSOM as HierarchicalSOM
 from .som import SelfOrganizingMap as SelfOrganizingMap

@@ -39,13 +39,25 @@ def principal_plane(vectors: Vectors, grid: NDArray[np.float64]) -> Vectors:
 
 def best_matching(vectors: Vectors, weights: Vectors) -> NDArray[np.intp]:
     """The nearest model vector to each vector. Both should be centred, or float32 loses the differences."""
-    lengths, turned = np.einsum("ij,ij->i", weights, weights) / 2, np.ascontiguousarray(weights.T)
-    best = np.empty(len(vectors), np.intp)
+    lengths = np.einsum("ij,ij->i", weights, weights) / 2
+    best = np.zeros(len(vectors), np.int32)
     for start in range(0, len(vectors), _BLOCK):
-        nearness = vectors[start : start + _BLOCK] @ turned
-        nearness -= lengths
-        nearness.argmax(1, out=best[start : start + _BLOCK])
-    return best
+        _highest(weights @ vectors[start : start + _BLOCK].T, lengths, best[start : start + _BLOCK])
+    return best.astype(np.intp)
+
+
+@fast_kernel
+def _highest(products: Vectors, lengths: Vectors, best: NDArray[np.int32]) -> None:
+    """The row in which w·x − |w|²/2 is highest, for each column. Going along rows lets the loop vectorise."""
+    top = np.empty(len(best), np.float32)
+    for i in range(len(best)):
+        top[i] = products[0, i] - lengths[0]
+    for node in range(1, len(products)):
+        length, number = lengths[node], np.int32(node)
+        for i in range(len(best)):
+            value, known = products[node, i] - length, top[i]
+            best[i] = max(best[i], np.int32(number * (value > known)))
+            top[i] = max(known, value)
 
 
 def sums_by(groups: NDArray[np.integer[Any]], vectors: Vectors, count: int) -> NDArray[np.float64]:
@@ -69,6 +81,15 @@ def train_batch(vectors: Vectors, weights: Vectors, gaps: NDArray[np.float64], r
         best = best_matching(vectors, weights)
         pull = np.exp(np.maximum(gaps / (-2 * radius**2), -200))  # never 0, so that every node has a mean
         weights[:] = pull @ sums_by(best, vectors, len(gaps)) / (pull @ np.bincount(best, minlength=len(gaps)))[:, None]
+
+
+def trained(vectors: Vectors, rows: int, columns: int, epochs: int = 10) -> Vectors:
+    """The model vectors of a batch-trained map, for callers that train thousands and have checked their input."""
+    centre, grid = vectors.mean(0), hexagonal_grid(rows, columns)
+    vectors = vectors - centre
+    weights = principal_plane(vectors, grid)
+    train_batch(vectors, weights, squared_gaps(grid), np.geomspace(max(rows / 4, columns / 4, 1), 0.3, epochs))
+    return np.asarray(weights + centre)
 
 
 @fast_kernel

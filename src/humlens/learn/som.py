@@ -80,7 +80,7 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 radii, rates = first * (self.final_radius / first) ** done, self.learning_rate * (1 - done)
                 kohonen.train_sequential(vectors, weights, gaps, random.permutation(len(vectors)), radii, rates)
         self.weights_: Vectors = weights + centre
-        self.labels_ = self.predict(X)
+        self.labels_ = kohonen.best_matching(vectors, weights)
         self.hits_ = np.bincount(self.labels_, minlength=len(gaps))
         return self
 
@@ -136,6 +136,17 @@ class SelfOrganizingMap(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         cells[::2, ::2] = means.reshape(self.rows, self.columns)
         cells[one // self.columns + other // self.columns, one % self.columns + other % self.columns] = distances
         return cells
+
+    def cluster_nodes(self, count: int | None = None, *, most: int = 12) -> NDArray[np.intp]:
+        """A cluster number for each node, by k-means on the model vectors, each weighted by its hits.
+
+        Without a `count`, that from 2 to `most` with the best silhouette is taken.
+        """
+        from .clustering import k_means
+
+        check_is_fitted(self)
+        used = self.hits_ > 0
+        return np.asarray(k_means(self.weights_[used], count, self.hits_[used], most).predict(self.weights_), np.intp)
 
     def _centred(self, X: ArrayLike) -> tuple[Vectors, Vectors]:
         vectors = checked(self, X)
