@@ -8,7 +8,8 @@ from humlens.media.midi import Part, Score
 from humlens.music.humming.tunes import NOTE, tune
 
 _CHORD_SECONDS = 0.04  # notes that start as close as this are one chord
-_OVERLAP_SECONDS = 0.12  # a player's legato
+_OVERLAP_SECONDS = 0.2  # a player's legato
+_SPAN = 13  # semitones
 _LEAD_NAME = re.compile(r"melod|\b(vocals?|voice|vox|lead|solo|sopran[oe]?|tune|theme|canto|chant|gesang)\b", re.I)
 _BACKING_NAME = re.compile(r"bass|drum|perc|chord|accomp|back|harmon[yi]\b|counter|rhythm|arp\b|\b(pad|left)\b", re.I)
 _BASS_PROGRAMS, _PAD_PROGRAMS = range(32, 40), range(88, 104)
@@ -30,10 +31,13 @@ def top_line(notes: np.ndarray) -> np.ndarray:
     kept, held_until, held_number = [], 0.0, 0
     for position, (start, end, number, _) in zip(highest, notes[highest].tolist(), strict=True):
         # A step down under a lingering note is the tune going on; a leap down is the accompaniment.
-        if number >= held_number - 2 or held_until - start < max(_OVERLAP_SECONDS, 0.5 * (end - start)):
+        if number >= held_number - 2 or held_until - start < _OVERLAP_SECONDS:
             kept.append(position)
             held_until, held_number = end, number
     line = notes[kept]
+    if len(line) < 0.8 * len(notes):  # the part accompanies itself, and that shows through the tune's rests
+        around = np.lib.stride_tricks.sliding_window_view(np.pad(line["number"], 6, mode="edge"), 13)
+        line = line[line["number"] > np.percentile(around, 70, axis=1) - _SPAN]
     line["end"][:-1] = np.minimum(line["end"][:-1], line["start"][1:])
     return np.asarray(line)
 

@@ -21,7 +21,7 @@ _LITTLE_WORK, _MUCH_WORK = 200_000, 3_000_000
 _RUNNERS_UP = slice(10, 30)
 _LEAST_CHANCE = 0.65  # of the decoys' cost, for when the runners-up are all versions of the tune
 _COST_FLOOR = 8
-_SURE, _SURE_FOR_EACH_DOUBLING = 0.33, 0.04
+_SURE, _SURE_FOR_EACH_DOUBLING = 0.38, 0.04
 _SCORE_WIDTH = 0.25
 _JOIN_SECONDS = 2
 
@@ -39,7 +39,9 @@ def match(repertoire: Repertoire, tunes: np.ndarray, contour: Contour, *, exhaus
     """Search some tunes of a repertoire. `exhaustive` aligns every passage instead of a shortlist."""
     pieces = phrases(contour)
     if not pieces:
-        raise UsageError("No tune can be heard in the query. Hum, sing or whistle five to ten seconds of one.")
+        raise UsageError(
+            "No tune can be heard in the query. It needs five to ten seconds of humming, singing or music."
+        )
     blocks = int(np.diff(repertoire.frame_bounds)[tunes].sum()) // BLOCK
     work = len(pieces) * blocks
     tempos: tuple[float, ...] = _ALL_TEMPOS if work <= _LITTLE_WORK else _ALL_TEMPOS[1:-1]

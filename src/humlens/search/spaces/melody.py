@@ -1,6 +1,7 @@
 """Music with the same tune, or a phrase of it: as a hum has it, as typed notes do, or as an example does."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -37,37 +38,41 @@ def _stored(db: Database) -> tuple[np.ndarray, Repertoire]:
     return stored
 
 
+def _matches(scope: Scope, repertoire: Repertoire, tunes: np.ndarray, query: Hum) -> Matches:
+    if not isinstance(query, Pattern):
+        return match(repertoire, tunes, query)
+    matches = match_pattern(repertoire, tunes, query)
+    if query.contour and not matches.confident.any() and np.any(matches.scores > 0.9):
+        scope.notes.append("Tunes have so short a contour by chance. Type more of it, or type the notes.")
+    return matches
+
+
 def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     """With both a hum and an example, a hit must be like both, and says where it is like the hum."""
     numbers, repertoire = _stored(scope.db)
     tunes = np.flatnonzero(np.isin(numbers, candidates, assume_unique=True))
-    queries: list[Hum] = [example.hum] if example.hum else []
+    found = [_matches(scope, repertoire, tunes, example.hum)] if example.hum else []
     if example.file or example.document is not None:
         # A file from outside may be a film, or an upload without a name.
         notes = example.feature(scope, replace(ANALYSER, kinds=KINDS) if example.file else ANALYSER)
-        queries.append(from_tune(np.frombuffer(notes, NOTE)))
+        found.append(_matches(scope, repertoire, tunes, from_tune(np.frombuffer(notes, NOTE))))
     scores, confident = np.ones(len(numbers)), np.ones(len(numbers), bool)
-    found: list[Matches] = []
-    for query in queries:
-        matches = (
-            match_pattern(repertoire, tunes, query) if isinstance(query, Pattern) else match(repertoire, tunes, query)
-        )
-        tunes = matches.tunes
-        scores[tunes] *= matches.scores
-        confident[tunes] &= matches.confident
-        found.append(matches)
-    itself = numbers == example.document
+    for matches in found:
+        scores[matches.tunes] *= matches.scores
+        confident[matches.tunes] &= matches.confident
+    hits = reduce(np.intersect1d, (matches.tunes for matches in found))
     if not example.hum:
-        scores[itself], confident[itself] = 1, True
-    if isinstance(example.hum, Pattern) and not confident[tunes].any() and np.any(scores[tunes] > 0.9):
-        scope.notes.append("So short a contour is in many tunes by chance. Type more of it, or type the notes.")
+        itself = tunes[numbers[tunes] == example.document]
+        hits, scores[itself], confident[itself] = np.union1d(hits, itself), 1, True
 
     def details(document: int) -> dict[str, object]:
+        if document == example.document and not example.hum:
+            return {}
         passages = found[0].passages(int(np.searchsorted(numbers, document)))[:_MOST_PASSAGES]
         shown = [{name: value for name, value in vars(passage).items() if value is not None} for passage in passages]
         return {"start": passages[0].start, "end": passages[0].end, "passages": shown}
 
-    return Ranking(numbers[tunes], scores[tunes], confident[tunes], details)
+    return Ranking(numbers[hits], scores[hits], confident[hits], details)
 
 
 SPACE = Space(ANALYSER, rank)
