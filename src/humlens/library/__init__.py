@@ -1,6 +1,7 @@
 """`Library`, the one door to everything. Each module here holds its methods on one topic."""
 
 from humlens.library.accounts import Accounts
+from humlens.library.browsing import Browsing
 from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
@@ -10,10 +11,12 @@ from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
 from humlens.library.tagging import Tagging
 from humlens.library.teaching import Teaching
+from humlens.library.viewing import Viewing
 
 
 class Library(
     Accounts,
+    Browsing,
     Collecting,
     Forgetting,
     Indexing,
@@ -21,6 +24,7 @@ class Library(
     Teaching,
     Searching,
     Sharing,
+    Viewing,
     Showing,
     Tagging,
 ):

@@ -7,7 +7,7 @@ from humlens.errors import UsageError
 from humlens.search.examples import Example
 from humlens.search.filters import Plan, condition, plan
 from humlens.search.hits import Hits, hits_for
-from humlens.search.query import And, Words, leaves
+from humlens.search.query import And, Node, Words, leaves
 from humlens.search.request import Request
 from humlens.search.scope import EVERYTHING, Scope, Sql, joined
 from humlens.search.spaces import Space, find_space
@@ -17,8 +17,7 @@ from humlens.vision.embedding.files import is_ready
 def search(scope: Scope, request: Request) -> Hits:
     with scope.db.read():
         planned = plan(scope, request.query)
-        worded = [part for part in planned.parts if any(isinstance(leaf, Words) for leaf in leaves(part))]
-        filters = condition(scope, And(tuple(part for part in planned.parts if part not in worded)))
+        worded, filters = _split(scope, planned)
         space = _space(scope, request)
         needed = [*([space.analyser] if space else []), *([embedding.ANALYSER] if worded else [])]
         unanalysed = max((_unanalysed(scope, analyser, filters) for analyser in needed), default=0)
@@ -37,6 +36,25 @@ def search(scope: Scope, request: Request) -> Hits:
             hits = _listed(scope, request, planned, filters)
         hits.unanalysed, hits.notes = unanalysed, scope.notes
         return hits
+
+
+def matching(scope: Scope, query: str) -> Sql:
+    """The condition that a query's confident hits meet."""
+    planned = plan(scope, query)
+    worded, filters = _split(scope, planned)
+    if not worded or not _can_look(scope, filters):
+        return condition(scope, And(planned.parts))
+    from humlens.search.words import SURE, strengths
+
+    numbers = scope.numbers(filters)
+    sure = numbers[strengths(scope, And(tuple(worded)), numbers) >= SURE]
+    return Sql("d.n IN (SELECT value FROM json_each(?))", (str(sure.tolist()),))
+
+
+def _split(scope: Scope, planned: Plan) -> tuple[list[Node], Sql]:
+    """The parts that hold bare words, and the condition of the rest."""
+    worded = [part for part in planned.parts if any(isinstance(leaf, Words) for leaf in leaves(part))]
+    return worded, condition(scope, And(tuple(part for part in planned.parts if part not in worded)))
 
 
 def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits:

@@ -70,6 +70,12 @@ def quoted(value: str) -> str:
     return '"{}"'.format(value.replace('"', '""'))
 
 
+def term(field: str, value: str) -> str:
+    """A filter as people would type it: quoted only if need be."""
+    plain = re.fullmatch(r'[^\s()"“„«^]+', value)
+    return f"{field}:{value if plain else quoted(value)}"
+
+
 def leaves(node: Node) -> Iterator[Words | Filter]:
     if isinstance(node, Words | Filter):
         yield node

@@ -6,31 +6,33 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
 from humlens.library import Library
-from humlens.web.common import cookie_name
+from humlens.web.common import start_session
 
 router = APIRouter(include_in_schema=False)
 
+VIEWS = ("search", "albums", "folders", "music", "map", "library", "duplicates")
+"""The page's addresses besides `/` and a document's. `static/main.js` says what each shows."""
+
 _PAGE = Path(__file__).parents[1] / "static" / "index.html"
-_SESSION_SECONDS = 90 * 24 * 3600
 
 
 @router.get("/")
 def home(request: Request, token: str | None = None) -> Response:
     if token is None:
-        return FileResponse(_PAGE)
+        return page()
     # Leave the token behind, so that it stays out of the address bar and of links that people copy.
     rest = request.url.remove_query_params("token").query
     response = RedirectResponse(f"/?{rest}" if rest else "/", 303)
     library: Library = request.app.state.library
     if visitor := library.authenticate(token):
-        secure = (request.app.state.site.public_origin or "").startswith("https:")
-        session = visitor.token("session")
-        response.set_cookie(
-            cookie_name(request), session, _SESSION_SECONDS, secure=secure, httponly=True, samesite="strict"
-        )
+        start_session(request, response, visitor)
     return response
 
 
 @router.get("/documents/{id}")
-def document(id: str) -> Response:
+def page() -> Response:
     return FileResponse(_PAGE)
+
+
+for _view in VIEWS:
+    router.add_api_route(f"/{_view}", page)

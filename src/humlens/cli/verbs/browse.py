@@ -1,0 +1,112 @@
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+from humlens.cli.common import json_option, open_library, print_json, print_table
+from humlens.errors import UsageError
+
+
+@click.group("browse")
+def command() -> None:
+    """Overviews: months, folders, albums, artists, facets and the map."""
+
+
+def _report(as_json: bool, value: object, rows: Iterable[Sequence[object]]) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        print_table(rows)
+
+
+def _write(chunks: Iterable[bytes]) -> None:
+    if sys.stdout.isatty():
+        raise UsageError("This writes a file's bytes. Send them to a file or a player, with > or |.")
+    sys.stdout.buffer.writelines(chunks)
+
+
+@command.command()
+@json_option
+def months(as_json: bool) -> None:
+    """Count the photos and videos of each month."""
+    found = open_library().timeline()
+    _report(as_json, found, ((month.month, month.count) for month in found))
+
+
+@command.command()
+@click.argument("path", default="")
+@json_option
+def folders(path: str, as_json: bool) -> None:
+    """List the sources, or the folders inside one, as in Pictures/2020."""
+    found = open_library().folders(path)
+    _report(as_json, found, ((folder.path, folder.count) for folder in found.folders))
+
+
+@command.command()
+@click.argument("artist", required=False)
+@json_option
+def albums(artist: str | None, as_json: bool) -> None:
+    """List the music albums, or those on which an artist appears."""
+    found = open_library().albums(artist)
+    _report(as_json, found, ((album.id, album.artist or "", album.title, album.year or "") for album in found))
+
+
+@command.command()
+@click.argument("document", metavar="DOC")
+@json_option
+def album(document: str, as_json: bool) -> None:
+    """List the album that a recording is on, in disc and track order."""
+    _, tracks = open_library().album(document)
+    _report(as_json, tracks, ((track.id, track.path) for track in tracks))
+
+
+@command.command()
+@json_option
+def artists(as_json: bool) -> None:
+    """List the artists, and count their tracks."""
+    found = open_library().artists()
+    _report(as_json, found, ((artist.name, artist.tracks) for artist in found))
+
+
+@command.command()
+@click.argument("query", nargs=-1, metavar="[QUERY...]")
+@click.option("--limit", type=click.IntRange(1), default=10, metavar="N", help="Values of each field. Default: 10.")
+@json_option
+def facets(query: tuple[str, ...], limit: int, as_json: bool) -> None:
+    """Count the kinds, years, tags and so on among a query's hits."""
+    found = open_library().facets(" ".join(query), limit=limit)
+    _report(as_json, found, ((value.term, value.count) for facet in found for value in facet.values))
+
+
+@command.command()
+@click.argument("text", default="")
+@json_option
+def complete(text: str, as_json: bool) -> None:
+    """List ways to finish one term of a query."""
+    found = open_library().complete(text)
+    _report(as_json, found, ((offer.term, offer.help or offer.count or "") for offer in found))
+
+
+@command.command("map")
+@click.option("--by", metavar="SPACE", help="As for find. Default: meaning, once it is there.")
+@json_option
+def map_(by: str | None, as_json: bool) -> None:
+    """List the cells of the self-organising map, each with the query for its photos."""
+    found = open_library().map(by)
+    _report(as_json, found, ((cell.query, cell.count, cell.cover) for cell in found.cells))
+
+
+@command.command()
+@click.argument("document", metavar="DOC")
+@click.option("--megapixels", type=float, default=4, metavar="N", help="The largest size. Default: 4.")
+def preview(document: str, megapixels: float) -> None:
+    """Write a photo of any format to standard output, as a JPEG."""
+    _write([open_library().preview(document, megapixels=megapixels)])
+
+
+@command.command()
+@click.argument("document", metavar="DOC")
+@click.option("--start", type=float, default=0, metavar="SECONDS", help="Where to begin.")
+def stream(document: str, start: float) -> None:
+    """Write a recording as MP3, or a video as MP4, to standard output."""
+    _write(open_library().stream(document, start=start)[1])

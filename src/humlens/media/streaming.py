@@ -1,0 +1,106 @@
+"""Any recording as MP3, and any video as H.264 in MP4, converted while it is being played."""
+
+import itertools
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from humlens import limits
+from humlens.errors import MediaError
+from humlens.media.containers import open_container
+
+_RATE = 48_000
+_LONGEST_SIDE = 1280
+_CHUNK_BYTES = 64 << 10
+_MILLISECOND = Fraction(1, 1000)
+
+
+class _Pipe(bytearray):
+    """A file that cannot seek, so that the muxer never goes back to what has been sent."""
+
+    write = bytearray.extend
+
+    def drained(self) -> bytes:
+        data, self[:] = bytes(self), b""
+        return data
+
+
+def converted(path: Path, start: float, *, pictures: bool) -> tuple[str, Iterator[bytes]]:
+    """The media type and the bytes, from `start` seconds. A file that cannot be decoded fails here, not midway."""
+    chunks = _chunks(path, min(start, limits.DURATION_SECONDS), pictures)
+    return "video/mp4" if pictures else "audio/mpeg", itertools.chain([next(chunks)], chunks)
+
+
+def _chunks(path: Path, start: float, pictures: bool) -> Iterator[bytes]:
+    pipe: Any = _Pipe()
+    options = {"movflags": "frag_keyframe+empty_moov+default_base_moof"} if pictures else {}
+    with open_container(path) as source, av.open(pipe, "w", "mp4" if pictures else "mp3", options=options) as target:
+        streams = [*source.streams.audio[:1], *source.streams.video[: int(pictures)]]
+        if not streams:
+            raise MediaError("the file holds nothing to play")
+        sound: Any = source.streams.audio and target.add_stream("aac" if pictures else "libmp3lame", _RATE)
+        if sound:
+            sound.bit_rate = 256_000
+        video: Any = None
+        if pictures and source.streams.video:
+            video = target.add_stream("libx264", 30, {"preset": "veryfast", "tune": "zerolatency", "g": "30"})
+            video.codec_context.time_base = _MILLISECOND
+        frames = _frames(source, streams, start)
+        shown, resampler = -1, av.AudioResampler("fltp", "stereo", _RATE)
+        if video:  # its size must be known before anything is written
+            first = next((item for item in frames if isinstance(item[0], av.VideoFrame)), None)
+            frames = itertools.chain([first] if first else [], frames)
+            video.width, video.height = _size(first[0], streams[-1]) if first else (2, 2)
+        for frame, seconds in frames:
+            if isinstance(frame, av.AudioFrame):
+                frame.pts = None
+                target.mux([packet for block in resampler.resample(frame) for packet in sound.encode(block)])
+            elif round(1000 * seconds) > shown:
+                picture = _upright(frame, video.width, video.height)
+                picture.pts = shown = round(1000 * seconds)
+                picture.time_base = _MILLISECOND
+                target.mux(video.encode(picture))
+            if len(pipe) >= _CHUNK_BYTES:
+                yield pipe.drained()
+        for stream in target.streams:
+            target.mux(stream.encode(None))  # type: ignore[attr-defined]
+    yield pipe.drained()
+
+
+def _frames(source: InputContainer, streams: list[Any], start: float) -> Iterator[tuple[Any, float]]:
+    """Each with its seconds since `start`. Damaged packets are skipped, as players do."""
+    origin = start + (source.start_time or 0) / av.time_base
+    if start:
+        source.seek(round(origin * av.time_base))
+    for packet in source.demux(streams):
+        try:
+            decoded: list[Any] = packet.decode()
+        except av.FFmpegError:
+            continue
+        for frame in decoded:
+            seconds = 0 if frame.time is None else frame.time - origin
+            if seconds >= 0 or not start:
+                yield frame, max(seconds, 0)
+
+
+def _size(frame: av.VideoFrame, stream: Any) -> tuple[int, int]:
+    """As displayed, within the longest side, and even."""
+    width, height = frame.width * float(stream.sample_aspect_ratio or 1), float(frame.height)
+    scale = min(1, _LONGEST_SIDE / max(width, height))
+    across, down = (max(2, 2 * round(side * scale / 2)) for side in (width, height))
+    return (down, across) if round(frame.rotation / 90) % 2 else (across, down)
+
+
+def _upright(frame: av.VideoFrame, width: int, height: int) -> av.VideoFrame:
+    if turns := round(frame.rotation / 90) % 4:
+        size = (height, width) if turns % 2 else (width, height)
+        pixels = np.rot90(frame.reformat(*size, "rgb24").to_ndarray(), turns)
+        frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels, np.uint8), "rgb24")
+    frame = frame.reformat(width, height, "yuv420p")
+    frame.pict_type = av.video.frame.PictureType.NONE
+    return frame

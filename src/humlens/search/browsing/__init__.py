@@ -1,0 +1,1 @@
+"""Overviews for finding things without knowing what to ask: each entry comes with the query that lists it."""

@@ -1,0 +1,121 @@
+// The address decides what is shown. A document opens over the view it was chosen in, which stays as it was.
+//
+// A view is `async (parameters, signal) => ({title, content})`. The last one stays until the next is ready,
+// and its signal aborts when it leaves. `history.state` keeps the scroll position and the view behind a document.
+
+import { failure } from "../ui/states.js";
+import { debounced, fill, h } from "./dom.js";
+import { emit, on } from "./events.js";
+
+export const main = h("main", { id: "main", tabindex: -1 });
+export const overlay = h("div.overlay", { hidden: true });
+
+let views;
+let shown = null; // the view in `main`: {url, title, life, stale}
+let pending = null;
+let viewing = null;
+
+const here = () => location.pathname + location.search;
+const isDocument = (url) => url.startsWith("/documents/");
+
+export const remember = (values) => history.replaceState({ ...history.state, ...values }, "");
+
+/** `inPlace` keeps the scroll position, as when hits are reranked. `index` is a document's place among the hits. */
+export function navigate(url, { replace = url === here(), inPlace = false, index } = {}) {
+  let state = inPlace ? { scroll: scrollY } : {};
+  if (isDocument(url)) state = { behind: shown?.url, index };
+  else if (shown) shown.stale = true;
+  if (!viewing) remember({ scroll: scrollY });
+  history[replace ? "replaceState" : "pushState"](state, "", url);
+  return show();
+}
+
+/** The present address with some parameters changed. */
+export function changed(values) {
+  const parameters = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(values)) {
+    parameters.delete(name);
+    for (const one of [value].flat()) if (one) parameters.append(name, one);
+  }
+  return parameters.size ? `${location.pathname}?${parameters}` : location.pathname;
+}
+
+/** Show the view again with fresh data: now, or when the document over it closes. */
+export function refresh() {
+  if (shown) shown.stale = true;
+  if (viewing || pending) return;
+  remember({ scroll: scrollY });
+  return show();
+}
+
+export function start(table) {
+  views = table;
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", show);
+  addEventListener("scroll", debounced(() => viewing || pending || remember({ scroll: scrollY }), 350));
+  addEventListener("click", follow);
+  on("changed", refresh);
+  return show();
+}
+
+function follow(event) {
+  const link = event.target.closest("a[href]");
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  const url = new URL(link.getAttribute("href"), location.href);
+  if (url.origin !== location.origin || !(views[url.pathname] || isDocument(url.pathname))) return;
+  event.preventDefault();
+  navigate(url.pathname + url.search, { index: link.dataset.index && Number(link.dataset.index) });
+}
+
+async function show() {
+  pending?.abort();
+  const life = (pending = new AbortController());
+  const url = here();
+  const wanted = isDocument(url) ? history.state?.behind : url;
+  emit("navigated", new URL(wanted ?? url, location.origin));
+  document.body.classList.add("loading");
+  let next = null;
+  if (wanted && (wanted !== shown?.url || (shown.stale && !isDocument(url)))) next = await prepared(wanted, life);
+  const viewer = isDocument(url) && (await import("../viewer/viewer.js"));
+  if (life.signal.aborted) return;
+  pending = null;
+  document.body.classList.remove("loading");
+  if (!viewer) cover(null);
+  if (next) install(next);
+  if (viewer) cover(viewer.open);
+  else document.title = `${shown.title} · Humlens`;
+}
+
+async function prepared(url, life) {
+  const { pathname, searchParams } = new URL(url, location.origin);
+  try {
+    const view = (await views[pathname]()).default;
+    return { url, life, ...(await view(searchParams, life.signal)) };
+  } catch (error) {
+    if (error.name !== "AbortError" && error.status === undefined) reportError(error);
+    return { url, life, title: "Problem", content: failure(error, refresh) };
+  }
+}
+
+function install(next) {
+  const focused = main.contains(document.activeElement) && document.activeElement;
+  const moved = shown && new URL(shown.url, location.origin).pathname !== location.pathname;
+  shown?.life.abort();
+  shown = next;
+  fill(main, next.content);
+  scrollTo(0, history.state?.scroll ?? 0);
+  emit("installed");
+  if (focused) (main.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]`) ?? main).focus({ preventScroll: true });
+  else if (moved && !document.activeElement.matches("input")) main.focus({ preventScroll: true });
+}
+
+/** Open a document over the view, or with null, close it. */
+function cover(open) {
+  const last = viewing;
+  viewing = open && new AbortController();
+  overlay.hidden = !open;
+  document.documentElement.classList.toggle("viewing", Boolean(open));
+  last?.abort(open ? "replaced" : "closed");
+  if (open) open(overlay, decodeURIComponent(location.pathname.split("/")[2]), viewing.signal);
+  else fill(overlay);
+}

@@ -1,0 +1,17 @@
+// The page's entry: which address shows which view. `routes/page.py` serves the page at the same addresses.
+
+import { start } from "./core/router.js";
+import { shell } from "./ui/shell.js";
+import * as photos from "./views/photos.js";
+
+shell();
+start({
+  "/": () => photos,
+  "/search": () => import("./views/search.js"),
+  "/albums": () => import("./views/albums.js"),
+  "/folders": () => import("./views/folders.js"),
+  "/map": () => import("./views/map.js"),
+  "/music": () => import("./views/music.js"),
+  "/library": () => import("./views/library.js"),
+  "/duplicates": () => import("./views/duplicates.js"),
+});

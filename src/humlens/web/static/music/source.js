@@ -1,0 +1,66 @@
+// Playing any file in an <audio> or <video>: as it is where the browser can, else as the server converts it.
+// A converted stream has no length and cannot seek, so it is asked for again from the wanted second.
+
+import { documentAddress } from "../core/api.js";
+
+export class Source {
+  #offset = 0;
+  #wanted = 0;
+  #playing = false;
+  converted = false;
+  hit = null;
+
+  /** `failed` is called when neither way works. */
+  constructor(element, failed) {
+    this.element = element;
+    const giveWay = () => (this.converted ? failed() : this.#convert(this.time || this.#wanted));
+    element.addEventListener("error", giveWay);
+    element.addEventListener("loadedmetadata", () => {
+      // A browser that lacks only the video's codec plays the sound, and reports no error.
+      if (element.videoWidth === 0 && this.hit.width && !this.converted) giveWay();
+    });
+  }
+
+  load(hit, { start = 0, play = true } = {}) {
+    [this.hit, this.converted, this.#offset, this.#wanted, this.#playing] = [hit, false, 0, start, play];
+    this.element.src = documentAddress(hit.id, hit.kind === "audio" ? "sound" : "content");
+    this.element.currentTime = start;
+    if (play) this.play();
+  }
+
+  #convert(start) {
+    [this.converted, this.#offset] = [true, start];
+    this.element.src = documentAddress(this.hit.id, "stream", { start });
+    if (this.#playing) this.play();
+  }
+
+  play() {
+    this.#playing = true;
+    if (this.converted && this.element.ended) this.#convert(0);
+    else this.element.play().catch(() => {}); // a bad file is reported by the `error` event
+  }
+
+  pause() {
+    this.#playing = false;
+    this.element.pause();
+  }
+
+  stop() {
+    this.pause();
+    this.element.removeAttribute("src");
+    this.element.load();
+  }
+
+  get time() {
+    return this.#offset + this.element.currentTime;
+  }
+
+  set time(seconds) {
+    if (this.converted) this.#convert(seconds);
+    else this.element.currentTime = seconds;
+  }
+
+  get duration() {
+    return (!this.converted && Number.isFinite(this.element.duration) ? this.element.duration : this.hit?.duration) ?? 0;
+  }
+}

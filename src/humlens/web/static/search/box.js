@@ -1,0 +1,58 @@
+// The search field, and the other ways to begin a search: choosing, dropping or pasting a file.
+
+import { h, keyIsTaken } from "../core/dom.js";
+import { on } from "../core/events.js";
+import { icon } from "../core/icons.js";
+import { searchAddress } from "../core/query.js";
+import { changed, navigate } from "../core/router.js";
+import { form, iconButton } from "../ui/controls.js";
+import { completion } from "./completion.js";
+import { keepExample } from "./examples.js";
+
+export function searchBox() {
+  const input = h("input", {
+    type: "search",
+    name: "q",
+    placeholder: "Search photos and music",
+    "aria-label": "Search",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+  });
+  const submit = ({ q }) => {
+    if (matchMedia("(pointer: coarse)").matches) input.blur(); // puts the keyboard away
+    // Words typed during a search by example narrow that search.
+    navigate(location.pathname === "/search" ? changed({ q: q.trim(), yes: null, no: null }) : searchAddress(q.trim()));
+  };
+  on("navigated", (url) => (input.value = url.searchParams.get("q") ?? ""));
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || keyIsTaken(event)) return;
+    event.preventDefault();
+    input.select();
+    input.focus();
+  });
+  const chooser = h("input", { type: "file", hidden: true, onchange: () => searchBy(chooser.files[0]).then(() => (chooser.value = "")) });
+  acceptFiles();
+  const box = form("form.search", submit, icon("search"), input, chooser, iconButton("camera", "Search by a picture", () => chooser.click()));
+  box.role = "search";
+  box.append(completion(input));
+  return box;
+}
+
+async function searchBy(file) {
+  if (file) await navigate(searchAddress("", { example: await keepExample({ file }) }));
+}
+
+function acceptFiles() {
+  const hover = (over) => document.body.classList.toggle("dropping", over);
+  const carriesFiles = (event) => event.dataTransfer.types.includes("Files") && !event.defaultPrevented;
+  addEventListener("dragover", (event) => (hover(carriesFiles(event)), carriesFiles(event) && event.preventDefault()));
+  addEventListener("dragleave", (event) => event.relatedTarget || hover(false));
+  addEventListener("drop", (event) => {
+    hover(false);
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    searchBy(event.dataTransfer.files[0]);
+  });
+  addEventListener("paste", (event) => searchBy(event.clipboardData.files[0]));
+}

@@ -1,0 +1,35 @@
+// What the hits have in common, with counts. Choosing a value narrows the search.
+
+import { get } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { number } from "../core/format.js";
+import { icon } from "../core/icons.js";
+import { narrowed } from "../core/query.js";
+import { changed } from "../core/router.js";
+import { popover } from "../ui/controls.js";
+
+const SORTS = { "": "Best first", "-taken": "Newest first", taken: "Oldest first", "-rating": "Best rated", name: "By name", "-added": "Last added" };
+const SORT = /(?:^|\s)sort:(\S+)/;
+
+/** A button that opens a list of `[label, count, address]`. */
+export function chooser(title, choices, name = title) {
+  const open = (event) => {
+    const links = choices.map(([label, count, href]) => h("li", h("a.item", { href }, h("span.value", label), count && h("span.muted", number(count)))));
+    const box = popover(event.currentTarget, h("ul.menu", { "aria-label": name }, links));
+    box.addEventListener("click", () => box.hidePopover());
+  };
+  return h("button.facet", { type: "button", onclick: open }, title, icon("down"));
+}
+
+/** The bar fills in after the hits are shown, so that they never wait for it. */
+export function facets(query, signal, ...more) {
+  const plain = query.replace(SORT, "").trim();
+  const sorts = Object.entries(SORTS).map(([key, label]) => [label, null, changed({ q: key ? narrowed(plain, `sort:${key}`) : plain })]);
+  const fixed = [more, chooser(SORTS[query.match(SORT)?.[1] ?? ""] ?? "Sorted", sorts, "Order")];
+  const bar = h("div.facets", { role: "group", "aria-label": "Narrow the search" }, fixed);
+  get("/api/facets", { q: query }, signal).then((found) => {
+    const choices = (values) => values.map(({ value, count, term }) => [value, count, changed({ q: narrowed(query, term) })]);
+    bar.append(...found.map(({ title, values }) => chooser(title, choices(values))));
+  });
+  return bar;
+}
