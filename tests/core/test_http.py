@@ -97,5 +97,5 @@ def test_a_token_in_the_address_becomes_a_cookie(client):
 
 def test_a_huge_upload_is_refused_before_it_is_sent(client):
     with socket.create_connection((client.base_url.host, client.base_url.port)) as connection:
-        connection.sendall(b"POST /api/search HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999\r\n\r\n")
+        connection.sendall(b"POST /api/session HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99999999999\r\n\r\n")
         assert b" 413 " in connection.recv(100)

@@ -1,5 +1,8 @@
+import os
+
 import pytest
 from harness import photo
+from household import servers
 
 from humlens import Library
 
@@ -22,3 +25,20 @@ def photos(people, media):
     paths = [photo(media / name, seed) for seed, name in enumerate(["a.jpg", "trip/b.jpg", "trip/private/c.jpg"])]
     people[0].add(media, quick=True, jobs=1)
     return paths
+
+
+@pytest.fixture
+def nas(tmp_path, monkeypatch):
+    """An empty folder for a server's files, on a machine whose own logins are out of reach."""
+    for name in [name for name in os.environ if name.startswith(("AWS_", "SSH_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME", os.path.expanduser("~/.cache")))
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (tmp_path / "nas").mkdir()
+    return (tmp_path / "nas").resolve()
+
+
+@pytest.fixture(params=["sftp", "webdav", "s3"])
+def server(request, nas):
+    with getattr(servers, request.param)(nas) as served:
+        yield served

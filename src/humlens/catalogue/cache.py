@@ -1,16 +1,31 @@
 """Files that can be made again, such as fetched or stripped copies. The longest unused go when there are too many."""
 
 import os
+import shutil
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from humlens.catalogue.database import Database
 
 _MOST_BYTES = 2 << 30
 _IN_USE_SECONDS = 600
+_ABANDONED_SECONDS = 86400
+
+
+@contextmanager
+def scratch(db: Database) -> Iterator[Path]:
+    """A temporary folder on the library's disk. Those that killed processes left behind are cleared in time."""
+    folder = db.folder / "cache" / "scratch"
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(OSError):
+        for left in folder.iterdir():
+            if left.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+                shutil.rmtree(left)
+    with tempfile.TemporaryDirectory(dir=folder) as name:
+        yield Path(name)
 
 
 def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
@@ -23,9 +38,9 @@ def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
     with FileLock(lock):  # a player asks for several ranges at once
         if not path.exists():
             _trim(folder)
-            with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-                write(Path(scratch, name))
-                Path(scratch, name).replace(path)
+            with scratch(db) as temporary:
+                write(temporary / name)
+                (temporary / name).replace(path)
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
     return path
 

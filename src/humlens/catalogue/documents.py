@@ -110,7 +110,7 @@ def refresh(db: Database, document: int) -> None:
         "documents",
         document,
         active=row["forgotten"] is None,
-        available=places[0]["present"],
+        available=places[0]["present"] or bool(db.value("SELECT 1 FROM kept WHERE document = ?", document)),
         name=names[0],
         name_key="/".join(dict.fromkeys(map(fold, names))),
         place=_place(row["kind"], metadata, modified, fold(names[0])),

@@ -3,20 +3,24 @@
 import os
 import posixpath
 from dataclasses import dataclass
-from pathlib import Path
 
 from humlens.catalogue.database import Database
+from humlens.devices.addresses import is_url
 from humlens.text import fold
 
 
 @dataclass(frozen=True)
 class Location:
-    """`path` is absolute; `present` says whether the last scan found the file there."""
+    """`path` is absolute or a URL, and `below` its part below the source's root.
+
+    `present` says whether the last scan found the file there.
+    """
 
     id: int
     source: int
     source_name: str
     path: str
+    below: str
     present: bool
     size: int
     modified: int
@@ -32,6 +36,8 @@ def path_columns(path: str) -> dict[str, object]:
 
 
 def absolute(root: bytes, path: bytes) -> str:
+    if is_url(os.fsdecode(root)):
+        return os.fsdecode(b"/".join((root, path)))
     return os.path.join(os.fsdecode(root), os.fsdecode(path).replace("/", os.sep))
 
 
@@ -57,21 +63,22 @@ def locations_of(db: Database, document: int) -> list[Location]:
         document,
     )
     return [
-        Location(id, source, name, absolute(root, path), bool(present), size, modified)
+        Location(id, source, name, absolute(root, path), os.fsdecode(path), bool(present), size, modified)
         for id, source, name, root, path, present, size, modified in rows
     ]
 
 
 def documents_at(db: Database, owner: int, path: str | os.PathLike[str]) -> list[int]:
     """The documents that are or were at a path in one user's sources, the current one first."""
-    if "\0" in os.fspath(path):
+    if not is_path(whole := os.fspath(path)):
         return []
-    file = Path(os.path.realpath(os.path.expanduser(path)))
-    for source, root in db.all("SELECT id, root FROM sources WHERE owner = ?", owner):
-        if file.is_relative_to(os.fsdecode(root)):
-            return db.column(
-                "SELECT document FROM locations WHERE source = ? AND path = ? ORDER BY present DESC, id DESC",
-                source,
-                os.fsencode(file.relative_to(os.fsdecode(root)).as_posix()),
-            )
-    return []
+    whole = whole if is_url(whole) else os.path.realpath(os.path.expanduser(whole))
+    return [
+        document
+        for source, root in db.all("SELECT id, root FROM sources WHERE owner = ?", owner)
+        if (inside := below(os.fsdecode(root), whole))
+        for document in db.column(
+            "SELECT document FROM locations WHERE source = ? AND path = ? ORDER BY present DESC, id DESC",
+            *(source, os.fsencode(inside)),
+        )
+    ]

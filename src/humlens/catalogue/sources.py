@@ -1,22 +1,25 @@
-"""The folders that a user's files lie in."""
+"""The folders and servers that a user's files lie in."""
 
 import json
 import os
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from humlens.catalogue import documents, locations
+from humlens.catalogue import documents, locations, logins
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
+from humlens.devices.addresses import Address, is_url
 from humlens.errors import NotFoundError
 from humlens.text import fold, readable, suggestion
 
 
 @dataclass(frozen=True)
 class Source:
-    """`reachable` is what the last scan found, at the time `scanned`."""
+    """`root` is a folder or a URL. `reachable` is what the last scan found, at the time `scanned`.
+
+    `volume` names the disk of a folder, and `inside` is set for uploads that lie in the library's own folder.
+    """
 
     id: int
     owner: int
@@ -25,11 +28,32 @@ class Source:
     excludes: list[str]
     reachable: bool
     scanned: str | None
+    volume: str | None
+    inside: str | None
+
+    @property
+    def remote(self) -> bool:
+        return is_url(self.root)
+
+    def path_of(self, below: str) -> str:
+        return locations.absolute(os.fsencode(self.root), os.fsencode(below))
 
 
 def _source(row: sqlite3.Row) -> Source:
-    root, excludes = os.fsdecode(row["root"]), json.loads(row["excludes"])
-    return Source(row["id"], row["owner"], row["name"], root, excludes, bool(row["reachable"]), row["scanned"])
+    read = {
+        "root": os.fsdecode(row["root"]),
+        "excludes": json.loads(row["excludes"]),
+        "reachable": bool(row["reachable"]),
+    }
+    return Source(**(dict(row) | read))
+
+
+def source_by_id(db: Database, source: int) -> Source:
+    return _source(db.one("SELECT * FROM sources WHERE id = ?", source))
+
+
+def address_of(db: Database, source: Source) -> Address:
+    return Address(source.root, logins.load(db, source.owner, source.root)) if source.remote else Address(source.root)
 
 
 def sources_of(db: Database, user: User | None) -> list[Source]:
@@ -43,12 +67,17 @@ def sources_of(db: Database, user: User | None) -> list[Source]:
 
 
 def find_source(db: Database, user: User, reference: str) -> Source:
-    """A user's source by its name or its folder."""
+    """A user's source by its name, folder or URL."""
     own = sources_of(db, user)
     for source in own:
-        if fold(source.name) == fold(reference) or source.root == os.path.realpath(readable(reference)):
+        if fold(source.name) == fold(reference) or source.root in (
+            reference.rstrip("/"),
+            os.path.realpath(readable(reference)),
+        ):
             return source
-    raise NotFoundError(f"There is no source '{reference}'. {suggestion(reference, (s.name for s in own))}")
+    raise NotFoundError(
+        f"There is no source '{readable(reference)[:300]}'. {suggestion(reference, (s.name for s in own))}"
+    )
 
 
 def find_folder(db: Database, user: User, reference: str, *, paths: bool) -> tuple[Source, bytes]:
@@ -73,27 +102,57 @@ def find_folder(db: Database, user: User, reference: str, *, paths: bool) -> tup
     raise NotFoundError(f"There is no folder '{readable(reference)[:300]}' in your sources.")
 
 
-def register(db: Database, user: User, root: Path, *, name: str | None, excludes: Sequence[str] | None) -> int:
-    """The id of the source that holds a folder. Sources never overlap: an outer one takes in those inside it."""
+def holding(sources: Sequence[Source], root: str) -> Source | None:
+    """The source that a folder or URL lies in."""
+    return next((s for s in sources if not s.inside and locations.below(s.root, root) is not None), None)
+
+
+def register(db: Database, user: User, root: str, *, name: str | None, excludes: Sequence[str] | None) -> int:
+    """The id of the source that holds a folder or URL. Sources never overlap: an outer one takes in those inside it."""
     with db.write():
         own = sources_of(db, user)
-        if outer := next((source for source in own if root.is_relative_to(source.root)), None):
-            source, taken = outer.id, {fold(other.name) for other in own if other != outer}
-            if root != Path(outer.root):
+        if outer := holding(own, root):
+            source = outer.id
+            if root != outer.root:
                 name, excludes = None, [*outer.excludes, *(excludes or [])]
         else:
             source = db.insert("sources", owner=user.id, name="", root=os.fsencode(root))
-            name, taken = name or readable(root.name) or "root", {fold(other.name) for other in own}
-            for inner in (other for other in own if Path(other.root).is_relative_to(root)):
-                below = Path(inner.root).relative_to(root).as_posix()
-                _absorb(db, inner, source, below)
-                excludes = [*(excludes or []), *(f"{below}/{at}{p}" for p in inner.excludes for at in ("", "*/"))]
+            name = name or readable(os.path.basename(root)) or "root"
+            for inner in own:
+                if not inner.inside and (below := locations.below(root, inner.root)):
+                    _absorb(db, inner, source, below)
+                    excludes = [*(excludes or []), *(f"{below}/{at}{p}" for p in inner.excludes for at in ("", "*/"))]
         if name:
-            names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 2)))
-            db.update("sources", source, name=next(free for free in names if fold(free) not in taken))
+            _name(db, user, source, name)
         if excludes is not None:
             db.update("sources", source, excludes=json.dumps(list(dict.fromkeys(excludes))))
     return source
+
+
+def _name(db: Database, user: User, source: int, name: str) -> None:
+    taken = {fold(other.name) for other in sources_of(db, user) if other.id != source}
+    names = (name, *(f"{name}-{number}" for number in range(2, len(taken) + 2)))
+    db.update("sources", source, name=next(free for free in names if fold(free) not in taken))
+
+
+def uploads_of(db: Database, user: User) -> Source:
+    """A user's source in the library's own folder, which is made on first use."""
+    inside = f"uploads/{user.id}"
+    (root := db.folder.resolve() / inside).mkdir(parents=True, exist_ok=True)
+    with db.write():
+        source = db.value("SELECT id FROM sources WHERE inside = ?", inside)
+        if not source:
+            source = db.insert("sources", owner=user.id, name="", root=os.fsencode(root), inside=inside)
+            _name(db, user, source, "uploads")
+    return source_by_id(db, source)
+
+
+def follow_library(db: Database) -> None:
+    """Uploads move with the library's folder."""
+    for source, root, inside in db.all("SELECT id, root, inside FROM sources WHERE inside NOT NULL"):
+        if root != (now := os.fsencode(db.folder.resolve() / inside)):
+            with db.write():
+                db.update("sources", source, root=now, volume=None)
 
 
 def _absorb(db: Database, inner: Source, outer: int, below: str) -> None:
@@ -113,3 +172,5 @@ def remove(db: Database, source: Source) -> None:
             documents.refresh(db, document)
         db.run("DELETE FROM failures WHERE source = ?", source.id)
         db.run("DELETE FROM sources WHERE id = ?", source.id)
+        if source.remote:
+            logins.save(db, source.owner, source.root, None)

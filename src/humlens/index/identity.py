@@ -109,15 +109,15 @@ def settle(db: Database, document: int, found: Found, outcome: Outcome) -> None:
     store_features(db, document, outcome.features)
     _locate(db, document, found, outcome)
     tidy(db, document)
-    vacate(db, found, keep=document)
+    vacate(db, found.source.id, found.entry.path, keep=document)
 
 
-def vacate(db: Database, found: Found, keep: int | None = None) -> None:
+def vacate(db: Database, source: int, path: str, keep: int | None = None) -> None:
     """Whatever else was at a file's path is no longer there."""
     for document in db.column(
         "UPDATE locations SET present = 0 WHERE source = ? AND path = ? AND present AND document IS NOT ? "
         "RETURNING document",
-        *(found.source.id, os.fsencode(found.entry.path), keep),
+        *(source, os.fsencode(path), keep),
     ):
         tidy(db, document)
 

@@ -1,6 +1,5 @@
 """The work on one file, as it crosses to a worker process and back."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,7 +7,11 @@ from typing import TYPE_CHECKING
 from humlens.analysers import Analyser
 from humlens.catalogue.documents import pack
 from humlens.catalogue.features import Feature
+from humlens.devices.addresses import Address
+from humlens.devices.device import AwayError, hash_of
+from humlens.devices.local import unlinked
 from humlens.errors import MediaError, NoPictureError, UnavailableError
+from humlens.index.staging import staged
 from humlens.media.metadata import Metadata, Original
 from humlens.text import readable
 
@@ -24,7 +27,8 @@ PATIENCE_SECONDS = 120
 class Job:
     """Run `analysers` on a file, and if `read` is set, first take its hash, metadata and thumbnail.
 
-    A file whose hash is among `known_hashes` has only moved, and is not decoded.
+    A file whose hash is among `known_hashes` has only moved, and is not decoded. With a `server`, the paths lie below
+    its root, and `staging.staged` fetches them.
     """
 
     path: Path
@@ -36,11 +40,12 @@ class Job:
     cover: Path | None = None
     known_hashes: frozenset[bytes] = frozenset()
     duration: float = 0
+    server: Address | None = None
 
     @property
     def seconds(self) -> float:
         """How long the job may take before its decoder counts as hung: enough for a slow disk and processor."""
-        return PATIENCE_SECONDS + self.size / 1e6 + self.duration
+        return PATIENCE_SECONDS + self.size / (5e4 if self.server else 1e6) + self.duration
 
 
 @dataclass(frozen=True)
@@ -64,23 +69,34 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Failure:
-    """Why a job gave nothing. A `passing` cause, such as an unplugged disk, is worth another try next time."""
+    """Why a job gave nothing. A `passing` cause, such as an unplugged disk, is worth another try next time.
+
+    `away` says that the file's whole server has failed.
+    """
 
     reason: str
     passing: bool = False
+    away: bool = False
 
 
 def perform(job: Job) -> Outcome | Failure:
     """Do a job. Whatever a decoder raises becomes a failure of that one file."""
     try:
+        if job.server:
+            with staged(job) as here:
+                return perform(here)
         try:
+            for path in filter(None, (job.path, *job.sidecars, job.cover)):
+                unlinked(path)
             return _read(job) if job.read else Outcome(features=_analyse(job))
         finally:
             stat = job.path.stat()
             if (stat.st_size, stat.st_mtime_ns) != (job.size, job.modified):
                 raise UnavailableError("the file changed while it was being read")
     except OSError as error:
-        return Failure(error.strerror or _reason(error), passing=bool(error.errno))
+        return Failure(
+            error.strerror or _reason(error), passing=bool(error.errno or job.server), away=isinstance(error, AwayError)
+        )
     except Exception as error:
         return Failure(_reason(error), passing=isinstance(error, UnavailableError | MemoryError))
 
@@ -94,8 +110,7 @@ def _read(job: Job) -> Outcome:
     from humlens.media.pictures import WORKING_PIXELS, from_bytes, to_jpeg
     from humlens.media.readers import read
 
-    with job.path.open("rb") as file:
-        file_hash = hashlib.file_digest(file, "sha256").digest()
+    file_hash = hash_of(job.path)
     notes: list[str] = []
     outcome = Outcome(file_hash, sidecar=_sidecars(job.sidecars, notes), notes=notes)
     if file_hash in job.known_hashes:

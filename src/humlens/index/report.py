@@ -20,3 +20,7 @@ class Report:
     analysed: int = 0
     failures: list[FailedFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def extend(self, other: "Report") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)

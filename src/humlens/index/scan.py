@@ -4,17 +4,19 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 from humlens.analysers import Analyser, all_analysers
-from humlens.catalogue import features
+from humlens.catalogue import features, keeping
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.locations import absolute
-from humlens.catalogue.sources import Source
-from humlens.errors import UnavailableError
-from humlens.index import identity
+from humlens.catalogue.sources import Source, address_of
+from humlens.devices.addresses import Address
+from humlens.errors import HumlensError, UnavailableError
+from humlens.index import disks, identity
 from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
 from humlens.index.report import FailedFile, Report
@@ -30,6 +32,7 @@ class _Pending:
 
     document: int
     file_hash: bytes
+    path: str
     job: Job
 
 
@@ -45,6 +48,7 @@ class Scan:
     analysers: Sequence[Analyser] = field(default_factory=all_analysers)
     report: Report = field(default_factory=Report)
     _changed: set[tuple[int, bytes]] = field(default_factory=set)
+    _away: set[str] = field(default_factory=set)
 
     def forget_failures(self) -> None:
         """Make this scan try again what has failed."""
@@ -59,6 +63,7 @@ class Scan:
 
     def quick_pass(self) -> None:
         """Bring the catalogue up to date with the files, and store what needs no model."""
+        self.sources, self.others = ([disks.follow(self.db, s) for s in some] for some in (self.sources, self.others))
         for source in self.others:
             survey(self.db, source, Report(), self.watcher)
         found: list[Found] = []
@@ -67,13 +72,22 @@ class Scan:
             found += surveyed.found
             self._changed |= surveyed.changed
         found.sort(key=lambda file: -file.entry.modified)
-        self._read(self._read(found, trust_hashes=True), trust_hashes=False)
+        self.read(found)
+        for document in keeping.outdated(self.db, {source.owner for source in self.sources}):
+            try:
+                keeping.keep(self.db, document)
+            except HumlensError as error:
+                self.report.notes.append(f"A kept copy is older than its file. {error}")
         self._analyse("Updating descriptors", [analyser for analyser in self.analysers if not analyser.deep])
         self.report.offline = self.db.value(
             "SELECT count(DISTINCT d.n) FROM documents d JOIN locations l ON l.document = d.n "
             "WHERE NOT l.present AND NOT d.available AND d.active AND l.source IN (SELECT value FROM json_each(?))",
             self._source_ids,
         )
+
+    def read(self, found: list[Found]) -> None:
+        """Run the quick pass on some files."""
+        self._read(self._read(found, trust_hashes=True), trust_hashes=False)
 
     def deep_pass(self) -> None:
         """Run the slow analysers. The model is fetched only if there is a picture for it."""
@@ -92,6 +106,10 @@ class Scan:
     @property
     def _source_ids(self) -> str:
         return json.dumps([source.id for source in self.sources])
+
+    @cached_property
+    def _servers(self) -> dict[int, Address]:
+        return {source.id: address_of(self.db, source) for source in self.sources if source.remote}
 
     def _read(self, found: list[Found], *, trust_hashes: bool) -> list[Found]:
         """Returns the files that were not decoded for a known hash, which has since gone from the catalogue."""
@@ -122,15 +140,24 @@ class Scan:
     def _batches(
         self, stage: str, jobs: Iterable[tuple[Key, Job]], total: int
     ) -> Iterator[list[tuple[Key, Outcome | Failure]]]:
+        """Once a server has failed, the rest of its files wait for the next scan."""
         done = 0
-        for batch in self.runner.run(jobs):
-            if batch:
-                yield batch
+        wanted = (((key, job.server), job) for key, job in jobs if not (job.server and job.server.root in self._away))
+        for batch in self.runner.run(wanted):
+            results = []
+            for (key, server), result in batch:
+                if not (server and isinstance(result, Failure) and result.away):
+                    results.append((key, result))
+                elif server.root not in self._away:
+                    self._away.add(server.root)
+                    self.report.failures.append(FailedFile(server.root, f"{result.reason}. The next scan goes on"))
+            if results:
+                yield results
             done += len(batch)
             self.watcher(Progress(stage, done, total))
 
     def _reading_job(self, file: Found, trust_hashes: bool) -> Job:
-        entry, root = file.entry, Path(file.source.root)
+        entry, root = file.entry, Path("" if file.source.remote else file.source.root)
         hashes = "SELECT file_hash FROM documents WHERE size = ? AND owner = ? ORDER BY n IS ? DESC LIMIT 20"
         known = self.db.column(hashes, entry.size, file.source.owner, file.previous)
         return Job(
@@ -142,6 +169,7 @@ class Scan:
             sidecars=tuple(root / sidecar for sidecar in entry.sidecars),
             cover=root / entry.cover if entry.cover else None,
             known_hashes=frozenset(known if trust_hashes and not entry.cover else ()),
+            server=self._servers.get(file.source.id),
         )
 
     def _registered(self, source: Source) -> bool:
@@ -162,13 +190,13 @@ class Scan:
         else:
             self.report.added += 1
         self.report.notes += outcome.notes
-        self._name_errors(Path(file.source.root, file.entry.path), outcome.features)
+        self._name_errors(file.source.path_of(file.entry.path), outcome.features)
 
     def _fail(self, file: Found, failure: Failure) -> None:
         if not self._registered(file.source):
             return
-        self.report.failures.append(FailedFile(str(Path(file.source.root, file.entry.path)), failure.reason))
-        identity.vacate(self.db, file)
+        self.report.failures.append(FailedFile(file.source.path_of(file.entry.path), failure.reason))
+        identity.vacate(self.db, file.source.id, file.entry.path)
         self.db.insert(
             "failures",
             conflict="REPLACE",
@@ -178,9 +206,9 @@ class Scan:
             reason=readable(failure.reason),
         )
 
-    def _name_errors(self, path: Path, results: list[Feature]) -> None:
+    def _name_errors(self, path: str, results: list[Feature]) -> None:
         for reason in dict.fromkeys(feature.error for feature in results if feature.error):
-            self.report.failures.append(FailedFile(str(path), reason))
+            self.report.failures.append(FailedFile(path, reason))
 
     def _pending(self, analysers: Sequence[Analyser]) -> list[_Pending]:
         """Newest first."""
@@ -188,18 +216,18 @@ class Scan:
             return []
         lacks = [f"({a.applies} AND {features.lacking(a.name, a.version)})" for a in analysers]
         rows = self.db.all(
-            f"SELECT d.n, d.file_hash, d.duration, s.root, l.path, l.size, l.modified, {', '.join(lacks)} "
+            f"SELECT d.n, d.file_hash, d.duration, s.id, s.root, l.path, l.size, l.modified, {', '.join(lacks)} "
             "FROM documents d CROSS JOIN locations l ON l.document = d.n JOIN sources s ON s.id = l.source "
             f"WHERE d.active AND d.lead IS NULL AND ({' OR '.join(lacks)}) AND l.present "
             "AND +l.source IN (SELECT value FROM json_each(?)) GROUP BY d.n ORDER BY l.modified DESC",
             self._source_ids,
         )
         pending = []
-        for document, file_hash, duration, root, path, size, modified, *wanted in rows:
-            job = Job(
-                Path(absolute(root, path)), size, modified, tuple(compress(analysers, wanted)), duration=duration or 0
-            )
-            pending.append(_Pending(document, file_hash, job))
+        for document, file_hash, duration, source, root, path, size, modified, *wanted in rows:
+            whole, server = absolute(root, path), self._servers.get(source)
+            file, chosen = Path(os.fsdecode(path) if server else whole), tuple(compress(analysers, wanted))
+            job = Job(file, size, modified, chosen, duration=duration or 0, server=server)
+            pending.append(_Pending(document, file_hash, whole, job))
         return pending
 
     def _analyse(self, stage: str, analysers: Sequence[Analyser]) -> int:
@@ -210,12 +238,12 @@ class Scan:
                     if isinstance(result, Outcome):
                         results = result.features
                     elif result.passing:
-                        self.report.failures.append(FailedFile(str(item.job.path), result.reason))
+                        self.report.failures.append(FailedFile(item.path, result.reason))
                         continue
                     else:
                         results = [Feature(a.name, a.version, error=result.reason) for a in item.job.analysers]
                     if self.db.value("SELECT file_hash FROM documents WHERE n = ?", item.document) == item.file_hash:
                         identity.store_features(self.db, item.document, results)
-                        self._name_errors(item.job.path, results)
+                        self._name_errors(item.path, results)
                         stored += 1
         return stored

@@ -3,14 +3,18 @@
 import os
 import sqlite3
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from humlens.catalogue.database import Database
-from humlens.catalogue.sources import Source
-from humlens.index import identity
+from humlens.catalogue.sources import Source, address_of
+from humlens.devices import connected
+from humlens.devices.volumes import volume_of
+from humlens.index import disks, identity
 from humlens.index.identity import Found
 from humlens.index.report import Report
-from humlens.index.walk import exclusion, walk
+from humlens.index.walk import Listing, exclusion, walk
 from humlens.progress import Progress, Watcher
 
 _BATCH = 500
@@ -35,10 +39,11 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
     known = {row["path"]: row for row in rows}
     failed = dict(db.run("SELECT path, stamp FROM failures WHERE source = ?", source.id).fetchall())
     excluded = exclusion(source.excludes)
-    listing = walk(source.root, excluded, lambda: watcher(Progress("Looking for files")))
-    # An empty folder that held files is a mount point without its disk.
-    reachable = bool(listing.entries) or (not known and os.path.isdir(source.root))
-    report.notes += listing.notes if reachable else [f"{source.root} is away or empty. Its documents are off line."]
+    listing, absence = _listing(db, source, watcher)
+    if known and not listing.entries:  # a mount point without its disk may hold a stray file
+        absence = absence or "is away or empty"
+    reachable = not absence
+    report.notes += listing.notes if reachable else [f"{source.root} {absence}. Its documents are off line."]
 
     result, returned = Survey(), []
     for entry in listing.entries:
@@ -54,16 +59,31 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
         if row and (row["size"], row["modified"]) != (entry.size, entry.modified):
             result.changed.add((source.id, path))
 
+    # Before the source counts as reachable again, or its copies that are still off line would be dropped.
+    _apply(db, "UPDATE locations SET present = 1 WHERE id = ?", returned)
     with db.write():
         db.update("sources", source.id, reachable=reachable, scanned=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+        if reachable and not source.remote:
+            with suppress(OSError):
+                db.update("sources", source.id, volume=volume_of(Path(source.root)))
         for path in failed if reachable else ():
             db.run("DELETE FROM failures WHERE source = ? AND path = ?", source.id, path)
     unwanted = {path: row for path, row in known.items() if excluded(os.fsdecode(path))}
     missing = [row for path, row in known.items() if row["present"] and path not in unwanted]
-    _apply(db, "UPDATE locations SET present = 1 WHERE id = ?", returned)
     _apply(db, "UPDATE locations SET present = 0 WHERE id = ?", missing)
     _apply(db, "DELETE FROM locations WHERE id = ?", list(unwanted.values()))
     return result
+
+
+def _listing(db: Database, source: Source, watcher: Watcher) -> tuple[Listing, str | None]:
+    """All of a source, or else nothing and the reason."""
+    try:
+        if not source.remote and (absence := disks.absence(db, source)):
+            return Listing(), absence
+        with connected(address_of(db, source)) as device:
+            return walk(device, source, lambda: watcher(Progress("Looking for files"))), None
+    except OSError as error:
+        return Listing(), f"is away: {error.strerror or error}"
 
 
 def _apply(db: Database, sql: str, rows: list[sqlite3.Row]) -> None:
@@ -79,7 +99,7 @@ def _apply(db: Database, sql: str, rows: list[sqlite3.Row]) -> None:
                 db.run(sql, row["id"])
                 db.run(
                     "UPDATE documents SET available = EXISTS (SELECT 1 FROM locations WHERE document = n AND present) "
-                    "WHERE n = ?",
+                    "OR n IN (SELECT document FROM kept) WHERE n = ?",
                     row["document"],
                 )
             for row in batch:

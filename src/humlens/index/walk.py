@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from humlens.catalogue.database import FILE_NAME
+from humlens.catalogue.sources import Source
+from humlens.devices.device import AwayError, Device, Listed
 from humlens.media.formats import Format, format_of
 from humlens.text import fold, readable
 
@@ -19,21 +21,8 @@ _JUNK = re.compile(
     r"|System Volume Information|lost\+found|.*\.(lrdata|lrlibrary)",
     re.IGNORECASE | re.DOTALL,
 )
+_DEEPEST = 100
 _COVER = re.compile(r"(cover|folder|front|album|albumart.*)\.(jpe?g|png|webp)|(back|cd|disc)\.(jpe?g|png)", re.I)
-
-
-@dataclass(frozen=True)
-class Listed:
-    """A name in a folder. Times are in nanoseconds; `changed` also moves when a program restores `modified`."""
-
-    name: str
-    size: int
-    modified: int
-    changed: int
-
-    @property
-    def stamp(self) -> str:
-        return f"{self.size}:{self.modified}:{self.changed}"
 
 
 @dataclass(frozen=True)
@@ -75,44 +64,60 @@ def exclusion(patterns: Sequence[str]) -> Callable[[str], bool]:
     return excluded
 
 
-def walk(root: str, excluded: Callable[[str], bool], tick: Callable[[], None]) -> Listing:
-    """List a local folder. Links are not followed, so there are no loops and nothing outside is exposed."""
-    listing, folders = Listing(), [""]
+def is_skipped(patterns: Sequence[str], path: str) -> bool:
+    """Whether a walk would pass over a path below a source."""
+    return any(map(_JUNK.fullmatch, path.split("/"))) or exclusion(patterns)(path)
+
+
+def walk(device: Device, source: Source, tick: Callable[[], None]) -> Listing:
+    """List a source. Links are not followed, so there are no loops and nothing outside is exposed.
+
+    Raises an `OSError` if the device fails as a whole, since a part of a listing says nothing of the rest.
+    """
+    listing, folders, excluded = Listing(), [""], exclusion(source.excludes)
     while folders:
         tick()
         folder = folders.pop()
         try:
-            with os.scandir(os.path.join(root, folder)) as scan:
-                children = [child for child in scan if not _JUNK.fullmatch(child.name)]
+            children = [child for child in device.list(folder) if _is_wanted(child.name)]
         except OSError as error:
-            listing.notes.append(f"{Path(root, folder)} cannot be listed: {error.strerror}.")
+            if isinstance(error, AwayError) or not folder:
+                raise
+            listing.notes.append(f"{source.path_of(folder)} cannot be listed: {error.strerror}.")
             continue
         if folder and any(child.name == FILE_NAME for child in children):
             continue  # a library's own folder
         files = []
         for child in children:
             path = posixpath.join(folder, child.name)
-            try:
-                if excluded(path):
-                    continue
-                if child.is_symlink():
-                    listing.notes += _link_note(child, root)
-                elif child.is_dir():
-                    folders.append(path)
-                elif child.is_file() and (format_of(child.name) or child.name.lower().endswith(".xmp")):
-                    stat = child.stat()
-                    files.append(Listed(child.name, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
-            except OSError as error:
-                listing.notes.append(f"{child.path} cannot be looked at: {error.strerror}.")
+            if excluded(path):
+                continue
+            if child.kind == "link" and not source.remote:
+                listing.notes += _link_note(source.path_of(path), source.root)
+            elif child.kind == "folder" and path.count("/") < _DEEPEST:
+                folders.append(path)
+            elif child.kind == "folder":  # a server may follow links itself, round and round
+                listing.notes.append(
+                    f"{source.path_of(path)} lies more than {_DEEPEST} folders deep, so it is skipped."
+                )
+            elif child.kind == "file":
+                files.append(child)
         listing.entries += entries_of(folder, files, listing.notes)
     return listing
 
 
-def _link_note(link: os.DirEntry[str], root: str) -> list[str]:
-    target = Path(os.path.realpath(link.path))
-    if target.is_relative_to(root) or not (target.is_dir() or (format_of(target) and target.is_file())):
+def _is_wanted(name: str) -> bool:
+    """A server can send any name, also one that would lead out of its folder."""
+    return bool(name) and not (_JUNK.fullmatch(name) or "/" in name or os.sep in name or "\0" in name)
+
+
+def _link_note(link: str, root: str) -> list[str]:
+    target = os.path.realpath(link)
+    if Path(target).is_relative_to(root) or not (
+        os.path.isdir(target) or (format_of(target) and os.path.isfile(target))
+    ):
         return []
-    return [f"{link.path} is a link out of the source, so it is skipped. Add the folder it leads to instead."]
+    return [f"{link} is a link out of the source, so it is skipped. Add the folder it leads to instead."]
 
 
 def entries_of(folder: str, files: list[Listed], notes: list[str]) -> Iterator[Entry]:

@@ -6,6 +6,7 @@ from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
 from humlens.library.melodies import Melodies
+from humlens.library.placing import Placing
 from humlens.library.searching import Searching
 from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
@@ -22,6 +23,7 @@ class Library(
     Indexing,
     Melodies,
     Teaching,
+    Placing,
     Searching,
     Sharing,
     Viewing,

@@ -2,17 +2,18 @@
 
 import copy
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 
-from humlens.catalogue import documents, rights
+from humlens.catalogue import documents, rights, sources
 from humlens.catalogue.accounts import User, find_user
 from humlens.catalogue.database import Database
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.rights import Right
-from humlens.errors import NotAllowedError
+from humlens.errors import HumlensError, NotAllowedError
 from humlens.search.scope import Scope
 
 
@@ -29,6 +30,8 @@ class Base:
         self.folder = Path(folder or default_folder()).expanduser().absolute()
         self.db = Database(self.folder)
         self.user = find_user(self.db, user)
+        with suppress(HumlensError):  # a library that cannot be written can still be searched
+            sources.follow_library(self.db)
         self._remote = False
         self._for_everyone = user is None
         self._token: int | None = None

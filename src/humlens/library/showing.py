@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from humlens.catalogue import documents, rights, tags
+from humlens.catalogue import documents, files, rights, tags
 from humlens.catalogue.cache import cached_file
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import locations_of
@@ -15,6 +15,7 @@ from humlens.media.formats import format_of
 from humlens.media.metadata import Metadata
 from humlens.media.regions import region_pixels
 from humlens.search.hits import hits_for
+from humlens.text import readable
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Showing(Base):
                 if original:
                     shown["original"] = documents.original_of(self.db, number, paths=own)
             if own:
+                kept = self.db.value("SELECT 1 FROM kept WHERE document = ?", number)
+                shown["state"] = "always on line" if kept else "on line" if hit.available else "off line"
                 shown["locations"] = [
                     {"path": place.path, "source": place.source_name, "available": place.present}
                     for place in locations_of(self.db, number)
@@ -102,10 +105,17 @@ class Showing(Base):
         return Content(cached_file(self.db, stored, lambda to: strip(self._file(number).path, to)), name, known.mime)
 
     def _file(self, number: int) -> Content:
+        own = rights.has(self.db, self.user, Right.OWN, number)
         name = self.db.value("SELECT name FROM documents WHERE n = ?", number)
-        for place in locations_of(self.db, number):
-            path, known = Path(place.path), format_of(place.path)
-            # A link put in the file's place since the scan could lead anywhere.
-            if known and place.present and path.is_file() and path.resolve() == path:
-                return Content(path, name, known.mime)
-        raise UnavailableError(f"{name} is off line. Connect its disk, or scan again if it has moved.")
+        known = format_of(name)
+        assert known
+        try:
+            return Content(files.local_file(self.db, number, even_if_changed=own), name, known.mime)
+        except UnavailableError as error:
+            if not own:
+                raise
+            place = locations_of(self.db, number)[0]
+            raise UnavailableError(
+                f"{name} is off line. It was last on '{place.source_name}', at {readable(place.path)}. "
+                "Connect that, or scan again if it has moved."
+            ) from error

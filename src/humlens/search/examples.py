@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.catalogue import documents, features
-from humlens.catalogue.locations import locations_of
+from humlens.catalogue.files import local_file
 from humlens.errors import MediaError, UnavailableError, UsageError
 from humlens.media.formats import format_of
 from humlens.media.icons import Icon
@@ -70,12 +70,16 @@ class Example:
 
         path, picture = self.file, None
         if self.document is not None:
-            path = Path(locations_of(scope.db, self.document)[0].path)
-            if not scope.db.value("SELECT available FROM documents WHERE n = ?", self.document) or not path.exists():
+            try:
+                path = local_file(scope.db, self.document)
+            except UnavailableError as error:
+                path = Path(scope.db.value("SELECT name FROM documents WHERE n = ?", self.document))
                 thumbnail = from_bytes(documents.thumbnail_of(scope.db, self.document) or b"")
                 metadata = documents.metadata_of(scope.db, self.document)
                 if not (thumbnail and metadata.width and metadata.height):
-                    raise UnavailableError("The example is off line, and has not been analysed for this search.")
+                    raise UnavailableError(
+                        "The example is off line, and has not been analysed for this search."
+                    ) from error
                 picture = Picture(thumbnail.image, metadata.width, metadata.height)
         assert path
         try:

@@ -1,18 +1,24 @@
 """What the routes share: who is asking, uploads, and JSON."""
 
-import tempfile
 from collections.abc import AsyncIterator
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+import anyio
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.requests import ClientDisconnect
 
+from humlens import limits
+from humlens.catalogue.cache import scratch
 from humlens.catalogue.tokens import SESSION_DAYS
+from humlens.errors import HumlensError
 from humlens.library import Library
 from humlens.media.formats import FORMATS
 from humlens.serialising import to_json
+from humlens.web.guard import BODY_LIMIT
 
 
 class Json(JSONResponse):
@@ -51,18 +57,27 @@ Visitor = Annotated[Library, Depends(_visitor)]
 """The library, acting as whoever sent the request."""
 
 
-async def _upload(request: Request, visitor: Visitor, name: str = "") -> AsyncIterator[Path]:
+async def _upload(most: int, request: Request, visitor: Visitor, name: str = "") -> AsyncIterator[Path]:
     suffix = Path(name).suffix.lower()
-    with tempfile.TemporaryDirectory(prefix="humlens-") as folder:
-        path = Path(folder, f"upload{suffix if suffix in FORMATS else ''}")
-        with path.open("wb") as file:
-            async for chunk in request.stream():
-                file.write(chunk)
+    request.scope[BODY_LIMIT].bytes = most
+    with scratch(visitor.db) as folder:
+        path = folder / f"upload{suffix if suffix in FORMATS else ''}"
+        try:
+            async with await anyio.open_file(path, "wb") as file:
+                async for chunk in request.stream():
+                    await file.write(chunk)
+        except ClientDisconnect:
+            raise HTTPException(400, "The upload was cut off.") from None
+        except OSError as error:
+            raise HumlensError(f"The server cannot take the upload: {error.strerror}.") from error
         yield path
 
 
-Upload = Annotated[Path, Depends(_upload)]
+Upload = Annotated[Path, Depends(partial(_upload, limits.UPLOAD_BYTES))]
 """The request's body in a temporary file, with the suffix of the parameter `name`. Read only for a valid visitor."""
+
+LargeUpload = Annotated[Path, Depends(partial(_upload, limits.STORED_UPLOAD_BYTES))]
+"""Like `Upload`, for a file that is to be stored, which may be a long video."""
 
 BINARY_BODY = {
     "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}

@@ -21,7 +21,20 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "private, no-cache",
 }
-_TOO_LARGE = f"A request may hold at most {limits.UPLOAD_BYTES >> 20} MB."
+
+BODY_LIMIT = "humlens.body_limit"
+"""The key of a request's `BodyLimit` in its scope."""
+
+
+@dataclass
+class BodyLimit:
+    """Bodies are parsed before anyone is known to be signed in, so only routes that take files raise this."""
+
+    bytes: int = limits.REQUEST_BYTES
+
+    def check(self, length: int) -> None:
+        if length > self.bytes:
+            raise HTTPException(413, f"This request may hold at most {self.bytes >> 20:,} MB.")
 
 
 @dataclass(frozen=True)
@@ -51,14 +64,15 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        received = 0
+        received, limit = 0, scope.setdefault(BODY_LIMIT, BodyLimit())
+        announced = Headers(scope=scope).get("content-length", "")[:20]
 
         async def bounded() -> Message:
             nonlocal received
+            limit.check(int(announced) if announced.isdecimal() else 0)
             message = await receive()
             received += len(message.get("body", b""))
-            if received > limits.UPLOAD_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            limit.check(received)
             return message
 
         async def hardened(message: Message) -> None:
@@ -81,7 +95,4 @@ class Guard:
         following_a_link = scope["method"] == "GET" and headers.get("sec-fetch-mode") == "navigate"
         if foreign and not (following_a_link and not scope["path"].startswith(("/api/", "/sparql"))):
             return 403, "Requests from other sites are refused."
-        length = headers.get("content-length", "")
-        if length.isdecimal() and (len(length) > 15 or int(length) > limits.UPLOAD_BYTES):
-            return 413, _TOO_LARGE
         return None

@@ -1,21 +1,26 @@
-"""Indexing in the background, while the server answers."""
+"""Indexing in the background, while the server answers. Each user's sources are scanned apart."""
 
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
+from humlens.catalogue.accounts import User
+from humlens.catalogue.sources import sources_of
 from humlens.errors import HumlensError
 from humlens.index.report import Report
+from humlens.index.workers import Workers
 from humlens.library import Library
 from humlens.progress import Progress, Watcher, unwatched
+
+_ANALYSIS_TURN_SECONDS = 20  # how long analysis may go on while new files wait
 
 
 @dataclass(frozen=True)
 class Activity:
-    """What indexing is doing. `stage` is None when it rests, and `notes` are the last scan's warnings."""
+    """What indexing does for one user. `stage` is None when it rests, and `notes` are the last scan's warnings."""
 
     stage: str | None = None
     done: int = 0
@@ -25,12 +30,24 @@ class Activity:
     notes: list[str] = field(default_factory=list)
 
 
+@dataclass
+class _Wish:
+    """What is to be done for a user: a quick pass over some `sources`, by id, or with none, analysis."""
+
+    user: User
+    sources: set[int] = field(default_factory=set)
+    retry: bool = False
+
+
 class _Stopped(BaseException):
     """Ends a scan from its watcher, past any handler of errors."""
 
 
 class Indexer:
-    """Scans once at the start, and again whenever it is asked to."""
+    """Scans everyone's sources at the start, and some again whenever it is asked to.
+
+    Quick passes go before analysis, so that new files show soon. `finished` is called each time all is done.
+    """
 
     def __init__(
         self,
@@ -41,24 +58,27 @@ class Indexer:
         display: Callable[[], AbstractContextManager[Watcher]] = lambda: nullcontext(unwatched),
         finished: Callable[[Report], None] = lambda report: None,
     ) -> None:
-        self._library, self._quick, self._jobs, self._display, self._finished = (
-            library,
-            quick,
-            jobs,
-            display,
-            finished,
-        )
+        self._library, self._quick, self._jobs = library, quick, jobs
+        self._display, self._finished = display, finished
+        self.reader = Workers(1)
+        """Reads uploads at once, whatever the scan is doing."""
         self._changed = threading.Condition()
-        self._wanted, self._retry, self._stopping, self._paused = True, False, False, False
-        self._activity = Activity("Starting")
+        self._stopping, self._paused = False, False
+        self._scans: dict[int, _Wish] = {}
+        self._analyses: dict[int, _Wish] = {}
+        self._activities: dict[int, Activity] = {}
         self._stage_began = 0.0
         self._thread = threading.Thread(target=self._work, name="indexer", daemon=True)
 
-    @property
-    def activity(self) -> Activity:
-        return replace(self._activity, paused=self._paused)
+    def activity(self, user: User) -> Activity:
+        with self._changed:
+            activity = self._activities.get(user.id, Activity())
+            waiting = "Starting" if user.id in self._scans or user.id in self._analyses else None
+            return replace(activity, stage=activity.stage or waiting, paused=self._paused)
 
     def start(self) -> None:
+        for user in self._library.users():
+            self.scan(user)
         self._thread.start()
 
     def stop(self) -> None:
@@ -66,11 +86,23 @@ class Indexer:
             self._stopping = True
             self._changed.notify_all()
         self._thread.join(5)
+        self.reader.close()
 
-    def scan(self, *, retry: bool = False) -> None:
+    def scan(self, user: User, sources: Collection[int] | None = None, *, retry: bool = False) -> None:
+        """Ask for a scan of some of a user's sources, or of all."""
+        sources = [source.id for source in sources_of(self._library.db, user)] if sources is None else sources
         with self._changed:
-            self._wanted, self._retry = True, self._retry or retry
-            self._activity = replace(self._activity, stage=self._activity.stage or "Starting")
+            if sources:
+                wish = self._scans.setdefault(user.id, _Wish(user))
+                wish.sources.update(sources)
+                wish.retry = wish.retry or retry
+            self._changed.notify_all()
+
+    def analyse(self, user: User) -> None:
+        """Ask for the deep pass over what a user has."""
+        with self._changed:
+            if not self._quick:
+                self._analyses.setdefault(user.id, _Wish(user))
             self._changed.notify_all()
 
     def pause(self, paused: bool) -> None:
@@ -79,40 +111,62 @@ class Indexer:
             self._changed.notify_all()
 
     def _work(self) -> None:
-        while True:
+        while not self._stopping:
+            total = Report()
+            while wish := self._next():
+                total.extend(self._fulfil(wish))
+            if not self._stopping:
+                self._finished(total)
             with self._changed:
-                self._changed.wait_for(lambda: self._wanted or self._stopping)
-                if self._stopping:
-                    return
-                retry, self._wanted, self._retry = self._retry, False, False
-            try:
-                report = self._scan_once(retry)
-            except _Stopped:
-                return
-            except Exception as error:  # the server goes on, and so must this thread
-                if not isinstance(error, HumlensError):
-                    logging.getLogger(__name__).exception("Indexing failed")
-                report = Report(notes=[f"Indexing stopped: {error}"])
-            with self._changed:
-                self._activity = Activity("Starting" if self._wanted else None, notes=report.notes)
-            self._finished(report)
+                self._changed.wait_for(lambda: self._scans or self._analyses or self._stopping)
 
-    def _scan_once(self, retry: bool) -> Report:
+    def _next(self) -> _Wish | None:
+        with self._changed:
+            wishes = self._scans or self._analyses
+            if self._stopping or not wishes:
+                return None
+            wish = wishes.pop(next(iter(wishes)))
+            self._note(wish.user, Progress("Starting"))
+            return wish
+
+    def _fulfil(self, wish: _Wish) -> Report:
+        try:
+            report = self._run(wish)
+        except _Stopped:
+            report = Report()
+            self.analyse(wish.user)
+        except Exception as error:  # the server goes on, and so must this thread
+            if not isinstance(error, HumlensError):
+                logging.getLogger(__name__).exception("Indexing failed")
+            report = Report(notes=[f"Indexing stopped: {error}"])
+        with self._changed:
+            earlier = [] if wish.sources else self._activities[wish.user.id].notes
+            self._activities[wish.user.id] = Activity(notes=list(dict.fromkeys(earlier + report.notes)))
+            if wish.sources:
+                self.analyse(wish.user)
+        return report
+
+    def _run(self, wish: _Wish) -> Report:
+        library, began = self._library.for_visitor(wish.user), time.monotonic()
         with self._display() as show:
 
             def watch(now: Progress) -> None:
                 show(now)
-                self._note(now)
                 with self._changed:
+                    self._note(wish.user, now)
                     self._changed.wait_for(lambda: not self._paused or self._stopping)
-                if self._stopping:
+                overdue = self._scans and now.stage == "Analysing" and time.monotonic() - began > _ANALYSIS_TURN_SECONDS
+                if self._stopping or overdue:
                     raise _Stopped
 
-            return self._library.scan(quick=self._quick, retry=retry, jobs=self._jobs, watcher=watch)
+            if not wish.sources:
+                return library.analyse(jobs=self._jobs, watcher=watch)
+            return library.scan(quick=True, retry=wish.retry, only=wish.sources, jobs=self._jobs, watcher=watch)
 
-    def _note(self, now: Progress) -> None:
-        if now.stage != self._activity.stage:
+    def _note(self, user: User, now: Progress) -> None:
+        before = self._activities.get(user.id, Activity())
+        if now.stage != before.stage:
             self._stage_began = time.monotonic()
         spent = time.monotonic() - self._stage_began
         left = round(spent * (now.total / now.done - 1)) if now.total and now.done else None
-        self._activity = Activity(now.stage, now.done, now.total, left, notes=self._activity.notes)
+        self._activities[user.id] = Activity(now.stage, now.done, now.total, left, notes=before.notes)

@@ -13,10 +13,14 @@ from humlens.library import Library
 from humlens.web.app import create_app
 from humlens.web.guard import Site
 from humlens.web.indexer import Indexer
+from humlens.web.watching import Watch
 
 
 class Server:
-    """The port is taken at once, so `url` is right and connections wait until `run` answers them."""
+    """The port is taken at once, so `url` is right and connections wait until `run` answers them.
+
+    With `watch`, new files are indexed without being asked for.
+    """
 
     def __init__(
         self,
@@ -26,6 +30,7 @@ class Server:
         host: str = "127.0.0.1",
         port: int = 0,
         public_url: str | None = None,
+        watch: bool = False,
     ) -> None:
         public = urlsplit(public_url or "")
         if public_url and (public.scheme not in ("http", "https") or not public.hostname or public.path.strip("/")):
@@ -46,6 +51,7 @@ class Server:
         self.url = origin or self.local_url
         self.exposed = not bound.is_loopback and public.scheme != "https"
         self._indexer = indexer
+        self._watch = Watch(library.db, indexer) if watch else None
         app = create_app(library, indexer, Site(names, not bound.is_loopback, origin))
         # No access log: the address that signs in holds a token.
         config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2, lifespan="off")
@@ -54,11 +60,15 @@ class Server:
     def run(self, started: Callable[[], object] | None = None) -> None:
         """Serve and index until interrupted or stopped. `started` runs on a thread of its own."""
         self._indexer.start()
+        if self._watch:
+            self._watch.start()
         if started:
             threading.Thread(target=started, daemon=True).start()
         try:
             self._server.run([self._socket])
         finally:
+            if self._watch:
+                self._watch.stop()
             self._indexer.stop()
             self._socket.close()
 

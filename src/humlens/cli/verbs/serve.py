@@ -14,8 +14,14 @@ from humlens.cli.scanning import exclude_option, jobs_option, progress_bar, quic
     "--port", type=click.IntRange(0, 65535), default=8421, metavar="N", help="Default: 8421. Any free one: 0."
 )
 @click.option("--host", default="127.0.0.1", metavar="H", help="The address to listen on. Default: this machine only.")
-@click.option("--public-url", metavar="URL", help="The address that browsers use, if a proxy stands in front.")
+@click.option(
+    "--public-url",
+    envvar="HUMLENS_PUBLIC_URL",
+    metavar="URL",
+    help="The address that browsers use, if a proxy stands in front.",
+)
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.option("--no-watch", is_flag=True, help="Do not look out for new files after the first scan.")
 @quick_option
 @exclude_option
 @jobs_option
@@ -28,6 +34,7 @@ def command(
     host: str,
     public_url: str | None,
     no_browser: bool,
+    no_watch: bool,
     quick: bool,
     exclude: tuple[str, ...],
     jobs: int | None,
@@ -52,7 +59,7 @@ def command(
         warn(f"Indexed: {summary(report)}")
 
     indexer = Indexer(library, quick=quick, jobs=jobs, display=progress_bar, finished=finished)
-    server = Server(library, indexer, host=host, port=port, public_url=public_url)
+    server = Server(library, indexer, host=host, port=port, public_url=public_url, watch=not no_watch)
     address = f"{server.url}/?token={library.token('serve')}"
     say(f"Humlens is at {address}")
     sys.stdout.flush()

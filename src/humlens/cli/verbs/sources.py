@@ -19,5 +19,8 @@ def command(remove: str | None, yes: bool, as_json: bool) -> None:
         print_json(sources)
     elif sources:
         print_table((s.name, "reachable" if s.reachable else "away", counted(s.files, "file"), s.path) for s in sources)
+        for source in sources:
+            if source.problem not in (None, "is away"):
+                warn(f"{source.name} {source.problem}.")
     else:
         warn("There are no sources. Add one with 'humlens add FOLDER'.")

@@ -1,18 +1,7 @@
-import sys
-
 import click
 
 from humlens.cli.common import json_option, open_library, print_json, print_table, warn
-
-_stdin_option = click.option("--password-stdin", is_flag=True, help="Read the password from standard input.")
-
-
-def _password(from_stdin: bool) -> str:
-    if from_stdin:
-        return sys.stdin.buffer.readline(1 << 16).decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
-    if not sys.stdin.isatty():
-        raise click.UsageError("There is no terminal to ask for a password on. Pass --password-stdin.")
-    return str(click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+from humlens.cli.passwords import read_password, stdin_option
 
 
 @click.group("user")
@@ -22,11 +11,11 @@ def command() -> None:
 
 @command.command()
 @click.argument("name")
-@_stdin_option
+@stdin_option
 @click.option("--administrator", is_flag=True, help="They may manage users and add any folder of this machine.")
 def add(name: str, password_stdin: bool, administrator: bool) -> None:
     """Add a user."""
-    open_library().add_user(name, _password(password_stdin), administrator=administrator)
+    open_library().add_user(name, read_password(password_stdin), administrator=administrator)
 
 
 @command.command("list")
@@ -42,10 +31,10 @@ def list_(as_json: bool) -> None:
 
 @command.command()
 @click.argument("name", required=False)
-@_stdin_option
+@stdin_option
 def password(name: str | None, password_stdin: bool) -> None:
     """Set a user's password, or your own. Their sessions end."""
-    open_library().set_password(_password(password_stdin), user=name)
+    open_library().set_password(read_password(password_stdin), user=name)
 
 
 @command.command()

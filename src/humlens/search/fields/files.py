@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from humlens.catalogue import collections
-from humlens.catalogue.rights import Right
+from humlens.catalogue.rights import Right, permits
 from humlens.catalogue.sources import find_source, sources_of
 from humlens.errors import NotFoundError, UsageError
 from humlens.media.formats import KINDS
@@ -13,7 +13,7 @@ from humlens.search.scope import Scope, Sql, joined
 from humlens.text import fold, suggestion
 
 _KIND_SYNONYMS = {"image": "photo", "picture": "photo", "music": "audio", "sound": "audio", "movie": "video"}
-_STATES = {"offline": "NOT d.available", "online": "d.available"}
+_STATES = {"offline": "NOT d.available", "online": "d.available", "kept": "d.n IN (SELECT document FROM kept)"}
 _LOCATED = "d.n IN (SELECT document FROM locations WHERE {})"
 
 
@@ -33,7 +33,7 @@ def _state(scope: Scope, value: str) -> Sql:
     state = fold(value).replace("-", "")
     if state not in _STATES:
         raise UsageError(f"There is no state '{value}'. {suggestion(state, _STATES)}")
-    return Sql(_STATES[state])
+    return Sql(f"{_STATES[state]} AND {permits(scope.user, Right.OWN)}" if state == "kept" else _STATES[state])
 
 
 def _source(scope: Scope, value: str) -> Sql:

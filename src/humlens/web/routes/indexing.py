@@ -5,6 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel
 
+from humlens.catalogue.accounts import find_user
+from humlens.devices.addresses import Login
 from humlens.errors import NotAllowedError
 from humlens.web.common import Json, Visitor
 from humlens.web.indexer import Indexer
@@ -12,9 +14,7 @@ from humlens.web.indexer import Indexer
 router = APIRouter(prefix="/api", tags=["indexing"])
 
 
-def _indexer(request: Request, library: Visitor) -> Indexer:
-    if not library.user.administrator:
-        raise NotAllowedError("Only an administrator may watch and steer indexing.")
+def _indexer(request: Request) -> Indexer:
     indexer: Indexer = request.app.state.indexer
     return indexer
 
@@ -23,9 +23,13 @@ Indexing = Annotated[Indexer, Depends(_indexer)]
 
 
 class NewSource(BaseModel):
+    """`path` is a folder of the server's machine or a URL, and `user` whose source it is, if not the visitor's."""
+
     path: str
     name: str | None = None
     exclude: list[str] | None = None
+    user: str | None = None
+    login: Login | None = None
 
 
 class Pause(BaseModel):
@@ -46,9 +50,9 @@ def sources(library: Visitor) -> Json:
 
 @router.post("/sources")
 def add_source(library: Visitor, indexer: Indexing, source: NewSource) -> Json:
-    """Register a folder of the server's machine, and start indexing it. Answers with the sources."""
-    library.register(source.path, name=source.name, exclude=source.exclude)
-    indexer.scan()
+    """Register a folder or URL, and start indexing it. For administrators. Answers with the visitor's sources."""
+    library.register(source.path, name=source.name, exclude=source.exclude, login=source.login, user=source.user)
+    indexer.scan(library.user if source.user is None else find_user(library.db, source.user))
     return Json(library.sources())
 
 
@@ -59,20 +63,22 @@ def remove_source(library: Visitor, name: str) -> None:
 
 
 @router.get("/indexing")
-def activity(indexer: Indexing) -> Json:
-    """What indexing is doing now."""
-    return Json(indexer.activity)
+def activity(library: Visitor, indexer: Indexing) -> Json:
+    """What indexing is doing for the visitor."""
+    return Json(indexer.activity(library.user))
 
 
 @router.post("/indexing")
-def scan(indexer: Indexing, retry: bool = False) -> Json:
-    """Start a scan. With `retry`, failed files are tried again."""
-    indexer.scan(retry=retry)
-    return Json(indexer.activity)
+def scan(library: Visitor, indexer: Indexing, retry: bool = False) -> Json:
+    """Start a scan of the visitor's sources. With `retry`, failed files are tried again."""
+    indexer.scan(library.user, retry=retry)
+    return Json(indexer.activity(library.user))
 
 
 @router.patch("/indexing")
-def pause(indexer: Indexing, wish: Pause) -> Json:
-    """Pause or resume indexing."""
+def pause(library: Visitor, indexer: Indexing, wish: Pause) -> Json:
+    """Pause or resume all indexing. For administrators."""
+    if not library.user.administrator:
+        raise NotAllowedError("Only an administrator may pause indexing.")
     indexer.pause(wish.paused)
-    return Json(indexer.activity)
+    return Json(indexer.activity(library.user))

@@ -1,0 +1,27 @@
+from contextlib import closing
+
+import click
+
+from humlens.cli.common import SOME_FILES_FAILED, open_library, say, warn
+from humlens.errors import MediaError, UsageError
+
+
+@click.command("upload")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--source", metavar="SOURCE", help="Default: your local source with the most files of that kind.")
+@click.option("--folder", metavar="FOLDER", help="Where below the source's root. Default: Uploads.")
+def command(files: tuple[str, ...], source: str | None, folder: str | None) -> int:
+    """Copy files into one of your sources, and index them."""
+    from humlens.index.workers import Workers
+
+    library, status = open_library(), 0
+    with closing(Workers(1)) as runner:
+        for file in files:
+            try:
+                uploaded = library.upload(file, source=source, folder=folder, runner=runner)
+            except (MediaError, UsageError) as error:
+                warn(f"Failed: {error}")
+                status = SOME_FILES_FAILED
+            else:
+                say(f"{uploaded.id}  {uploaded.path}{'' if uploaded.new else '  (there already)'}")
+    return status

@@ -1,0 +1,92 @@
+"""A folder of this machine."""
+
+import errno
+import os
+import shutil
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from humlens.devices.addresses import Address
+from humlens.devices.device import Device, Listed, failure, partial_name
+
+
+def kind_of(mode: int) -> Literal["file", "folder", "link", "other"]:
+    return (
+        "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "link" if stat.S_ISLNK(mode) else "other"
+    )
+
+
+def _listed(name: str, found: os.stat_result) -> Listed:
+    return Listed(name, found.st_size, found.st_mtime_ns, found.st_ctime_ns, kind_of(found.st_mode))
+
+
+def unlinked(path: Path) -> Path:
+    """The path itself, if no part of it is a link. One put there since the last scan could lead anywhere."""
+    if Path(os.path.realpath(path)) != path:
+        raise OSError(errno.ELOOP, "a link is in the way, and links are not followed")
+    return path
+
+
+def flush(path: Path) -> None:
+    """Wait until a file, or a folder's list of names, is on the disk."""
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some network file systems cannot
+            raise
+    finally:
+        os.close(descriptor)
+
+
+class Folder(Device):
+    def __init__(self, address: Address) -> None:
+        self.root = Path(address.root)
+
+    def list(self, folder: str) -> list[Listed]:
+        listed = []
+        with os.scandir(unlinked(self.root / folder)) as children:
+            for child in children:
+                with suppress(FileNotFoundError):
+                    listed.append(_listed(child.name, child.stat(follow_symlinks=False)))
+        return listed
+
+    def stat(self, path: str) -> Listed:
+        file = self.root / path
+        unlinked(file.parent)
+        return _listed(file.name, file.lstat())
+
+    def fetch(self, path: str, target: Path) -> None:
+        shutil.copyfile(unlinked(self.root / path), target)
+
+    def store(self, file: Path, path: str) -> None:
+        target, partial = self.root / path, self.root / partial_name(path)
+        self.root.stat()  # a disk that has gone must not be made anew as a folder
+        unlinked(target.parent).mkdir(parents=True, exist_ok=True)
+        partial.unlink(missing_ok=True)
+        try:
+            with file.open("rb") as source, partial.open("xb") as copy:
+                shutil.copyfileobj(source, copy, 1 << 20)
+            with suppress(PermissionError):
+                os.utime(partial, ns=(file.stat().st_atime_ns, file.stat().st_mtime_ns))
+            flush(partial)
+            try:
+                os.link(partial, target)  # unlike a rename, it never replaces
+            except OSError:  # FAT and exFAT have no links
+                if os.path.lexists(target):
+                    raise failure(errno.EEXIST) from None
+                partial.rename(target)
+        finally:
+            partial.unlink(missing_ok=True)
+        for folder in target.parents[: path.count("/") + 1]:
+            flush(folder)
+
+    def remove(self, path: str) -> None:
+        unlinked(self.root / path).unlink()
+
+
+DEVICE = Folder
