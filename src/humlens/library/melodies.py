@@ -32,8 +32,7 @@ class Tune:
         return midi_bytes(self.notes, tuning=self.tuning)
 
     def to_json(self) -> dict[str, Any]:
-        notes = [vars(note) | {"hz": round(note.hz, 2), "midi": note.number(self.tuning)} for note in self.notes]
-        return vars(self) | {"notes": notes}
+        return vars(self) | {"notes": [note.described(self.tuning) for note in self.notes]}
 
 
 class Melodies(Showing):
@@ -41,7 +40,8 @@ class Melodies(Showing):
         """The melody that the deep pass stored. It is there even when the file is off line."""
         import numpy as np
 
-        from humlens.music.humming.tunes import NOTE, to_notes, tuning_of
+        from humlens.music.humming.tunes import NOTE, to_notes
+        from humlens.music.notes import estimate_tuning
 
         with self.db.read():
             number = self._document(document, Right.CONTENT)
@@ -55,8 +55,8 @@ class Melodies(Showing):
             raise NotFoundError(f"{name} is not a recording, so it has no melody.")
         if waiting:
             raise UnavailableError(f"{name} is not analysed yet. A full scan ('humlens scan') finds its melody.")
-        notes = np.frombuffer(data or b"", NOTE)
-        return Tune(name, to_notes(notes), tuning_of(notes))
+        notes = to_notes(np.frombuffer(data or b"", NOTE))
+        return Tune(name, notes, estimate_tuning(notes))
 
     def sound(self, document: Reference) -> Content:
         """What a plain player can play: a MIDI file as WAV, from a simple synthesiser, and any other file as it is."""

@@ -1,5 +1,6 @@
 """Notes and melodies, and the units of pitch."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -48,6 +49,16 @@ class Note:
     def number(self, tuning: float = 440.0) -> int:
         """The nearest MIDI note when A4 is at `tuning` Hz."""
         return min(127, max(0, round(hz_to_midi(self.hz * 440 / tuning))))
+
+    def described(self, tuning: float = 440.0) -> dict[str, float]:
+        """For JSON, with its MIDI number."""
+        return vars(self) | {"hz": round(self.hz, 2), "midi": self.number(tuning)}
+
+
+def estimate_tuning(notes: Sequence[Note]) -> float:
+    """The frequency of A4, within a quarter tone of 440 Hz, at which the notes lie nearest to whole semitones."""
+    pull = sum((note.end - note.start) * np.exp(2j * np.pi * hz_to_midi(note.hz)) for note in notes)
+    return round(midi_to_hz(69 + float(np.angle(pull)) / (2 * np.pi)), 2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,9 +28,3 @@ def to_notes(notes: np.ndarray) -> tuple[Note, ...]:
     return tuple(
         Note(start / 1000, (start + length) / 1000, midi_to_hz(cents / 100)) for start, length, cents in notes.tolist()
     )
-
-
-def tuning_of(notes: np.ndarray) -> float:
-    """The frequency of A4 at which the notes lie nearest to whole semitones."""
-    turn = np.angle(notes["length"] @ np.exp(2j * np.pi * notes["cents"] / 100)) / (2 * np.pi)
-    return round(midi_to_hz(69 + float(turn)), 2)

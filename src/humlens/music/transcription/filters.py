@@ -44,5 +44,18 @@ def remove_unreliable(tones: Sequence[Trajectory], trajectories: Sequence[Trajec
     return [tone for tone in tones if tone.reliability.sum() >= LEAST_RELIABILITY * mean]
 
 
+def filter_tones(tones: Sequence[Trajectory], trajectories: Sequence[Trajectory]) -> dict[str, list[Trajectory]]:
+    """What is left after each filter, in their order. The last is the melody."""
+    reliable = keep_most_reliable(tones)
+    single = split_simultaneous(reliable)
+    lasting = remove_short(single)
+    return {
+        "(i) Most reliable tones": reliable,
+        "(ii) One tone at a time": single,
+        "(iii) Without short tones": lasting,
+        "(iv) Without unreliable tones": remove_unreliable(lasting, trajectories),
+    }
+
+
 def _frames(tones: Sequence[Trajectory]) -> int:
     return max((int(tone.frames[-1]) + 1 for tone in tones), default=0)

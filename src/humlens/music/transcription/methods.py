@@ -1,27 +1,49 @@
 """The way in: a recording or a stream of blocks becomes a melody, by either method."""
 
+import os
 from collections.abc import Iterable
 
 import numpy as np
 
-from humlens.errors import UsageError
-from humlens.media.subject import SOUND_RATE
+from humlens.errors import MediaError, UsageError
+from humlens.media.midi import is_midi, read_score
 from humlens.music.notes import Melody
 from humlens.music.signals import Sound, blocks_of
+from humlens.music.transcription.spectra import RATE
 
-RATE = SOUND_RATE
-METHODS = ("learned", "published")
-
-
-def melody(sound: Sound, rate: float | None = None, *, method: str | None = None) -> Melody:
-    """The leading voice or instrument of a file, or of samples at `rate`."""
-    return melody_of_blocks(blocks_of(sound, rate, RATE), method=method)
+METHODS = ("default", "published")
 
 
-def melody_of_blocks(blocks: Iterable[np.ndarray], *, method: str | None = None) -> Melody:
+def melody(sound: Sound, rate: float | None = None, *, method: str = "default", salience: bool = False) -> Melody:
+    """The leading voice or instrument of a file, or of samples at `rate`, every 10 ms and as notes.
+
+    `method` is "default" or "published". With `salience` the result holds what the pitch was chosen from.
+    A MIDI file gives the notes of its likeliest track, while the published method listens to its sound.
+    """
+    if method == "default" and rate is None and isinstance(sound, str | os.PathLike) and is_midi(sound):
+        return _of_midi(sound)
+    return melody_of_blocks(blocks_of(sound, rate, RATE), method=method, salience=salience)
+
+
+def melody_of_blocks(blocks: Iterable[np.ndarray], *, method: str = "default", salience: bool = False) -> Melody:
     """Like `melody`, for mono float32 blocks of any length at `RATE`. Only a few are held at a time."""
-    if method not in (None, *METHODS):
+    if method not in METHODS:
         raise UsageError(f"There is no melody method {method!r}. Choose {' or '.join(METHODS)}.")
-    from humlens.music.transcription.published import transcribe
+    from humlens.music.transcription import published
 
-    return transcribe(blocks)
+    return published.transcribe(blocks, salience=salience)
+
+
+def _of_midi(path: str | os.PathLike[str]) -> Melody:
+    from humlens.music.humming.lead import lead
+    from humlens.music.humming.tunes import to_notes
+
+    try:
+        score = read_score(path)
+    except MediaError as error:
+        raise MediaError(f"{path}: {error}") from error
+    notes, times = to_notes(lead(score)), np.arange(round(score.duration * 100) + 1) / 100
+    hz = np.zeros(len(times))
+    for note in notes:
+        hz[round(note.start * 100) : round(note.end * 100)] = note.hz
+    return Melody(times, hz, notes)

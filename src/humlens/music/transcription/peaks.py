@@ -18,6 +18,11 @@ class Pitches:
     hz: np.ndarray
     evidence: np.ndarray
 
+    @property
+    def power(self) -> np.ndarray:
+        """P, each frame's total evidence (equation 3.5)."""
+        return np.asarray(self.evidence.sum(axis=1))
+
 
 def salient_peaks(summary: np.ndarray, rate: float, count: int = PITCHES) -> Pitches:
     """The highest peaks of (frames, lags), placed by a parabola. Evidence is a peak's height over that at lag 0."""

@@ -1,21 +1,27 @@
 """The dissertation's method from end to end (3.3.6)."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
-from humlens.media.subject import SOUND_RATE as RATE
+from humlens.errors import UsageError
 from humlens.music.cochlea import Cochlea
-from humlens.music.correlogram import summary_correlogram
+from humlens.music.correlogram import correlogram, summary_correlogram
 from humlens.music.notes import Melody, Note, cents_to_hz
-from humlens.music.signals import overlapped
-from humlens.music.transcription import filters
-from humlens.music.transcription.agents import peak_map, trace
-from humlens.music.transcription.peaks import LOWEST_HZ, adjust_for_subharmonics, salient_peaks
-from humlens.music.transcription.tone_models import f0_weights
-from humlens.music.transcription.tones import create_tones
+from humlens.music.signals import Sound, blocks_of, overlapped
+from humlens.music.transcription.agents import Trajectory, peak_map, salience_degrees, trace
+from humlens.music.transcription.filters import filter_tones
+from humlens.music.transcription.overview import Overview
+from humlens.music.transcription.peaks import LOWEST_HZ, Pitches, adjust_for_subharmonics, salient_peaks
+from humlens.music.transcription.spectra import RATE
+from humlens.music.transcription.tone_models import F0_CENTS, f0_weights
+from humlens.music.transcription.tones import create_tones, pitch_glides, segments
 
 HOP, WIDTH = RATE // 100, RATE // 25  # 10 and 40 ms
+FRAME_SECONDS = HOP / RATE
+LONGEST_EXCERPT = 60  # seconds
 LAGS = RATE // LOWEST_HZ + 2
 _LOUDNESS = 0.1  # RMS
 _PIECE = RATE // 2
@@ -37,23 +43,76 @@ def summaries(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
         yield summary_correlogram(nerve, WIDTH, HOP, LAGS)
 
 
-def transcribe(blocks: Iterable[np.ndarray]) -> Melody:
+def transcribe(blocks: Iterable[np.ndarray], *, salience: bool = False) -> Melody:
+    overview = Overview(cents_to_hz(F0_CENTS), FRAME_SECONDS) if salience else None
     frames = 0
 
     def peak_maps() -> Iterator[tuple[np.ndarray, np.ndarray]]:
         nonlocal frames
         for summary in overlapped(summaries(blocks), 200):
             pitches = adjust_for_subharmonics(salient_peaks(summary, RATE))
-            weights, power = f0_weights(pitches), pitches.evidence.sum(axis=1)
+            weights = f0_weights(pitches)
             frames += len(summary)
-            yield peak_map(weights, power), power
+            if overview:
+                overview.add(weights)
+            yield peak_map(weights, pitches.power), pitches.power
 
     trajectories = trace(peak_maps())
-    tones = filters.split_simultaneous(filters.keep_most_reliable(create_tones(trajectories)))
-    tones = filters.remove_unreliable(filters.remove_short(tones), trajectories)
+    *_, tones = filter_tones(create_tones(trajectories), trajectories).values()
     hz, notes = np.zeros(frames), []
     for tone in tones:
         first, end = int(tone.frames[0]), int(tone.frames[-1]) + 1
         hz[first:end] = cents_to_hz(np.interp(np.arange(first, end), tone.frames, tone.cents))
         notes.append(Note(first * HOP / RATE, end * HOP / RATE, cents_to_hz(float(np.median(tone.cents)))))
-    return Melody(np.arange(frames) * HOP / RATE, hz, tuple(notes))
+    return Melody(np.arange(frames) * HOP / RATE, hz, tuple(notes), salience=overview.salience() if overview else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    """What each stage makes of an excerpt. `filtered` holds the tones that are left after each of the four filters."""
+
+    cochleagram: np.ndarray
+    summary: np.ndarray
+    peaks: Pitches
+    adjusted: Pitches
+    weights: np.ndarray
+    degrees: np.ndarray
+    trajectories: list[Trajectory]
+    glides: list[Trajectory]
+    segments: list[Trajectory]
+    tones: list[Trajectory]
+    filtered: dict[str, list[Trajectory]]
+
+    def correlogram(self, frame: int) -> np.ndarray:
+        return correlogram(np.pad(self.cochleagram, ((WIDTH // 2, WIDTH // 2), (0, 0)))[frame * HOP :][:WIDTH], LAGS)
+
+
+def stages(sound: Sound, rate: float | None = None, *, start: float = 0.0, seconds: float = 5.0) -> Stages:
+    """Run the method on an excerpt and keep everything. The cochleagram takes 5.5 MB a second."""
+    if not (0 <= start < np.inf and 0.01 <= seconds <= LONGEST_EXCERPT):
+        raise UsageError(f"An excerpt starts at 0 s or later and lasts from 0.01 to {LONGEST_EXCERPT} s.")
+    first = round(start / FRAME_SECONDS)
+    excerpt = list(islice(overlapped(blocks_of(sound, rate, RATE), HOP), first, first + round(seconds / FRAME_SECONDS)))
+    if not excerpt:
+        raise UsageError(f"The recording ends before {start:g} s. Choose an earlier start.")
+    summary = np.concatenate(list(summaries(excerpt)))
+    peaks = salient_peaks(summary, RATE)
+    adjusted = adjust_for_subharmonics(peaks)
+    weights = f0_weights(adjusted)
+    mapped = peak_map(weights, adjusted.power)
+    trajectories = trace([(mapped, adjusted.power)])
+    glides, others = pitch_glides(trajectories)
+    tones = create_tones(trajectories)
+    return Stages(
+        np.concatenate(list(nerve_patterns(excerpt))),
+        summary,
+        peaks,
+        adjusted,
+        weights,
+        salience_degrees(mapped, adjusted.power),
+        trajectories,
+        glides,
+        [segment for trajectory in others for segment in segments(trajectory)],
+        tones,
+        filter_tones(tones, trajectories),
+    )

@@ -29,8 +29,7 @@ def tone_model(cents: np.ndarray, f0_cents: np.ndarray | float) -> np.ndarray:
 
 def f0_weights(pitches: Pitches, iterations: int = ITERATIONS) -> np.ndarray:
     """The weight w(F) of the tone model at each of `F0_CENTS`, as (frames, 121). An empty frame has none."""
-    total = pitches.evidence.sum(axis=1, keepdims=True)
-    observed = pitches.evidence / np.where(total > 0, total, 1)  # 3.4
+    observed = pitches.evidence / np.where(pitches.power > 0, pitches.power, 1)[:, None]  # 3.4
     cents = np.round(hz_to_cents(np.maximum(pitches.hz, 1))).astype(int)
     models = _models().take(cents, axis=0, mode="clip")
     weights = np.full((len(cents), len(F0_CENTS)), 1 / len(F0_CENTS))

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from humlens.music.transcription.agents import Trajectory
-from humlens.music.transcription.tone_models import STEP_CENTS
 
 GLIDE_CENTS = 100  # ΔF
 GLIDE_FRAMES = 4  # Δt
@@ -55,9 +54,9 @@ def segments(trajectory: Trajectory) -> list[Trajectory]:
 
 
 def average(segment: Trajectory) -> Trajectory:
-    """A tone: the segment at its mean frequency, rounded to the F0 grid (3.19), with its small gaps filled."""
+    """A tone: the segment at its mean frequency, in whole cents (3.19), with its small gaps filled."""
     frames = np.arange(segment.frames[0], segment.frames[-1] + 1)
-    cents = STEP_CENTS * np.floor(segment.cents.mean() / STEP_CENTS + 0.5)
+    cents = round(segment.cents.mean())
     return Trajectory(frames, np.full(len(frames), cents), np.interp(frames, segment.frames, segment.reliability))
 
 

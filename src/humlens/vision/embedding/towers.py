@@ -1,15 +1,14 @@
 """Pictures and words as unit vectors whose dot product says how well they go together."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from PIL import Image
 
+from humlens.learn.networks import open_network
 from humlens.media.pictures import as_rgb
 from humlens.text import readable
 from humlens.vision.embedding.files import DIMENSIONS, prepare
@@ -27,12 +26,7 @@ class Sight:
 
 @cache
 def _session(tower: str) -> Any:
-    options = onnxruntime.SessionOptions()
-    threads = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(prepare() / f"{tower}.onnx", options, ["CPUExecutionProvider"])
+    return open_network(prepare() / f"{tower}.onnx")
 
 
 def see(picture: np.ndarray) -> Sight:
