@@ -17,6 +17,8 @@ SONG, RECORDED = compose(0), compose(20, 40)
 HUM = changed(SONG[30:48], -7, 1.15)
 TYPED = " ".join(note_name(int(number)) for number in SONG[30:42, 2])
 
+SURE = ["song0.mid", "cover.mid"]
+
 
 @pytest.fixture(scope="module")
 def music(tmp_path_factory):
@@ -45,7 +47,7 @@ def test_a_hum_in_any_format(music, tmp_path, suffix):
     path = tmp_path / f"hum{suffix}"
     sound = sing(HUM, rate=48000)
     hits = music.find(hum=midi(path, HUM) if suffix == ".mid" else recording(path, np.stack([sound, -sound])))
-    assert names(hit for hit in hits if hit.confident) == ["song0.mid", "cover.mid"]
+    assert names(hit for hit in hits if hit.confident) == SURE
     assert hits[0].details["start"] == pytest.approx(SONG[30, 0], abs=0.5)
 
 
@@ -85,6 +87,7 @@ def test_bad_hums(music, tmp_path):
 def test_the_command_line(music, tmp_path):
     cli, song = Cli(music.folder), path_of(music, "song0")
     assert f"song0.mid  (Title 0)  (at 0:{int(SONG[30, 0])}-" in cli("find", "--hum", TYPED).stdout.splitlines()[0]
+    assert names({"path": line} for line in cli("find", "--hum", TYPED, "--paths").stdout.split()) == SURE
     assert [note["midi"] for note in cli.json("tune", song)["notes"]] == SONG[:, 2].tolist()
     assert cli("tune", song, "--midi", written := tmp_path / "tune.mid").returncode == 0
     assert mido.MidiFile(written).length == pytest.approx(SONG[-1, 1])

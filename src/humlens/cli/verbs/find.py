@@ -24,7 +24,7 @@ from humlens.cli.judging import learner_option, no_option, yes_option
 @click.option("--paths", is_flag=True, help="Print only paths, one on each line.")
 @click.option("-0", "null", is_flag=True, help="Print only paths, each ended by a zero byte, for 'xargs -0'.")
 @click.option("--m3u", is_flag=True, help="Print a playlist.")
-@click.option("--unsure", is_flag=True, help="Keep the least bad matches of words in paths and playlists too.")
+@click.option("--unsure", is_flag=True, help="Keep the least bad matches of words or a hum in paths and playlists.")
 def command(
     query: tuple[str, ...], limit: int, as_json: bool, paths: bool, null: bool, m3u: bool, unsure: bool, **parts: Any
 ) -> None:
@@ -40,7 +40,7 @@ def command(
         raise click.UsageError("Choose one of --json, --paths and --m3u.")
     hits = open_library().find(" ".join(query), limit=limit or None, **parts)
     shown = list(hits)
-    if (paths or null or m3u) and not unsure and not any(parts.values()):
+    if (paths or null or m3u) and not unsure and (parts["hum"] or not any(parts.values())):
         # A list of paths cannot mark a hit as doubtful, and is often fed to another program unseen.
         shown = [hit for hit in hits if hit.confident]
     if as_json:

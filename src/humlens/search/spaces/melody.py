@@ -8,6 +8,7 @@ import numpy as np
 
 from humlens.analysers.melody import ANALYSER
 from humlens.catalogue.database import Database
+from humlens.errors import UsageError
 from humlens.media.formats import KINDS
 from humlens.music.humming.intervals import match_pattern
 from humlens.music.humming.matches import Matches
@@ -49,6 +50,8 @@ def _matches(scope: Scope, repertoire: Repertoire, tunes: np.ndarray, query: Hum
 
 def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     """With both a hum and an example, a hit must be like both, and says where it is like the hum."""
+    if example.region:
+        raise UsageError("A region is a part of a picture, and a search by melody takes none.")
     numbers, repertoire = _stored(scope.db)
     tunes = np.flatnonzero(np.isin(numbers, candidates, assume_unique=True))
     found = [_matches(scope, repertoire, tunes, example.hum)] if example.hum else []
