@@ -7,6 +7,8 @@ import numpy as np
 from humlens.music.humming.repertoire import Repertoire
 from humlens.music.humming.tunes import tune
 
+_RUNNERS_UP = slice(10, 30)
+_LEAST_CHANCE = 0.65  # of the decoys' cost, for when the runners-up are all versions of the tune
 _TUNES, _NOTES = 600, 96
 _SCALE = np.array([0, 2, 4, 5, 7, 9, 11])
 _STEPS = {0: 0.22, 1: 0.19, -1: 0.27, 2: 0.08, -2: 0.09, 3: 0.05, -3: 0.04, 4: 0.02, -4: 0.02, 5: 0.02}  # in the scale
@@ -21,3 +23,9 @@ def decoys() -> Repertoire:
     lengths = beats * rng.uniform(0.2, 0.5, (_TUNES, 1))
     ends = lengths.cumsum(axis=1)
     return Repertoire([tune(*notes).tobytes() for notes in zip(ends - lengths, ends, semitones, strict=True)])
+
+
+def chance(costs: np.ndarray, made_up: np.ndarray) -> float:
+    """What a good fit by chance costs, from the cost of each tune that was searched and of each decoy."""
+    runners_up = np.sort(np.append(costs, made_up))[_RUNNERS_UP]
+    return float(max(runners_up.mean(), _LEAST_CHANCE * np.sort(made_up)[_RUNNERS_UP].mean()))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from humlens.jit import kernel
+from humlens.music.humming.decoys import chance, decoys
 from humlens.music.humming.matches import Matches, Passage
 from humlens.music.humming.repertoire import Repertoire
 from humlens.music.humming.typed import INTERVALS, WIDEST, Pattern
@@ -11,7 +12,7 @@ from humlens.music.humming.typed import INTERVALS, WIDEST, Pattern
 _ODDS = np.array([22, 13, 33, 10, 6, 7, 0.4, 3, 1, 1.5, 0.6, 0.2, 1.2])[abs(INTERVALS)] / np.where(INTERVALS, 2, 1)
 _UNIT = 16  # evidence is counted in sixteenths of a nat
 _WRONG_STEP, _ODD_NOTE, _OPENING = 4.0, 2.5, 0.5  # nats
-_SURE = 1.0  # nats beyond the best that chance offers among so many notes
+_SURE_LEAD, _SURE_SHARE = 6.0, 0.55  # a sure match costs so many nats less than chance, and at most this share of it
 _STARTS = 1024  # a path is its evidence times this, plus its first note's position modulo this
 
 
@@ -22,15 +23,17 @@ def match_pattern(repertoire: Repertoire, tunes: np.ndarray, pattern: Pattern) -
     pairs = zip(np.roll(allowed, 1, axis=0).astype(int), allowed.astype(int), strict=True)
     single, double = _evidence(allowed), _evidence(np.array([np.convolve(*pair, "same") > 0 for pair in pairs]))
     double = np.minimum(double, single.max(axis=1, keepdims=True))
-    firsts, stops = repertoire.note_bounds[tunes], repertoire.note_bounds[tunes + 1]
-    tables = (np.ascontiguousarray(table.T) * _STARTS for table in (single, double))
-    paths, lasts = _aligned(repertoire.notes, firsts, stops, *tables)
-    evidence, perfect = paths // _STARTS, single.max(axis=1).sum()
-    beyond_chance = evidence / _UNIT >= np.log(max((stops - firsts).sum(), 1000)) + _SURE
-    confident = beyond_chance & (evidence >= perfect / 2)
+    tables = [np.ascontiguousarray(table.T) * _STARTS for table in (single, double)]
+    bounds, made_up = repertoire.note_bounds, decoys()
+    paths, lasts = _aligned(repertoire.notes, bounds[tunes], bounds[tunes + 1], tables[0], tables[1])
+    lucky, _ = _aligned(made_up.notes, made_up.note_bounds[:-1], made_up.note_bounds[1:], tables[0], tables[1])
+    evidence, perfect = paths // _STARTS / _UNIT, single.max(axis=1).sum() / _UNIT
+    costs = perfect - evidence
+    usual = chance(costs, perfect - lucky // _STARTS / _UNIT)
+    confident = costs <= min(usual - _SURE_LEAD, _SURE_SHARE * usual - _ODD_NOTE)
     if not pattern.contour:
-        confident |= evidence >= perfect  # the very notes that were asked for
-    scores = evidence / (perfect + _OPENING * _UNIT)
+        confident |= costs <= 0  # the very notes that were asked for
+    scores = evidence / (perfect + _OPENING)
 
     def passages(tune: int) -> list[Passage]:
         position = np.searchsorted(tunes, tune)

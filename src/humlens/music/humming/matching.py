@@ -6,7 +6,7 @@ import numpy as np
 
 from humlens.errors import UsageError
 from humlens.music.humming.aligning import align
-from humlens.music.humming.decoys import decoys
+from humlens.music.humming.decoys import chance, decoys
 from humlens.music.humming.matches import Matches, Passage
 from humlens.music.humming.phrases import Phrase, phrases
 from humlens.music.humming.pitch import Contour
@@ -18,8 +18,6 @@ _ALL_TEMPOS = (0.38, 0.55, 0.8, 1.15, 1.65, 2.4)
 # In phrases times blocks. Past the first, the extreme tempos are dropped; past the second, a long query is thinned.
 _LITTLE_WORK, _MUCH_WORK = 200_000, 3_000_000
 
-_RUNNERS_UP = slice(10, 30)
-_LEAST_CHANCE = 0.65  # of the decoys' cost, for when the runners-up are all versions of the tune
 _COST_FLOOR = 8
 _SURE, _SURE_FOR_EACH_DOUBLING = 0.38, 0.04
 _SCORE_WIDTH = 0.25
@@ -66,7 +64,7 @@ def match(repertoire: Repertoire, tunes: np.ndarray, contour: Contour, *, exhaus
     return Matches(found, (best + scores.mean(axis=0)) / 2, best >= 0.5, passages)
 
 
-def best_passages(
+def _best_passages(
     repertoire: Repertoire, tunes: np.ndarray, phrase: Phrase, tempos: tuple[float, ...], shortlist: int | None
 ) -> Passages:
     """The best passage of each tune that has one on the shortlist, with its exact cost."""
@@ -79,11 +77,10 @@ def best_passages(
 def _fit(
     repertoire: Repertoire, tunes: np.ndarray, phrase: Phrase, tempos: tuple[float, ...], shortlist: int | None
 ) -> Fit:
-    passages = best_passages(repertoire, tunes, phrase, tempos, shortlist)
-    made_up = np.sort(best_passages(decoys(), np.arange(len(decoys())), phrase, tempos, _DECOY_SHORTLIST).costs)
-    runners_up = np.sort(np.append(passages.costs, made_up))[_RUNNERS_UP]
-    chance = max(runners_up.mean(), _LEAST_CHANCE * made_up[_RUNNERS_UP].mean())
-    return Fit(phrase, passages, np.log((chance + _COST_FLOOR) / (passages.costs + _COST_FLOOR)))
+    passages = _best_passages(repertoire, tunes, phrase, tempos, shortlist)
+    made_up = _best_passages(decoys(), np.arange(len(decoys())), phrase, tempos, _DECOY_SHORTLIST)
+    ratios = (chance(passages.costs, made_up.costs) + _COST_FLOOR) / (passages.costs + _COST_FLOOR)
+    return Fit(phrase, passages, np.log(ratios))
 
 
 def _passage(repertoire: Repertoire, fit: Fit, tune: int, score: float) -> Passage:
