@@ -1,5 +1,7 @@
 """Everything Humlens raises on purpose. A message says what failed, on which file, and what to do."""
 
+from collections.abc import Sequence
+
 
 class HumlensError(Exception):
     """The root of all errors of Humlens."""
@@ -15,6 +17,14 @@ class NotFoundError(HumlensError):
 
 class NotAllowedError(HumlensError):
     """The acting user knows of the thing but lacks the right."""
+
+
+class ContradictionError(HumlensError):
+    """A statement breaks the ontology. `causes` are the new triples that do."""
+
+    def __init__(self, message: str, causes: Sequence[tuple[str, str, str]] = ()) -> None:
+        super().__init__(message)
+        self.causes = causes
 
 
 class UnavailableError(HumlensError):

@@ -91,6 +91,9 @@ class Database:
                 connection.close()
             self._local = threading.local()
             self._cached.clear()
+            for value in self._kept.values():
+                if hasattr(value, "close"):
+                    value.close()
             self._kept.clear()
 
     def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
@@ -186,7 +189,7 @@ class Database:
             return value
 
     def kept(self, key: Hashable, create: Callable[[], Value]) -> Value:
-        """An object that lives as long as the database is open, and keeps itself up to date."""
+        """An object that lives as long as the database is open, and keeps itself up to date. It may have a `close`."""
         with self._lock:
             if key not in self._kept:
                 self._kept[key] = create()

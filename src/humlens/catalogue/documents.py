@@ -8,7 +8,7 @@ import sqlite3
 import time
 import zlib
 
-from humlens.catalogue import tags
+from humlens.catalogue import gazetteer, mirroring
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import documents_at
@@ -100,9 +100,12 @@ def refresh(db: Database, document: int) -> None:
         theirs = _places(db, companion)
         metadata = _with_companion(metadata, _described(db, companion, theirs))
         files += theirs
-    db.update("descriptions", document, merged=metadata.to_json())
+    standing = []
     if row["lead"] is None:
-        tags.follow_file(db, document, row["owner"], metadata)
+        standing = mirroring.follow_file(db, document, row["owner"], metadata)
+        metadata = mirroring.corrected(metadata, standing, row["owner"])
+        gazetteer.locate(db, document, metadata.gps)
+    db.update("descriptions", document, merged=metadata.to_json())
 
     names = [readable(posixpath.basename(os.fsdecode(place["path"]))) for place in files]
     modified = places[0]["modified"] // 10**9
@@ -126,7 +129,8 @@ def refresh(db: Database, document: int) -> None:
         genre_key=_key(*metadata.genre),
     )
     about = [metadata.title, metadata.caption, metadata.album, metadata.album_artist]
-    about += [*metadata.artist, *metadata.creator, *metadata.genre, *(tag.name for tag in tags.tags_of(db, document))]
+    about += [*metadata.artist, *metadata.creator, *metadata.genre]
+    about += [one.said.value for one in standing if one.said.context or one.said.kind == "comment"]
     db.insert(
         "words",
         conflict="REPLACE",
@@ -159,7 +163,7 @@ def _with_companion(own: Metadata, other: Metadata) -> Metadata:
     """What was said of a RAW file holds for its JPEG, where that says nothing itself."""
     said = {name: getattr(other, name) for name in ("title", "caption", "gps", "creator", "rights", "rating")}
     missing = {name: value for name, value in said.items() if not getattr(own, name)}
-    return own.overlaid(Metadata(keywords=other.keywords, hierarchies=other.hierarchies, **missing))
+    return own.overlaid(Metadata(keywords=other.keywords, hierarchies=other.hierarchies, marks=other.marks, **missing))
 
 
 def _key(*texts: str | None) -> str | None:

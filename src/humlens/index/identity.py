@@ -11,14 +11,15 @@ import secrets
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from humlens.analysers import all_analysers
-from humlens.catalogue import documents, features, grants, locations, stacks
+from humlens.analysers import all_analysers, wording
+from humlens.catalogue import documents, features, grants, locations, mirroring, stacks
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.sources import Source
 from humlens.index.jobs import Outcome
 from humlens.index.walk import Entry
 from humlens.media.formats import VISUAL_KINDS
+from humlens.media.metadata import Metadata
 from humlens.text import fold, readable
 
 
@@ -59,6 +60,10 @@ def edited(db: Database, found: Found, outcome: Outcome) -> int | None:
         shot = (new.captured, new.model)
         same = all(shot) and shot == (old.captured, old.model)
         same = same or _looks_alike(outcome.thumbnail, documents.thumbnail_of(db, found.previous))
+    elif found.entry.format.kind == "text":
+        name, version = wording.ANALYSER.name, wording.ANALYSER.version
+        words = next((feature.data for feature in outcome.features if feature.analyser == name), None)
+        same = wording.is_edit_of(words, features.load(db, found.previous, name, version))
     else:
         titles = [fold(metadata.title) for metadata in (old, new) if metadata.title]
         same = titles[0] == titles[1] if len(titles) == 2 else abs((old.duration or 0) - (new.duration or 0)) < 0.2
@@ -153,6 +158,10 @@ def _locate(db: Database, document: int, found: Found, outcome: Outcome) -> None
         "SELECT id FROM locations WHERE source = ? AND path = ? AND document = ?", found.source.id, path, document
     )
     if known:
+        if outcome.sidecar and (old := db.value("SELECT sidecar FROM locations WHERE id = ?", known)):
+            mirroring.follow_sidecar(
+                db, documents.lead_of(db, document), Metadata.from_json(old), outcome.sidecar.metadata
+            )
         db.update("locations", known, **state)
     else:
         state |= {"document": document, "source": found.source.id, **locations.path_columns(entry.path)}

@@ -5,13 +5,15 @@ from humlens.library.browsing import Browsing
 from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
+from humlens.library.knowing import Knowing
 from humlens.library.melodies import Melodies
 from humlens.library.placing import Placing
+from humlens.library.reasoning import Reasoning
 from humlens.library.searching import Searching
 from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
-from humlens.library.tagging import Tagging
 from humlens.library.teaching import Teaching
+from humlens.library.undoing import Undoing
 from humlens.library.viewing import Viewing
 
 
@@ -28,7 +30,9 @@ class Library(
     Sharing,
     Viewing,
     Showing,
-    Tagging,
+    Knowing,
+    Reasoning,
+    Undoing,
 ):
     """A library in a folder, which is created on first use. Every call acts as one user.
 

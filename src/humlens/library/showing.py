@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from humlens.catalogue import documents, files, rights, tags
+from humlens.catalogue import annotations, documents, files, rights, tags
 from humlens.catalogue.cache import cached_file
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import locations_of
@@ -57,7 +57,7 @@ class Showing(Base):
                     {"path": place.path, "source": place.source_name, "available": place.present}
                     for place in locations_of(self.db, number)
                 ]
-            del shown["hierarchies"]  # they are among the keywords
+            del shown["hierarchies"], shown["marks"], shown["orientation"]  # they went into the tags
             shown["collections"] = self.db.column(
                 "SELECT c.name FROM collections c JOIN collection_items i ON i.collection = c.id "
                 "WHERE i.document = ? AND c.owner = ? ORDER BY c.key",
@@ -71,6 +71,7 @@ class Showing(Base):
         return vars(metadata) | {
             "size": size,
             "added": added,
+            "place": self.db.value("SELECT path FROM located JOIN terms ON id = term WHERE document = ?", lead),
             "keywords": list(dict.fromkeys(tag.name for tag in tagged)),
             "tags": [
                 {
@@ -86,7 +87,9 @@ class Showing(Base):
 
     def thumbnail(self, document: Reference) -> bytes:
         """A JPEG of about 512x384 pixels. It is there even when the file is off line."""
-        jpeg = documents.thumbnail_of(self.db, self._document(document, Right.CONTENT))
+        number = self._document(document, Right.CONTENT)
+        shown = self.db.value(f"SELECT {annotations.pictured(self.user)} FROM documents d WHERE n = ?", number)
+        jpeg = documents.thumbnail_of(self.db, shown)
         if jpeg is None:
             raise NotFoundError("This document has no picture or cover art.")
         return jpeg

@@ -65,6 +65,7 @@ FORMATS = {
     **_formats("audio", "audio", _SOUND),
     **_formats("audio", "midi", {MIDI: "mid midi kar"}),
     **_formats("video", "video", _VIDEO),
+    **_formats("text", "text", {"text/plain": "txt", "text/markdown": "md"}),
 }
 KINDS = frozenset(known.kind for known in FORMATS.values())
 VISUAL_KINDS = frozenset({"photo", "video"})

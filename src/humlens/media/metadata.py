@@ -12,6 +12,8 @@ class Metadata:
     `width` and `height` are pixels as displayed. `captured` is the camera's wall time in ISO 8601, as precise as
     the file has it, and `utc_offset` is given only if it was recorded with that time. `gps` is latitude and
     longitude in degrees, `duration` is in seconds, and `hierarchies` are keyword paths such as `Places/Ghent`.
+    `orientation` is EXIF's. `marks` are faces and other annotations with a `kind` and a `value`, and perhaps a
+    `box` in fractions of the upright picture or a `stored_box` in fractions of the picture before it is turned.
     """
 
     width: int | None = None
@@ -37,6 +39,8 @@ class Metadata:
     disc: int | None = None
     track: int | None = None
     key: str | None = None
+    orientation: int | None = None
+    marks: list[dict[str, Any]] = field(default_factory=list)
 
     def stated(self) -> dict[str, Any]:
         """The values that are there."""
@@ -54,6 +58,9 @@ class Metadata:
         values = other.stated()
         for name in ("keywords", "hierarchies"):
             values[name] = list(dict.fromkeys(getattr(self, name) + getattr(other, name)))
+        newer = {(mark["kind"], mark["value"]) for mark in other.marks}
+        values["marks"] = [mark for mark in self.marks if (mark["kind"], mark["value"]) not in newer] + other.marks
+        values["orientation"] = self.orientation  # only the file's own turns the picture
         if other.captured and self.captured and self.captured.startswith(other.captured):
             values |= {"captured": self.captured, "utc_offset": self.utc_offset or other.utc_offset}
         elif other.captured:

@@ -28,6 +28,15 @@ _MOMENTS = [
     ("Exif.Photo.DateTimeDigitized", "", "Exif.Photo.OffsetTimeDigitized"),
     ("Xmp.xmp.CreateDate", "", ""),
 ]
+_MWG_NAME = re.compile(r"Xmp\.mwg-rs\.Regions/mwg-rs:RegionList\[\d+\]/mwg-rs:Name")
+_WINDOWS_NAME = re.compile(r"Xmp\.MP\.RegionInfo/MPRI:Regions\[\d+\]/MPReg:PersonDisplayName")
+_MARKED = {
+    "Xmp.iptcExt.PersonInImage": "person",
+    "Xmp.iptcExt.OrganisationInImageName": "organisation",
+    "Xmp.iptcExt.Event": "event",
+    "Xmp.xmpRights.Owner": "claimer",
+    "Xmp.xmpRights.UsageTerms": "terms",
+}
 _CAMERA_BOILERPLATE = re.compile(r"(SONY DSC|(\w+ )?DIGITAL CAMERA|SAMSUNG( CAMERA PICTURES)?|default)")
 
 
@@ -110,7 +119,33 @@ def interpret(tags: Original) -> Metadata:
         creator=every("Xmp.dc.creator", "Iptc.Application2.Byline") or split("Exif.Image.Artist"),
         rights=first("Xmp.dc.rights", "Iptc.Application2.Copyright", "Exif.Image.Copyright"),
         rating=rating if rating is not None and -1 <= rating <= 5 else None,
+        orientation=int(turn)
+        if (turn := first("Exif.Image.Orientation", "Xmp.tiff.Orientation") or "") in [*"2345678"]
+        else None,
+        marks=_marks(tags),
     )
+
+
+def _marks(tags: Original) -> list[dict[str, Any]]:
+    """Named regions, and IPTC's people, organisations, event and rights. Of a name, the best-placed form counts."""
+    found: list[dict[str, Any]] = []
+    for prefix in (name.removesuffix("mwg-rs:Name") for name in tags if _MWG_NAME.fullmatch(name)):
+        x, y, width, height = (_number(tags.get(f"{prefix}mwg-rs:Area/stArea:{part}", [""])[0]) for part in "xywh")
+        kind = "person" if tags.get(f"{prefix}mwg-rs:Type") == ["Face"] else "tag"
+        found.append({"kind": kind, "value": tags[f"{prefix}mwg-rs:Name"][0]})
+        if x is not None and y is not None and width and height:
+            found[-1]["stored_box"] = [x - width / 2, y - height / 2, width, height]
+    for prefix in (name.removesuffix("PersonDisplayName") for name in tags if _WINDOWS_NAME.fullmatch(name)):
+        box = [_number(part.strip()) for part in tags.get(f"{prefix}Rectangle", [""])[0].split(",")]
+        if (name := tags[f"{prefix}PersonDisplayName"][0]) not in [mark["value"] for mark in found]:
+            found.append(
+                {"kind": "person", "value": name} | ({"box": box} if len(box) == 4 and None not in box else {})
+            )
+    for tag, kind in _MARKED.items():
+        placed = [mark["value"] for mark in found if mark["kind"] == kind]
+        values = tags.get(tag, [])[: 1 if kind in ("event", "terms") else None]  # the rest are translations
+        found += [{"kind": kind, "value": value} for value in values if value not in placed]
+    return found
 
 
 def _captured(tags: Original) -> tuple[str | None, str | None]:

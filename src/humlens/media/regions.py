@@ -33,3 +33,21 @@ def region_fractions(region: Region, width: int | None, height: int | None) -> R
 def region_pixels(fractions: Region, width: int, height: int) -> list[int]:
     """The inverse of `region_fractions`."""
     return [round(part * size) for part, size in zip(fractions, (width, height) * 2, strict=True)]
+
+
+def upright(box: Region, orientation: int | None) -> Region:
+    """From fractions of a picture as it is stored to fractions of it as its EXIF orientation shows it."""
+    left, top, width, height = box
+    if orientation in (5, 6, 7, 8):
+        left, top, width, height = top, left, height, width
+    return (
+        1 - left - width if orientation in (2, 3, 6, 7) else left,
+        1 - top - height if orientation in (3, 4, 7, 8) else top,
+        width,
+        height,
+    )
+
+
+def as_stored(box: Region, orientation: int | None) -> Region:
+    """The inverse of `upright`. Only the quarter turns are not their own."""
+    return upright(box, {6: 8, 8: 6}.get(orientation or 1, orientation))

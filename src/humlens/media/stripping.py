@@ -43,6 +43,9 @@ def strip(path: Path, target: Path) -> None:
     if known.kind == "photo":
         target.write_bytes(to_jpeg(open_picture(path, pixels=_PICTURE_PIXELS).image, quality=93))
         return
+    if known.kind == "text":
+        target.write_bytes(path.read_bytes())
+        return
     if known.mime == MIDI:
         target.write_bytes(without_words(path))
         return

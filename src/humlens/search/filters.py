@@ -110,14 +110,15 @@ def condition(scope: Scope, node: Node) -> Sql:
 def text_match(scope: Scope, term: str) -> Sql:
     """A word or phrase in the text that the user may read. Nothing is ranked by BM25, which would leak."""
     phrase = " ".join(words(term))
-    rights = {"name": Right.KNOW, "about": Right.METADATA, "folder": Right.OWN}
+    rights = {"name": Right.KNOW, "about": Right.METADATA, "folder": Right.OWN, "body": Right.CONTENT}
     return joined(
         "OR",
         (
             Sql(
-                f"(d.n IN (SELECT rowid FROM words WHERE words MATCH ?) AND {permits(scope.user, right)})",
+                f"(d.n IN (SELECT rowid FROM {table} WHERE {table} MATCH ?) AND {permits(scope.user, right)})",
                 (f'{column}: "{phrase}"',),
             )
             for column, right in rights.items()
+            for table in ["texts" if column == "body" else "words"]
         ),
     )

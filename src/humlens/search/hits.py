@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from humlens.catalogue.annotations import pictured
 from humlens.catalogue.locations import absolute
 from humlens.catalogue.rights import Right, permits
 from humlens.search.scope import Scope
@@ -49,7 +50,8 @@ def hits_for(scope: Scope, numbers: Sequence[int]) -> list[Hit]:
     may = {right: permits(scope.user, right) for right in (Right.OWN, Right.CONTENT, Right.METADATA)}
     rows = scope.db.all(
         f"SELECT d.id, d.name, d.kind, d.available, s.root, l.path, {may[Right.OWN]} AS own, "
-        f"{may[Right.CONTENT]} AND EXISTS (SELECT 1 FROM thumbnails WHERE document = d.n) AS thumbnail, "
+        f"{may[Right.CONTENT]} AND EXISTS (SELECT 1 FROM thumbnails WHERE document = {pictured(scope.user)}) "
+        "AS thumbnail, "
         f"(SELECT merged FROM descriptions WHERE document = d.n AND {may[Right.METADATA]}) AS metadata "
         "FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value LEFT JOIN locations l ON l.id = "
         "(SELECT id FROM locations WHERE document = d.n ORDER BY present DESC, id LIMIT 1) "

@@ -1,0 +1,128 @@
+"""Keeping a document's annotations in step with what its file and sidecar say.
+
+What a file says is an annotation of origin `file`. If it only repeats a user's, as after `xmp write`, it is an
+echo: it stays hidden, so that removing the user's removes the thing, and removing it in the sidecar does too.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from humlens import limits
+from humlens.catalogue import annotations
+from humlens.catalogue.annotations import Stored
+from humlens.catalogue.database import Database
+from humlens.catalogue.history import Change
+from humlens.catalogue.tags import tag_key
+from humlens.errors import UsageError
+from humlens.media.metadata import Metadata
+from humlens.media.regions import Region, upright
+from humlens.ontology.annotations import KINDS, STARS, Annotation, as_text
+from humlens.ontology.positions import Position
+from humlens.ontology.terms import HL
+from humlens.text import fold
+
+Echo = tuple[str, str, Region | None]
+"""A kind, a folded value and a box: all that a sidecar keeps of an annotation. Every named kind is a `tag` here."""
+
+MIRRORED = ("title", "caption", "creator", "copyright", "rating", "gps")
+_ROOTS = dict.fromkeys(["people", "persons", "person", "faces", "personen", "personnes", "personas", "persone"], "who")
+_ROOTS |= dict.fromkeys(["places", "locations", "location", "orte", "lieux", "lugares", "luoghi", "plaatsen"], "where")
+
+
+def said_by(metadata: Metadata, orientation: int | None) -> list[Annotation]:
+    """The annotations in a file's metadata. Keywords below People say who, and below Places where."""
+    said = []
+    for name in metadata.keywords + metadata.hierarchies:
+        root, *rest = tag_key(name).strip("/").split("/")
+        if root:
+            said.append(Annotation("tag", name[: limits.NAME_CHARACTERS], (rest and _ROOTS.get(root)) or "misc"))
+    for mark in metadata.marks:
+        box = mark.get("box") or (mark.get("stored_box") and upright(mark["stored_box"], orientation))
+        position = None
+        with suppress(UsageError):  # a face outside the picture still has its name
+            position = Position(box=box).in_fractions(1, 1) if box else None
+        with suppress(UsageError):
+            said.append(Annotation(mark["kind"], mark["value"], position=position).checked())
+    for kind in MIRRORED:
+        value = getattr(metadata, KINDS[kind].field)
+        values = [] if value is None else [value] if KINDS[kind].single else value
+        said += [Annotation(kind, as_text(one), scale=STARS if kind == "rating" else None) for one in values]
+    return list(dict.fromkeys(said))
+
+
+def echo(said: Annotation) -> Echo:
+    if KINDS[said.kind].context:
+        return "tag", tag_key(said.value), said.position.bounds if said.position else None
+    return said.kind, as_text(said.stars) if said.kind == "rating" else fold(said.value), None
+
+
+def paths(said: Annotation) -> Iterator[str]:
+    """The keyword paths under which a tag goes into a sidecar."""
+    yield "/".join(said.levels)
+    if said.individual == HL.Person and fold(said.levels[0]) not in _ROOTS:
+        yield "/".join(["People", *said.levels])
+
+
+def echoes(said: Annotation) -> set[Echo]:
+    """All that a sidecar says once an annotation is written to it."""
+    if not KINDS[said.kind].context:
+        return set() if said.position else {echo(said)}
+    leaf = tag_key(said.levels[-1])
+    return {("tag", leaf, echo(said)[2]), ("tag", leaf, None), *(("tag", tag_key(path), None) for path in paths(said))}
+
+
+def counts(stored: Stored, owner: int) -> bool:
+    """Of all ratings, the document's own is its owner's of the whole."""
+    return stored.said.kind != "rating" or (stored.author == owner and not stored.said.position)
+
+
+def follow_file(db: Database, document: int, owner: int, metadata: Metadata) -> list[Stored]:
+    """Make the annotations that came from the file agree with what it holds now. Returns all that stand."""
+    wanted, stored = said_by(metadata, metadata.orientation), annotations.of(db, document, removed=True)
+    known = {row.said: row for row in stored if row.origin == "file"}
+    gone, new = known.keys() - set(wanted), [said for said in wanted if said not in known]
+    for said in gone:
+        db.run("DELETE FROM annotations WHERE id = ?", known[said].id)
+    if not (gone or new):
+        return [row for row in stored if not row.removed]
+    echoed = {one for row in stored if row.origin == "user" and counts(row, owner) for one in echoes(row.said)}
+    for said in new:
+        annotations.insert(db, document, Stored(said, owner, "file", removed=echo(said) in echoed))
+    return annotations.of(db, document)
+
+
+def follow_sidecar(db: Database, document: int, old: Metadata, new: Metadata) -> list[Annotation]:
+    """Remove the users' annotations that another program took out of a sidecar or overruled. Returns them.
+
+    The history has them, so the owner can undo it.
+    """
+    owner, orientation = db.one(
+        "SELECT owner, json_extract(embedded, '$.orientation') FROM documents JOIN descriptions ON document = n "
+        "WHERE n = ?",
+        document,
+    )
+    before, after = (set(map(echo, said_by(metadata, orientation))) for metadata in (old, new))
+    changed = {kind for kind, _, _ in after - before if KINDS[kind].single}
+    change, removed = Change(db, owner), []
+    for row in annotations.of(db, document):
+        overruled = row.said.kind in changed and echo(row.said) not in after
+        if row.origin == "user" and counts(row, owner) and (overruled or echoes(row.said) & (before - after)):
+            annotations.remove(change, document, row)
+            removed.append(row.said)
+    return removed
+
+
+def corrected(metadata: Metadata, standing: list[Stored], owner: int) -> Metadata:
+    """A file's metadata with what people have set and removed."""
+    values: dict[str, Any] = {}
+    for name, kind in KINDS.items():
+        rows = [row for row in standing if row.said.kind == name and counts(row, owner)] if kind.field else []
+        if rows or name in MIRRORED:
+            rows.sort(key=lambda row: (row.origin == "user", not row.credit))
+            read = [row.said.stars if name == "rating" else kind.read(row.said.value) for row in rows]
+            values[kind.field] = (read[-1] if read else None) if kind.single else list(dict.fromkeys(read))
+    if "captured" in values:
+        values["captured"], values["utc_offset"] = values["captured"]
+    return replace(metadata, **values)

@@ -1,0 +1,19 @@
+-- Each document once, in the order of its latest change, so that a graph reads again only what is new.
+CREATE TABLE revisions (serial INTEGER PRIMARY KEY AUTOINCREMENT, document INTEGER NOT NULL UNIQUE);
+
+CREATE VIEW revised AS SELECT document FROM revisions;
+CREATE TRIGGER revise INSTEAD OF INSERT ON revised BEGIN
+    DELETE FROM revisions WHERE document = new.document;
+    INSERT INTO revisions (document) VALUES (new.document);
+END;
+
+-- `documents.refresh` follows every change to annotations, and sets these columns.
+CREATE TRIGGER document_revised AFTER UPDATE OF available, audience ON documents
+BEGIN INSERT INTO revised VALUES (new.n); END;
+CREATE TRIGGER copy_kept AFTER INSERT ON kept BEGIN INSERT INTO revised VALUES (new.document); END;
+CREATE TRIGGER copy_dropped AFTER DELETE ON kept BEGIN INSERT INTO revised VALUES (old.document); END;
+CREATE TRIGGER feature_added AFTER INSERT ON features BEGIN INSERT INTO revised VALUES (new.document); END;
+CREATE TRIGGER feature_removed AFTER DELETE ON features BEGIN INSERT INTO revised VALUES (old.document); END;
+
+-- The stamp of a user's own statements is random, so that one of a change that was rolled back never returns.
+CREATE TABLE statement_stamps (author INTEGER PRIMARY KEY REFERENCES users, stamp INTEGER NOT NULL);

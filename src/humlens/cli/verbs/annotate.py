@@ -1,0 +1,59 @@
+from typing import Any
+
+import click
+
+from humlens.cli.common import open_library, region_option
+from humlens.errors import UsageError
+from humlens.media.regions import Region
+from humlens.ontology.annotations import KINDS
+from humlens.ontology.positions import Position
+
+
+def _numbers(text: str | None, joint: str = ",") -> Any:
+    try:
+        return text if text is None else tuple(map(float, text.replace(joint, " ").split()))
+    except ValueError:
+        raise UsageError(f"'{text}' is not numbers with '{joint}' between them.") from None
+
+
+@click.command("annotate", epilog="\b\nKinds:\n" + "\n".join(f"  {name:14}{kind.help}" for name, kind in KINDS.items()))
+@click.argument("document", metavar="DOC")
+@click.argument("kind")
+@click.argument("values", nargs=-1, required=True, metavar="VALUE...")
+@region_option
+@click.option("--point", metavar="X,Y", help="A point of the picture, in pixels as displayed.")
+@click.option(
+    "--spline",
+    "splines",
+    multiple=True,
+    metavar="X,Y,...",
+    help="A closed Bézier curve: each point on it, followed by two control points.",
+)
+@click.option("--at", metavar="TEXT", help="The position in words, such as 'second from the left'.")
+@click.option("--role", default="", help="The role of who or what is depicted.")
+@click.option("--event", default="", metavar="NAME", help="The event in which they take part.")
+@click.option("--scale", metavar="MIN..MAX", help="Of a rating. Default: 0..5.")
+@click.option(
+    "--type",
+    default="",
+    help="Of a claimer: person, group or organisation. Of terms: restriction, obligation or mechanism.",
+)
+@click.option("--context", default="", metavar="who|what|where|when|misc", help="What a tag says.")
+def command(
+    document: str,
+    kind: str,
+    values: tuple[str, ...],
+    region: Region | None,
+    point: str | None,
+    splines: tuple[str, ...],
+    at: str | None,
+    scale: str | None,
+    **details: str,
+) -> None:
+    """Say who or what a document depicts, rate it, comment on it, or set its rights and metadata.
+
+    Put -- before a value that begins with a minus sign.
+    """
+    position = Position(region, _numbers(point), [*map(_numbers, splines)] or None, at)
+    where = position if position.to_json() else None
+    open_library().annotate(document, kind, *values, position=where, scale=_numbers(scale, ".."), **details)

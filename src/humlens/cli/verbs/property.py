@@ -1,0 +1,43 @@
+import click
+
+from humlens.cli.common import json_option, open_library, print_json, print_table
+
+
+@click.group("property")
+def command() -> None:
+    """The properties that 'relate' and 'state' take."""
+
+
+@command.command("list")
+@json_option
+def list_(as_json: bool) -> None:
+    """List the properties of people, things and events."""
+    properties = open_library().properties()
+    if as_json:
+        print_json(properties)
+    else:
+        print_table((p["name"], f"takes a {p['takes']}", ", ".join(p["parents"])) for p in properties)
+
+
+@command.command()
+@click.argument("name")
+@click.option("--under", "parents", multiple=True, metavar="PROPERTY", help="The property that it implies.")
+@click.option("--inverse", metavar="NAME", help="The property that reads the other way.")
+@click.option(
+    "--is",
+    "traits",
+    multiple=True,
+    metavar="TRAIT",
+    help="symmetric, asymmetric, transitive, irreflexive or functional.",
+)
+@click.option("--values", metavar="TYPE", help="Take values of a type, such as xsd:integer, instead of names.")
+def add(name: str, parents: tuple[str, ...], inverse: str | None, traits: tuple[str, ...], values: str | None) -> None:
+    """Add a property."""
+    open_library().add_property(name, *parents, inverse=inverse, traits=traits, values=values)
+
+
+@command.command()
+@click.argument("name")
+def remove(name: str) -> None:
+    """Remove a property of yours, with the relations that use it."""
+    open_library().remove_property(name)

@@ -1,0 +1,336 @@
+"""What a user knows beyond single documents: people and their relations, concepts, properties and rules."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from humlens.catalogue import rights
+from humlens.catalogue.history import Change
+from humlens.catalogue.rights import Right, listed
+from humlens.errors import NotFoundError, UsageError
+from humlens.library.tagging import Tagging
+from humlens.ontology.terms import (
+    DOCUMENTS,
+    HL,
+    NAMED,
+    OWL,
+    RDFS,
+    SAME,
+    SKOS,
+    TYPE,
+    Triple,
+    is_literal,
+    key_of,
+    literal,
+    short,
+    text_of,
+)
+from humlens.text import clean_name, fold, readable
+
+if TYPE_CHECKING:
+    from humlens.catalogue.statements import Knowledge
+    from humlens.ontology.taxonomy import Concept
+    from humlens.ontology.wording import Wording
+
+
+@dataclass(frozen=True)
+class Statement:
+    """In words that `retract` takes. One that was not stated but follows has the steps to it in `because`."""
+
+    subject: str
+    property: str
+    value: str
+    because: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    kind: str
+    documents: int
+
+
+class Knowing(Tagging):
+    """Statements about a document are part of its metadata. All others are seen by their author alone."""
+
+    def relate(self, name: str, property: str, other: str) -> int | None:
+        """State a relation between people or other named things: `relate("Ann", "isMother", "Bob")`."""
+        return self._state(*self._worded(name, property, other, documents=False))
+
+    def unrelate(self, name: str, property: str, other: str) -> int | None:
+        """Remove a relation, and with it all that followed."""
+        return self._retract(*self._worded(name, property, other, documents=False)[:2])
+
+    def state(self, subject: str, property: str, value: str) -> int | None:
+        """State anything. Each part is a word, such as `Rex`, `a` and `dog`, or a term as Turtle writes it.
+
+        The subject may be a document. What contradicts the ontology is refused with the reason.
+        """
+        return self._state(*self._worded(str(subject), property, str(value)))
+
+    def retract(self, subject: str, property: str, value: str) -> int | None:
+        """Remove a statement, and with it all that followed."""
+        return self._retract(*self._worded(str(subject), property, str(value))[:2])
+
+    def statements(self, about: str | None = None, *, inferred: bool = False) -> list[Statement]:
+        """The user's statements, or those about one name or document. `inferred` adds what follows from them."""
+        from humlens.catalogue import statements
+        from humlens.search.tagging import in_words
+
+        with self.db.read():
+            known, wording = self._knowledge(), self._wording()
+            if about is not None and (number := self._document_named(str(about), Right.METADATA)):
+                rows = self.db.all(
+                    "SELECT DISTINCT d.id, predicate, object FROM statements JOIN documents d ON d.n = document "
+                    "WHERE document = ?",
+                    number,
+                )
+                return [Statement(id, short(predicate), short(value)) for id, predicate, value in rows]
+            stated = statements.own(self.db, self.user.id)
+        names = {
+            subject: text_of(value) for subject, predicate, value in stated if predicate == HL.name and subject in NAMED
+        }
+        node = None if about is None else wording.individual(about)
+
+        def words(triple: Triple) -> list[str]:
+            return [
+                names.get(term) or (short(term).removeprefix("hl:") if i == 1 else _exactly(term))
+                for i, term in enumerate(triple)
+            ]
+
+        with known.lock:
+            facts: dict[Triple, list[str]] = {
+                triple: [] for triple in stated if not (triple[0] in names and triple[1] == HL.name)
+            }
+            for fact in known.reasoner.facts if inferred else ():
+                if (
+                    fact[0] in names
+                    and node in (None, fact[0])
+                    and known.reasoner.facts[fact]
+                    and _is_telling(fact, known)
+                ):
+                    facts[fact] = in_words(known.reasoner, fact)
+        return [
+            Statement(s, p, o, because)
+            for fact, because in facts.items()
+            if node in (None, fact[0], fact[2])
+            for s, p, o in [words(fact)]
+        ]
+
+    def people(self) -> list[Person]:
+        """The people, groups and organisations in the documents and relations, the most depicted first."""
+        rows = self.db.all(
+            "SELECT a.kind, a.value, a.document FROM tags a JOIN documents d ON d.n = a.document "
+            f"WHERE a.context = 'who' AND NOT a.removed AND {listed(self.user, Right.METADATA)} ORDER BY a.id"
+        )
+        people: dict[str, tuple[str, str]] = {}
+        seen = set()
+        for kind, value, document in rows:
+            name = value.rstrip("/ ").rpartition("/")[2].strip()
+            people.setdefault(fold(name), (name, "person" if kind == "tag" else kind))
+            seen.add((fold(name), document))
+        known = self._knowledge()
+        with known.lock:
+            for node, _, _ in known.reasoner.match(None, TYPE, HL.Person):
+                for _, _, name in known.reasoner.match(node, HL.name, None):
+                    people.setdefault(fold(text_of(name)), (text_of(name), "person"))
+        counts = Counter(key for key, _ in seen)
+        return [Person(*people[key], counts[key]) for key in sorted(people, key=lambda key: (-counts[key], key))]
+
+    def taxonomy(self) -> "list[Concept]":
+        """The concepts as a tree, with the user's own."""
+        return self._knowledge().vocabulary.taxonomy.tree()
+
+    def add_concept(self, name: str, *parents: str, synonyms: Sequence[str] = ()) -> int | None:
+        """Add a concept below others, or give one that is known more parents or synonyms."""
+        from humlens.ontology.wording import coined
+
+        wording, taxonomy, name = self._wording(), self._knowledge().vocabulary.taxonomy, clean_name(name, "concept")
+        node = next((one for one in taxonomy.named(name) if fold(taxonomy.name(one)) == fold(name)), None)
+        triples = []
+        if not node:
+            node, parents = coined(name, capital=True), parents or ("hl:TangibleThing",)
+            triples = [(node, TYPE, OWL.Class), (node, RDFS.label, literal(name))]
+        triples += [(node, RDFS.subClassOf, wording.concept(parent)) for parent in parents]
+        triples += [(node, SKOS.altLabel, literal(clean_name(word, "synonym"))) for word in synonyms]
+        return self._state(None, triples, {})
+
+    def remove_concept(self, name: str) -> int | None:
+        """Remove the user's statements about a concept. Tags that name it stay as free tags."""
+        return self._forget_term(self._wording().concept(name))
+
+    def properties(self) -> list[dict[str, Any]]:
+        """The properties that can be stated of people and things, with what their values are."""
+        vocabulary, wording = self._knowledge().vocabulary, self._wording()
+        graph, individuals = vocabulary.graph, vocabulary.taxonomy.concepts
+        about = {node for node, kind in graph.pairs(RDFS.domain) if kind in individuals}
+        for _ in range(5):  # as deep as the shipped hierarchy of properties
+            about |= {node for node, other in graph.pairs(RDFS.subPropertyOf) if other in about}
+            about |= {other for node, other in graph.pairs(OWL.inverseOf) if node in about}
+        own = {triple[0] for triple in vocabulary.axioms}
+        return [
+            {
+                "name": short(term).removeprefix("hl:"),
+                "parents": [short(other).removeprefix("hl:") for other in graph.values(term, RDFS.subPropertyOf)],
+                "takes": "value" if wording.takes_values(term) else "name",
+                "own": term in own,
+            }
+            for term in vocabulary.properties
+            if term in about or term in own or term in (SAME, OWL.differentFrom)
+        ]
+
+    def add_property(
+        self,
+        name: str,
+        *parents: str,
+        inverse: str | None = None,
+        traits: Sequence[str] = (),
+        values: str | None = None,
+    ) -> int | None:
+        """Add a property between individuals, or with `values` such as `xsd:integer` one that takes those.
+
+        `traits` are among symmetric, asymmetric, transitive, irreflexive and functional.
+        """
+        from humlens.ontology.wording import coined
+
+        wording, node = self._wording(), coined(name, capital=False)
+        if unknown := set(traits) - {"symmetric", "asymmetric", "transitive", "irreflexive", "functional"}:
+            raise UsageError(
+                "A property can be symmetric, asymmetric, transitive, irreflexive or functional, not "
+                f"{unknown.pop()!a}."
+            )
+        triples = [(node, TYPE, OWL.DatatypeProperty if values else OWL.ObjectProperty)]
+        triples += [(node, TYPE, OWL[f"{trait.title()}Property"]) for trait in traits]
+        triples += [(node, RDFS.subPropertyOf, wording.property(parent)) for parent in parents]
+        triples += [(node, RDFS.range, wording.concept(values))] if values else []
+        if inverse:
+            other = coined(inverse, capital=False)
+            with suppress(UsageError):
+                other = wording.property(inverse)
+            triples.append((node, OWL.inverseOf, other))
+        return self._state(None, triples, {})
+
+    def remove_property(self, name: str) -> int | None:
+        """Remove the user's statements about a property, and those of them that use it."""
+        return self._forget_term(self._wording().property(name))
+
+    def rules(self) -> list[str]:
+        """The user's rules."""
+        return [text_of(text) for _, predicate, text in self._knowledge().vocabulary.axioms if predicate == HL.ruleText]
+
+    def add_rule(self, rule: str) -> int | None:
+        """Add a rule such as `hl:isParent(?p, ?a) ^ hl:isParent(?p, ?b) ^ (?a != ?b) -> hl:isSibling(?a, ?b)`."""
+        from humlens.ontology.meaning import digest
+        from humlens.ontology.rules import parse_rule
+        from humlens.ontology.terms import MY
+
+        parse_rule(rule := " ".join(readable(rule).split()))
+        node = MY[f"rule-{digest(rule)}"]
+        return self._state(None, [(node, TYPE, HL.Rule), (node, HL.ruleText, literal(rule))], {})
+
+    def remove_rule(self, rule: str) -> int | None:
+        """Remove a rule, given as `rules` lists it, and all that followed from it."""
+        for node, predicate, text in self._knowledge().vocabulary.axioms:
+            if predicate == HL.ruleText and text_of(text).split() == rule.split():
+                return self._forget_term(node)
+        raise NotFoundError("You have no such rule. 'humlens rule list' shows yours.")
+
+    def _knowledge(self) -> "Knowledge":
+        from humlens.catalogue.statements import knowledge
+
+        return knowledge(self.db, self.user.id)
+
+    def _wording(self) -> "Wording":
+        from humlens.ontology.wording import Wording
+
+        return Wording(self._knowledge().vocabulary)
+
+    def _document_named(self, text: str, right: Right) -> int | None:
+        with suppress(NotFoundError):
+            return self._lead(text_of(text).removeprefix(text_of(DOCUMENTS[""])) if text in DOCUMENTS else text, right)
+        return None
+
+    def _worded(
+        self, subject: str, property: str, value: str, *, documents: bool = True
+    ) -> tuple[int | None, list[Triple], dict[str, str]]:
+        wording = self._wording()
+        predicate = wording.property(property)
+        number = self._document_named(subject, Right.ADD) if documents else None
+        node = "" if number else wording.subject(subject, predicate)
+        other = self._document_named(value, Right.KNOW) if documents and not wording.takes_values(predicate) else None
+        term = (
+            DOCUMENTS[self.db.value("SELECT id FROM documents WHERE n = ?", other)]
+            if other
+            else wording.value(value, predicate)
+        )
+        return number, [(node, predicate, term)], wording.names
+
+    def _state(self, document: int | None, triples: list[Triple], names: dict[str, str]) -> int | None:
+        from humlens.catalogue import statements
+
+        with self._changing([document] if document else []) as change:
+            spelled = {fact[0] for fact in self._knowledge().facts if fact[1] == HL.name}
+            for node in names.keys() - spelled:
+                statements.add(change, None, (node, HL.name, literal(names[node])))
+            for triple in triples:
+                if not statements.is_free(triple, self._knowledge().vocabulary):
+                    raise UsageError(
+                        f"{short(key_of(triple))} cannot be stated of a document this way. Use 'humlens annotate'."
+                    )
+                statements.add(change, document, triple)
+        return change.id
+
+    def _retract(self, document: int | None, triples: Iterable[Triple]) -> int | None:
+        from humlens.catalogue import documents, statements
+
+        with self.db.write():
+            change = Change(self.db, self.user.id)
+            for triple in triples:
+                sql = "SELECT author FROM statements WHERE document = ? AND predicate = ? AND object = ?"
+                for author in self.db.column(sql, document, *triple[1:]) if document else [self.user.id]:
+                    if document and author != self.user.id:
+                        rights.require(self.db, self.user, Right.CHANGE, document)
+                    statements.remove(change, document, triple, author)
+            if not change.id:
+                raise NotFoundError(
+                    "That is not among the statements. What only follows goes with its cause: 'humlens "
+                    "statements --inferred' shows it."
+                )
+            if document:
+                documents.refresh(self.db, document)
+            left = statements.own(self.db, self.user.id)
+            used = {term for triple in left if triple[1] != HL.name for term in triple}
+            for triple in left:
+                if triple[1] == HL.name and triple[0] in NAMED and triple[0] not in used:
+                    statements.remove(change, None, triple)
+            return change.id
+
+    def _forget_term(self, term: str) -> int | None:
+        from humlens.catalogue import statements
+
+        own = statements.own(self.db, self.user.id)
+        if not (doomed := [triple for triple in own if term in triple]):
+            raise NotFoundError(f"{short(term)} is built in, and you have stated nothing about it.")
+        for _, _, value in doomed:  # with the restrictions and lists that hang on them
+            doomed += (
+                [triple for triple in own if triple[0] == value and triple not in doomed] if value[0] == "_" else []
+            )
+        return self._retract(None, doomed)
+
+
+def _exactly(term: str) -> str:
+    return term if is_literal(term) else short(term)
+
+
+def _is_telling(fact: Triple, known: "Knowledge") -> bool:
+    """Leaves out the same in other standards' words, and what is true of nearly everything."""
+    if fact[1] == TYPE:
+        return fact[2] in known.vocabulary.taxonomy.concepts - {HL.TangibleThing, HL.Agent}
+    return (
+        fact[0] != fact[2]
+        and fact[2] in NAMED
+        and not short(fact[1]).startswith(("dig35:", "mpeg7:", "ma:"))
+        and "contradicts" not in fact[1]
+    )

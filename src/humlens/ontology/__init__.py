@@ -1,0 +1,1 @@
+"""The OWL model, reasoning over it, and its mappings to other standards."""

@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<catalog prefer="public" xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">
+    <uri name="urn:humlens:ontology:annotation" uri="annotation.ttl"/>
+    <uri name="urn:humlens:ontology:content" uri="content.ttl"/>
+    <uri name="urn:humlens:ontology:document" uri="document.ttl"/>
+    <uri name="urn:humlens:ontology:family" uri="family.ttl"/>
+    <uri name="urn:humlens:ontology:features" uri="features.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-dc" uri="mapping-dc.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-dig35" uri="mapping-dig35.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-exif" uri="mapping-exif.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-iptc" uri="mapping-iptc.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-ma" uri="mapping-ma.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-mpeg7" uri="mapping-mpeg7.ttl"/>
+    <uri name="urn:humlens:ontology:mapping-xmp" uri="mapping-xmp.ttl"/>
+    <uri name="urn:humlens:ontology:media" uri="media.ttl"/>
+    <uri name="urn:humlens:ontology:security" uri="security.ttl"/>
+    <uri name="urn:humlens:ontology:system" uri="system.ttl"/>
+    <uri name="urn:humlens:ontology:taxonomy" uri="taxonomy.ttl"/>
+</catalog>

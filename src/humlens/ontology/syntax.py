@@ -1,0 +1,115 @@
+"""Reading and writing RDF. Nothing that a file points to is ever fetched."""
+
+import hashlib
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import pyoxigraph as ox
+
+from humlens.errors import UsageError
+from humlens.ontology.terms import PREFIXES, Triple, literal
+
+FORMATS = {"turtle": ox.RdfFormat.TURTLE, "jsonld": ox.RdfFormat.JSON_LD, "rdfxml": ox.RdfFormat.RDF_XML}
+TERM = (
+    r'<[^<>\s]*>|"(?:[^"\\]|\\.)*"(?:\^\^(?:<[^<>\s]*>|\w+:\w+)|@[\w-]+)?'
+    r"|[+-]?\d+(?:\.\d+)?|true|false|\w+:[\w%]+(?:-\w+)*"
+)
+"""One term of Turtle, as a regular expression."""
+
+_BASE = "urn:humlens:imported/"
+_DECLARED = " ".join(f"@prefix {prefix}: <{base}>." for prefix, base in PREFIXES.items())
+
+
+class _Lines(io.BytesIO):
+    """Hands the parser a line at a time, so that `line` is where its latest triple ends."""
+
+    line = 0
+    _ended = True
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = self.readline(size)
+        self.line += bool(data) and self._ended
+        self._ended = data.endswith(b"\n")
+        return data
+
+
+def _term(term: Any) -> str:
+    if isinstance(term, ox.Literal):
+        return f"{literal(term.value)}@{term.language}" if term.language else literal(term.value, str(term.datatype))
+    if isinstance(term, ox.Triple):
+        raise UsageError("Triples about triples are not supported.")
+    return str(term)
+
+
+def parse(data: bytes, format: str = "turtle") -> dict[Triple, int]:
+    """Each triple with its line. Turtle may use the usual prefixes without declaring them."""
+    lines = _Lines((_DECLARED.encode() if format == "turtle" else b"") + data.removeprefix(b"\xef\xbb\xbf"))
+    triples: dict[Triple, int] = {}
+    try:
+        for quad in ox.parse(lines, FORMATS[format], base_iri=_BASE):
+            triples.setdefault((_term(quad.subject), str(quad.predicate), _term(quad.object)), lines.line)
+    except (SyntaxError, ValueError) as error:
+        reason = re.sub(r"^Parser error .*?: ", "", getattr(error, "msg", str(error)))
+        if "remote" in reason.lower() or "LoadDocument" in reason:
+            reason = "a context that lies elsewhere is never fetched; put it in the file"
+        raise UsageError(f"line {getattr(error, 'lineno', None) or lines.line}: {reason}") from None
+    return triples
+
+
+def parse_term(text: str) -> str:
+    try:
+        ((_, _, term),) = parse(f"<a> <b> {text} .".encode(errors="replace"))
+    except ValueError:
+        raise UsageError(
+            f"'{text[:100]}' is not a term. Write hl:Dog, <http://example.org/a>, \"text\" or 3."
+        ) from None
+    return term
+
+
+def quads(triples: Iterable[Triple]) -> Iterable[ox.Quad]:
+    text = "".join([f"{s} {p} {o} .\n" for s, p, o in triples])
+    return ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True)
+
+
+def serialise(triples: Iterable[Triple], format: str) -> str:
+    """The triples of each subject stand together."""
+    subjects: dict[str, dict[Triple, None]] = defaultdict(dict)
+    for triple in triples:
+        subjects[triple[0]][triple] = None
+    ordered = (triple for about in subjects.values() for triple in about)
+    return (ox.serialize(quads(ordered), format=FORMATS[format], prefixes=PREFIXES) or b"").decode()
+
+
+def stable_blanks(triples: Iterable[Triple]) -> dict[str, str]:
+    """A name for each blank node that depends only on what is said of it, so that reading twice adds nothing."""
+    touching: dict[str, list[Triple]] = defaultdict(list)
+    for triple in triples:
+        for node in {term for term in triple if term.startswith("_:")}:
+            touching[node].append(triple)
+    names: dict[str, str] = {}
+    for start in touching:
+        if start in names:
+            continue
+        colours, connected = {start: ""}, [start]
+        for node in connected:
+            new = {term: "" for triple in touching[node] for term in triple if term in touching and term not in colours}
+            colours |= new
+            connected += new
+        kinds = 0
+        while kinds < (kinds := len(set(colours.values()))):
+            colours = {
+                node: _digest(
+                    [("" if s == node else colours.get(s, s), p, colours.get(o, o)) for s, p, o in touching[node]]
+                )
+                for node in connected
+            }
+        whole = _digest(colours.values())
+        names |= {node: f"_:b{_digest([whole + colour])}" for node, colour in colours.items()}
+    return names
+
+
+def _digest(items: Iterable[Any]) -> str:
+    return hashlib.sha256(repr(sorted(items)).encode()).hexdigest()[:24]

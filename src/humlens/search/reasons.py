@@ -1,0 +1,81 @@
+"""Why a document meets a query."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from humlens.catalogue import annotations
+from humlens.search.fields import all_fields
+from humlens.search.fields.tagged import TAG_FIELDS, located
+from humlens.search.filters import condition, plan, text_match
+from humlens.search.query import Filter, Node, Not, Words, leaves
+from humlens.search.scope import Scope, Sql
+from humlens.search.tagging import Sought
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One term of a query that a document meets, and the steps that show it."""
+
+    term: str
+    steps: list[str]
+
+
+def reasons(scope: Scope, document: int, query: str) -> list[Reason]:
+    return [reason for part in plan(scope, query).parts for reason in _reasons(scope, document, part)]
+
+
+def _meets(scope: Scope, document: int, where: Sql) -> bool:
+    return bool(scope.db.value(f"SELECT 1 FROM documents d WHERE d.n = ? AND {where.text}", document, *where.values))
+
+
+def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
+    if isinstance(node, Words):
+        yield from _of_words(scope, document, node)
+    elif not isinstance(node, Filter | Not):
+        for part in node.parts:
+            yield from _reasons(scope, document, part)
+    elif not _meets(scope, document, condition(scope, node)):
+        return
+    elif isinstance(node, Not):
+        terms = (
+            " ".join(leaf.terms) if isinstance(leaf, Words) else f"{leaf.field}:{leaf.value}" for leaf in leaves(node)
+        )
+        yield Reason(f"^({' '.join(terms)})", ["It does not meet what is excluded."])
+    else:
+        yield Reason(
+            f"{node.field}:{node.value}", _of_tags(scope, document, node) or [f"{all_fields()[node.field].help}."]
+        )
+
+
+def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
+    if among := TAG_FIELDS.get(node.field):
+        sought = Sought(scope, node.value, among)
+        for row in scope.db.all(
+            f"SELECT kind, value, context FROM tags WHERE document = ? AND NOT removed AND {among}", document
+        ):
+            if steps := sought.reasons(annotations.said_in(row["kind"], row["value"], row["context"], "", "")):
+                return steps
+    if node.field == "near" or (node.field == "where" and _meets(scope, document, located(scope, node.value))):
+        row = scope.db.one(
+            "SELECT latitude, longitude, path FROM located LEFT JOIN terms ON id = term WHERE document = ?", document
+        )
+        return [f"Its position is {row[0]}, {row[1]}.", *([f"That is in {row[2]}."] if row[2] else [])]
+    return []
+
+
+def _of_words(scope: Scope, document: int, node: Words) -> Iterator[Reason]:
+    written = [term for term in node.terms if _meets(scope, document, text_match(scope, term))]
+    yield from (Reason(term, ["It is in its name, folder, tags or text."]) for term in written)
+    if rest := tuple(term for term in node.terms if term not in written):
+        from humlens.vision.embedding.files import is_ready
+
+        if is_ready():
+            import numpy as np
+
+            from humlens.search.words import SURE, strengths
+
+            if strength := strengths(scope, Words(rest), np.array([document]))[0]:
+                seen = (
+                    "The model sees it in the picture." if strength >= SURE else "The picture is only a weak likeness."
+                )
+                yield Reason(" ".join(rest), [seen])

@@ -1,0 +1,109 @@
+"""Which tags a word means: those that spell it, and through the ontology those that name a kind of it."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from humlens.catalogue.statements import knowledge
+from humlens.catalogue.tags import tag_key
+from humlens.ontology import meaning
+from humlens.ontology.annotations import AGENTS, Annotation
+from humlens.ontology.reasoner import Reasoner
+from humlens.ontology.terms import HL, NAMED, SAME, TYPE, Triple, local_name, named, short, text_of
+from humlens.search.scope import Scope, Sql
+
+
+@dataclass
+class Sought:
+    """The value of a field, among the tags that meet the SQL condition `among`."""
+
+    scope: Scope
+    value: str
+    among: str = "1"
+
+    def __post_init__(self) -> None:
+        self._known = knowledge(self.scope.db, self.scope.user.id)
+        self._taxonomy = self._known.vocabulary.taxonomy
+        self._concepts = self._taxonomy.named(self.value)
+        self._kinds = self._taxonomy.below(*self._concepts)
+
+    @cached_property
+    def _individuals(self) -> dict[str, Triple]:
+        """The named individuals that are the sought one or of its kind, each with the fact that says so."""
+        if not self._known.facts:
+            return {}
+        with self._known.lock:
+            facts = [fact for concept in self._concepts for fact in self._known.reasoner.match(None, TYPE, concept)]
+            facts += self._known.reasoner.match(None, SAME, named(self.value))
+        return {fact[0]: fact for fact in facts if fact[0] in NAMED}
+
+    def condition(self) -> Sql:
+        key = tag_key(self.value)
+        spelled = "SELECT t.id FROM term_levels JOIN terms t ON t.id = term WHERE level = ? AND instr(key, ?)"
+        sql = f"SELECT document FROM annotations WHERE term IN ({spelled}) AND removed = 0 AND {self.among}"
+        values: tuple[object, ...] = (key.split("/")[1], key)
+        if meant := self._meant():
+            sql += (
+                " UNION ALL SELECT a.document FROM json_each(?) j CROSS JOIN annotations a "
+                "ON a.term = json_extract(j.value, '$[0]') AND a.removed = 0 "
+                "AND a.context = json_extract(j.value, '$[1]') AND a.kind = json_extract(j.value, '$[2]')"
+            )
+            values += (json.dumps(meant),)
+        return Sql(f"d.n IN ({sql})", values)
+
+    def _meant(self) -> list[tuple[int, str, str]]:
+        words = [*self._taxonomy.words_for(self._kinds), *map(local_name, self._individuals)]
+        if not words:
+            return []
+        terms = "term IN (SELECT term FROM term_levels WHERE level IN (SELECT value FROM json_each(?)))"
+        if not self._kinds.isdisjoint([*AGENTS.values(), HL.Event]):
+            terms = f"term NOT NULL AND ({terms} OR kind != 'tag' OR context = 'who')"
+        rows = self.scope.db.all(
+            "SELECT term, context, kind, path FROM terms JOIN "
+            f"(SELECT DISTINCT term, context, kind FROM annotations WHERE {terms} AND removed = 0 AND "
+            f"{self.among}) ON id = term",
+            json.dumps(words),
+        )
+        return [
+            (term, context, kind) for term, context, kind, path in rows if self._cause(Annotation(kind, path, context))
+        ]
+
+    def _cause(self, said: Annotation) -> Triple | None:
+        """The first thing that a tag states which makes it a match."""
+        for fact in meaning.depicted("<>", said, self._taxonomy):
+            if fact[1] == TYPE and (fact[2] in self._kinds or fact[0] in self._individuals):
+                return fact if fact[2] in self._kinds else self._individuals[fact[0]]
+        return None
+
+    def reasons(self, said: Annotation) -> list[str]:
+        """The steps from a tag to the sought word. There are none if it does not match."""
+        start = f"It has the {said.kind} '{said.value}'."
+        if tag_key(self.value) in tag_key(said.value):
+            return [start]
+        if not (cause := self._cause(said)):
+            return []
+        with self._known.lock:
+            if cause in self._individuals.values():
+                return [start, *in_words(self._known.reasoner, cause)]
+        names = [*map(self._taxonomy.name, self._taxonomy.path(cause[2], self._concepts))]
+        return [
+            start,
+            f"So it depicts: {names[0]}.",
+            *(f"{a.capitalize()} is a kind of {b}." for a, b in pairwise(names)),
+        ]
+
+
+def in_words(reasoner: Reasoner, fact: Triple) -> list[str]:
+    """A proof, a sentence for each step."""
+
+    def word(term: str) -> str:
+        names = [fact for fact in reasoner.match(term, HL.name, None) if named(text_of(fact[2])) == term]
+        return (
+            next((text_of(name) for _, _, name in names), short(term).removeprefix("hl:")) if term != TYPE else "is a"
+        )
+
+    return [
+        f"{' '.join(map(word, step))}, {f'since {rule.reason}' if rule else 'as stated'}."
+        for step, rule in reasoner.proof(fact)
+    ]

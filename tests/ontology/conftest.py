@@ -1,0 +1,21 @@
+import pytest
+from harness import photo
+
+
+@pytest.fixture
+def photos(library, media):
+    """Four pictures of 320x240 in the library."""
+    paths = [photo(media / f"{name}.jpg", seed) for seed, name in enumerate("abcd")]
+    library.add(media, quick=True)
+    return paths
+
+
+@pytest.fixture
+def ask(library):
+    return lambda pattern, who=library: who.sparql(f"ASK {{ {pattern} }}").json()["boolean"]
+
+
+@pytest.fixture
+def found(library):
+    """The first letters of the names of a query's hits."""
+    return lambda query, who=library: "".join(sorted(hit.name[0] for hit in who.find(query)))
