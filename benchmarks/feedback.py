@@ -46,7 +46,10 @@ def rounds(library: Library, by: str) -> None:
     examples = [hit.id for hit in library.find("name:img_", limit=9)]
     spent = [seconds(lambda id=id: library.find(like=id, by=by), repeat=1) for id in examples]
     print(f"{by}: by example {1000 * statistics.median(spent):.1f} ms (the first, which loads, {spent[0]:.2f} s)")
-    judged = {"like": examples[0], "yes": examples[1:3] + [hit.id for hit in library.find(like=examples[0], by=by)][1:9]}
+    judged = {
+        "like": examples[0],
+        "yes": examples[1:3] + [hit.id for hit in library.find(like=examples[0], by=by)][1:9],
+    }
     judged["no"] = [hit.id for hit in library.find(like=examples[0], by=by, offset=2000, limit=1000)][::100]
     for learner in LEARNERS:
         print(f"  round, {learner}: {seconds(lambda each=learner: library.find(**judged, by=by, learner=each)):.3f} s")

@@ -34,7 +34,9 @@ def extraction(photos: list[Path]) -> None:
         picture = np.asarray(image)
         times.append(seconds(lambda picture=picture: mpeg7.describe(picture, SIX), clock=time.process_time))
         ratios.append(times[-1] / seconds(lambda png=png: Image.open(png).load(), clock=time.process_time))
-    print(f"six descriptors: {1000 * median(times):.1f} ms, {median(ratios):.2f}x a PNG decode, worst {max(ratios):.2f}x")
+    print(
+        f"six descriptors: {1000 * median(times):.1f} ms, {median(ratios):.2f}x a PNG decode, worst {max(ratios):.2f}x"
+    )
 
 
 def average_precision(relevant: list[bool]) -> float:
@@ -44,7 +46,9 @@ def average_precision(relevant: list[bool]) -> float:
 def by_example(library: Library, classes: dict[str, str], queries: list[str]) -> None:
     for by in ("colour", "texture", "mpeg7"):
         ranked = {q: [hit.id for hit in library.find(like=q, by=by, limit=None)][1:] for q in queries}
-        print(f"{by}: mAP {mean(average_precision([classes[id] == classes[q] for id in ranked[q]]) for q in queries):.3f}")
+        print(
+            f"{by}: mAP {mean(average_precision([classes[id] == classes[q] for id in ranked[q]]) for q in queries):.3f}"
+        )
     for learner in (None, *LEARNERS):
         precisions = []
         for query in queries:
@@ -52,7 +56,9 @@ def by_example(library: Library, classes: dict[str, str], queries: list[str]) ->
             if learner:
                 yes, no = ([id for id in judged if (classes[id] == classes[query]) == side] for side in (True, False))
                 order = [hit.id for hit in library.find(like=query, by=by, yes=yes, no=no, learner=learner, limit=None)]
-            precisions.append(average_precision([classes[id] == classes[query] for id in order if id not in {query, *judged}]))
+            precisions.append(
+                average_precision([classes[id] == classes[query] for id in order if id not in {query, *judged}])
+            )
         print(f"AP on the unjudged after 20 judgements, {learner or 'no feedback'}: {mean(precisions):.3f}")
 
 
@@ -77,7 +83,11 @@ def drawings(path: str, rng: random.Random) -> dict[str, Image.Image]:
     palette = Image.new("P", (1, 1))
     palette.putpalette([level for name in CRAYONS.split() for level in ImageColor.getrgb(name)])
     patches = image.filter(ImageFilter.GaussianBlur(4)).quantize(palette=palette, dither=Image.Dither.NONE)
-    slip = {"angle": rng.uniform(-5, 5), "translate": (rng.uniform(-12, 12), rng.uniform(-12, 12)), "fillcolor": "white"}
+    slip = {
+        "angle": rng.uniform(-5, 5),
+        "translate": (rng.uniform(-12, 12), rng.uniform(-12, 12)),
+        "fillcolor": "white",
+    }
     return {
         "lines": Image.fromarray(~strokes).convert("RGB").filter(ImageFilter.MinFilter(3)).rotate(**slip),
         "patches": patches.filter(ImageFilter.ModeFilter(13)).convert("RGB").rotate(**slip),

@@ -63,3 +63,18 @@ def no_model(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def chromium():
     return program("chromium")
+
+
+@pytest.fixture(scope="session")
+def mpeg7_schema(data, tmp_path_factory):
+    """The MPEG-7 schema of 2004, for lxml. The one attribute that it imports from the web is declared locally."""
+    from lxml import etree
+
+    local = tmp_path_factory.mktemp("schema") / "xml.xsd"
+    local.write_text(
+        '<schema xmlns="http://www.w3.org/2001/XMLSchema" targetNamespace="http://www.w3.org/XML/1998/namespace">'
+        '<attribute name="lang" type="language"/></schema>'
+    )
+    schema = etree.parse(data / "standards" / "mpeg7-v2.xsd")
+    schema.find("{*}import").set("schemaLocation", local.as_uri())
+    return etree.XMLSchema(schema)

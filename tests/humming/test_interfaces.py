@@ -148,3 +148,12 @@ def test_real_singers(library, data):
         rows = list(csv.DictReader(table))[::8]
     right = [Path(library.find(hum=corpus / row["file"], limit=1)[0].name).stem == row["song"] for row in rows]
     assert np.mean(right) >= 0.85
+
+
+def test_feedback_reranks_melodies(music):
+    song, cover = path_of(music, "song0"), path_of(music, "cover")
+    hits = music.find(hum=TYPED, no=[cover])
+    assert (hits[0].name, hits[-1].name) == ("song0.mid", "cover.mid")
+    assert hits[0].details["start"] == pytest.approx(SONG[30, 0], abs=0.5)
+    hits = music.find(yes=[song, cover], no=[path_of(music, "song3")])
+    assert names(hits)[:3] == ["song0.mid", "cover.mid", "medley.mid"]

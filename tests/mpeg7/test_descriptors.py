@@ -7,6 +7,7 @@ import pytest
 from harness import photo, picture
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 from PIL import Image, ImageDraw
 
 from humlens.errors import UsageError
@@ -87,12 +88,15 @@ def test_any_picture_has_finite_descriptors_at_no_distance_from_themselves(heigh
 @pytest.mark.parametrize("name", [name for name in mpeg7.DESCRIPTORS if name != "TextureBrowsing"])
 def test_a_retouched_picture_is_nearer_than_another(name):
     def drawn(seed, points):
-        return np.where(star(points)[..., None], np.asarray(picture(seed, (300, 260))) // 3, 250).astype(np.uint8)
+        return np.where(star(points)[..., None], np.asarray(picture(seed, (300, 260))) // 3, 100 * seed + 50).astype(
+            np.uint8
+        )
 
     descriptor = mpeg7.DESCRIPTORS[name]
     original, retouched, other = map(descriptor.extract, (drawn(1, 5), drawn(1, 5) + 1, drawn(2, 3)))
-    assert descriptor.distance(original, retouched) < descriptor.distance(original, other) / 2
-    assert descriptor.distance(np.array([other, other]), original) == pytest.approx([descriptor.distance(other, original)] * 2)
+    near, far = (float(descriptor.distance(each, original)) for each in (retouched, other))
+    assert near < far / 2
+    assert descriptor.distance(np.array([other, other]), original) == pytest.approx([far, far])
 
 
 def test_unquantised_values_mean_what_they_say():
@@ -108,7 +112,9 @@ def test_unquantised_values_mean_what_they_say():
     assert mpeg7.edge_histogram(stripes(90, 16), quantised=False).reshape(16, 5)[:, 0].min() > 0.7
 
 
-@pytest.mark.parametrize(("degrees", "wavelength", "scale"), [(0, 4, "fine"), (60, 8, "medium"), (150, 30, "veryCoarse")])
+@pytest.mark.parametrize(
+    ("degrees", "wavelength", "scale"), [(0, 4, "fine"), (60, 8, "medium"), (150, 30, "veryCoarse")]
+)
 def test_texture_browsing_names_stripes(degrees, wavelength, scale):
     regularity, direction, coarseness, second, _ = mpeg7.texture_browsing(stripes(degrees, wavelength))
     assert (REGULARITIES[regularity], DIRECTIONS[direction]) == ("highlyRegular", f"{degrees}Degree")
@@ -133,7 +139,9 @@ def test_homogeneous_texture_can_ignore_rotation():
 @given(st.integers(3, 8), st.floats(0, 6.3), st.integers(60, 125))
 def test_shape_descriptors_ignore_turn_and_size(points, turn, radius):
     original, changed = star(points), star(points, turn, radius)
-    assert mpeg7.region_shape(changed, quantised=False) == pytest.approx(mpeg7.region_shape(original, quantised=False), abs=0.025)
+    assert mpeg7.region_shape(changed, quantised=False) == pytest.approx(
+        mpeg7.region_shape(original, quantised=False), abs=0.025
+    )
     heights = mpeg7.contour_shape(changed, quantised=False)[5::2]
     assert heights[:points] == pytest.approx(mpeg7.contour_shape(original, quantised=False)[5], abs=0.04)
 
@@ -158,7 +166,12 @@ def test_a_pale_part_belongs_to_the_silhouette():
 
 @pytest.mark.parametrize("name", mpeg7.DESCRIPTORS)
 def test_what_is_no_picture_is_refused(name):
-    for wrong in (np.zeros((9, 9, 3)), np.zeros((0, 5), np.uint8), np.zeros(9, np.uint8), np.zeros((9, 9, 4), np.uint8)):
+    for wrong in (
+        np.zeros((9, 9, 3)),
+        np.zeros((0, 5), np.uint8),
+        np.zeros(9, np.uint8),
+        np.zeros((9, 9, 4), np.uint8),
+    ):
         with pytest.raises(UsageError, match="uint8 array"):
             mpeg7.describe(wrong, [name])
 
@@ -168,7 +181,7 @@ def test_describe_prints_xml_that_the_schema_accepts(cli, media, mpeg7_schema):
     Image.new("RGB", (1, 1)).save(media / "dot.png")
     for path in (photo(media / "a.jpg", 1), media / "star.png", media / "dot.png"):
         xml = cli("describe", path).stdout
-        mpeg7_schema(xml)
+        mpeg7_schema.assertValid(etree.fromstring(xml.encode()))
         assert set(numbers(xml)) == set(mpeg7.DESCRIPTORS)
 
 

@@ -41,7 +41,9 @@ def library(tmp_path_factory):
         star(points, "white", "black", 0.4).save(media / f"star{points} light.png")
         star(points, "white", (255, 255, 255, 0), 0.8).save(media / f"star{points} clear.png")
         halves = star(points, "white", (0, 0, 0, 0), 1.2)
-        halves.paste(Image.merge("RGBA", [*Image.new("RGB", halves.size).split(), halves.getchannel("A")]).crop((0, 0, 120, 220)))
+        halves.paste(
+            Image.merge("RGBA", [*Image.new("RGB", halves.size).split(), halves.getchannel("A")]).crop((0, 0, 120, 220))
+        )
         halves.save(media / f"star{points} halves.png")
     landscape("#5080d0", "#408030", (45, 40)).save(media / "morning.jpg")
     landscape("#5080d0", "#408030", (195, 40)).save(media / "evening.jpg")
@@ -97,7 +99,9 @@ def test_a_drawn_outline_with_a_gap_finds_solid_shapes(library, tmp_path):
     sketch, path = Image.new("RGB", (240, 220), "white"), corners(5, 0.2)
     ImageDraw.Draw(sketch).line([*path, tuple(0.88 * np.array(path[0]) + 0.12 * np.array(path[-1]))], "navy", 2)
     sketch.save(tmp_path / "sketch.png")
-    assert [name[:5] for name in names(library.find(sketch=tmp_path / "sketch.png", by="shape", limit=4))] == ["star5"] * 4
+    assert [name[:5] for name in names(library.find(sketch=tmp_path / "sketch.png", by="shape", limit=4))] == [
+        "star5"
+    ] * 4
 
 
 def test_wrong_sketches_and_icons_are_refused(library, tmp_path):
@@ -114,7 +118,10 @@ def test_stored_descriptors_are_the_extractors_own(library):
     data = library.db.value(
         "SELECT data FROM features JOIN documents ON n = document WHERE analyser = 'mpeg7' AND id = ?", hit.id
     )
-    stored, fresh = descriptors.stored_descriptors(data), mpeg7.describe(np.asarray(Image.open(hit.path).convert("RGB")))
+    stored, fresh = (
+        descriptors.stored_descriptors(data),
+        mpeg7.describe(np.asarray(Image.open(hit.path).convert("RGB"))),
+    )
     for name in ("ColorLayout", "ColorStructure", "ScalableColor", "EdgeHistogram", "ContourShape"):
         assert (stored[name] == fresh[name][: len(stored[name])]).all()
     assert (stored["DominantColor"][:2] == fresh["DominantColor"]).all()

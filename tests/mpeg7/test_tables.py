@@ -75,7 +75,13 @@ def test_any_text_is_read_or_refused(tmp_path, text):
 def test_npy_holds_only_real_numbers(tmp_path):
     np.save(tmp_path / "t.npy", np.arange(3))
     assert read_table(tmp_path / "t.npy", FILES).tolist() == [[0], [1], [2]]
-    for wrong in (np.array([{}, {}, {}]), np.array(["a", "b", "c"]), np.array(1), np.full(3, np.nan), np.ones(3, complex)):
+    for wrong in (
+        np.array([{}, {}, {}]),
+        np.array(["a", "b", "c"]),
+        np.array(1),
+        np.full(3, np.nan),
+        np.ones(3, complex),
+    ):
         np.save(tmp_path / "t.npy", wrong)
         with pytest.raises(UsageError, match="cannot be used"):
             read_table(tmp_path / "t.npy", FILES)

@@ -16,7 +16,7 @@ from humlens.search.diffusion import diffused_order
 from humlens.search.examples import Example
 from humlens.search.scope import Scope
 from humlens.search.spaces import Coding, Ranking, Space
-from humlens.search.table import stored_rows, table
+from humlens.search.table import table
 from humlens.search.vectors import best
 from humlens.vision import mpeg7
 from humlens.vision.mpeg7.edges import GROUPS
@@ -91,7 +91,7 @@ class Blend:
         squares = simsimd.cdist(codes[: held.size], self._codes(query[None])[0], "sqeuclidean")
         rough = np.sqrt(np.asarray(squares).reshape(-1)[numbers]) + 1
         top = best(-rough, _NEAREST)
-        own = self.distances(stored_rows(scope.db, ANALYSER, numbers[top]), query)
+        own = self.distances(held.stored(scope.db, numbers[top]), query)
         own[rough[top] == 1] = 0
         apart = rough / rough[top[-1]] * (own.max() + 1e-4)
         # Diffusion decides the order, and the k-th hit gets the k-th least distance.

@@ -86,8 +86,11 @@ def _fit(learner: str, judged: np.ndarray, yeses: int, rows: Rows, unjudged: np.
 
 def _by_likeness(
     scope: Scope, space: Space, yes: Sequence[Example], feedback: Feedback, candidates: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """For a space without vectors, a document's vector is its scores against the first few judged examples."""
+) -> Ranking:
+    """For a space without vectors, a document's vector is its scores against the first few judged examples.
+
+    The scores that come back are the model's decisions, and the details are those for the first example.
+    """
     numbers = np.union1d(candidates, _documents([*yes, *feedback.no])).astype(np.int64)
     anchors = [*yes[:_MOST_ANCHORS], *feedback.no[: _MOST_ANCHORS // 2]]
     rankings = [space.rank(scope, anchor, numbers) for anchor in anchors]
@@ -102,18 +105,22 @@ def _by_likeness(
 
     ranked = np.intersect1d(np.concatenate([ranking.numbers for ranking in rankings]), candidates)
     unjudged = np.setdiff1d(ranked, _documents([*yes, *feedback.no]))
-    if not len(unjudged):
-        return ranked, np.zeros(len(ranked))
 
     def vector(example: Example) -> np.ndarray:
-        """An example from outside the library has no scores, so its best hits stand in for it."""
+        """An example from outside the library has no scores, so its best hit stands in for it."""
         if example.document is not None:
             return rows(np.array([example.document])).ravel()
         own = space.rank(scope, example, unjudged)
-        return np.asarray(rows(own.numbers[best(own.scores, 3)]).sum(axis=0) / np.clip(len(own.numbers), 1, 3))
+        return np.asarray(rows(own.numbers[best(own.scores, 1)]).sum(axis=0))
 
-    model = _fit(feedback.learner, np.array([vector(each) for each in (*yes, *feedback.no)]), len(yes), rows, unjudged)
-    return ranked, decisions(model, rows, ranked)
+    def details(document: int) -> dict[str, object]:
+        return rankings[0].details(document) if yes and document in rankings[0].numbers else {}
+
+    margins = np.zeros(len(ranked))
+    if len(unjudged):
+        judged = np.array([vector(example) for example in (*yes, *feedback.no)])
+        margins = decisions(_fit(feedback.learner, judged, len(yes), rows, unjudged), rows, ranked)
+    return Ranking(ranked, margins, margins > 0, details)
 
 
 def rank(scope: Scope, space: Space, example: Example | None, feedback: Feedback, candidates: np.ndarray) -> Ranking:
@@ -126,11 +133,13 @@ def rank(scope: Scope, space: Space, example: Example | None, feedback: Feedback
         vectors = best_coded(scope, space)
         numbers = np.intersect1d(candidates, vectors.visible, assume_unique=True)
         margins = decisions(trained(scope, vectors, yes, feedback), vectors.rows, numbers)
+        learnt = Ranking(numbers, margins, margins > 0)
     else:
-        numbers, margins = _by_likeness(scope, space, yes, feedback, candidates)
+        learnt = _by_likeness(scope, space, yes, feedback, candidates)
+    numbers, margins = learnt.numbers, learnt.scores
     accepted, rejected = np.isin(numbers, _documents(yes)), np.isin(numbers, _documents(feedback.no))
     if feedback.propose:  # the nearer the boundary, the more a judgement teaches
         fresh = ~(accepted | rejected)
-        return Ranking(numbers[fresh], 1 / (1 + abs(margins[fresh])), np.ones(fresh.sum(), bool))
+        return Ranking(numbers[fresh], 1 / (1 + abs(margins[fresh])), np.ones(fresh.sum(), bool), learnt.details)
     scores = np.select([accepted, rejected], [1, 0], 0.5 + 0.5 * margins / (1 + abs(margins)))
-    return Ranking(numbers, scores, scores > 0.5)
+    return Ranking(numbers, scores, scores > 0.5, learnt.details)

@@ -28,7 +28,7 @@ class Table:
     def __init__(self, analyser: Analyser, convert: Convert) -> None:
         self._analyser, self._convert = analyser, convert
         self._lock = threading.Lock()
-        self._serial = 0
+        self._serial = self._bytes = 0
         self.filled = np.zeros(0, bool)
         self.arrays: tuple[np.ndarray, ...] = ()
         self.size = 0
@@ -36,6 +36,18 @@ class Table:
     def held(self, numbers: np.ndarray) -> np.ndarray:
         """Those of the documents that have a row."""
         return np.asarray(numbers[self.filled[numbers]])
+
+    def stored(self, db: Database, numbers: np.ndarray) -> np.ndarray:
+        """The results of documents that are `held`, as (n, size) uint8.
+
+        Another thread may have brought the table ahead of this one's transaction. What that cannot see yet is zeros.
+        """
+        rows = db.column(
+            "SELECT coalesce(f.data, zeroblob(?)) FROM json_each(?) j LEFT JOIN features f "
+            "ON f.document = j.value AND +f.analyser = ? AND +f.version = ?",
+            *(self._bytes, json.dumps(numbers.tolist()), self._analyser.name, self._analyser.version),
+        )
+        return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), self._bytes)
 
     def update(self, db: Database) -> None:
         """Read only what was stored since the last call."""
@@ -57,6 +69,7 @@ class Table:
                 self._serial = rows[-1][0]
 
     def _put(self, numbers: np.ndarray, data: bytes) -> None:
+        self._bytes = len(data) // len(numbers)
         converted = self._convert(np.frombuffer(data, np.uint8).reshape(len(numbers), -1))
         if not self.arrays:
             self.arrays = tuple(_grown(values[:0], len(self.filled)) for values in converted)
@@ -76,13 +89,3 @@ def table(db: Database, analyser: Analyser, convert: Convert = _as_stored) -> Ta
     found = db.kept((analyser.name, convert), lambda: Table(analyser, convert))
     found.update(db)
     return found
-
-
-def stored_rows(db: Database, analyser: Analyser, numbers: np.ndarray) -> np.ndarray:
-    """The results of some documents that a table holds, as they are stored: (n, size) uint8."""
-    rows = db.column(
-        "SELECT f.data FROM json_each(?) j CROSS JOIN features f ON f.document = j.value AND +f.analyser = ?",
-        json.dumps(numbers.tolist()),
-        analyser.name,
-    )
-    return np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1 if rows else 0)

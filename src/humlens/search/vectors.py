@@ -10,7 +10,7 @@ from humlens.analysers.embedding import ANALYSER
 from humlens.catalogue.database import Database
 from humlens.cores import usable_cores
 from humlens.search.spaces import Coding
-from humlens.search.table import stored_rows, table
+from humlens.search.table import table
 
 EXACT = 256
 """How many of the best are scored again from their stored vectors."""
@@ -62,7 +62,7 @@ class Vectors:
         return np.asarray(codes[numbers] * scales[numbers, None])
 
     def exact(self, numbers: np.ndarray) -> np.ndarray:
-        return decode(stored_rows(self._db, ANALYSER, numbers).tobytes())
+        return decode(self._table.stored(self._db, numbers).tobytes())
 
     def rough_dots(self, numbers: np.ndarray, query: np.ndarray) -> np.ndarray:
         """Within about 0.002 for a unit query."""

@@ -6,6 +6,7 @@ histogram of directions, and the autocorrelation of the responses.
 
 import numpy as np
 
+from humlens.media.pictures import as_picture
 from humlens.vision.mpeg7.common import mean_grey, mirrored_to
 
 REGULARITIES = ("irregular", "slightlyRegular", "regular", "highlyRegular")
@@ -32,10 +33,11 @@ def texture_browsing(picture: np.ndarray, *, quantised: bool = True) -> np.ndarr
     Unquantised: regularity from 0 to 1, degrees anticlockwise from the horizontal (-1 for none), and wavelengths
     in pixels. The central 256x256 pixels stand for the picture.
     """
-    top, left = (max(length - _SIDE, 0) // 2 for length in np.shape(picture)[:2])
+    top, left = (max(length - _SIDE, 0) // 2 for length in as_picture(picture).shape[:2])
     grey = mirrored_to(mean_grey(picture[top : top + _SIDE, left : left + _SIDE]), _SIDE).astype(np.float32)
     power = abs(np.fft.rfft2((grey - grey.mean()) * _WINDOW)) ** 2
-    energy = (_RADIAL * power).reshape(4, -1) @ _ANGULAR.reshape(6, -1).T + 1e-3
+    once = np.where(_ACROSS == 0, power / 2, power)  # the first column holds each wave twice
+    energy = (_RADIAL * once).reshape(4, -1) @ _ANGULAR.reshape(6, -1).T + 1e-3
     histogram = energy.sum(axis=0) / energy.sum() * 6
     peaks = (histogram > np.roll(histogram, 1)) & (histogram >= np.roll(histogram, -1)) & (histogram > _DIRECTED)
     directions: list[int] = [

@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from humlens.media.pictures import as_rgb
+from humlens.media.pictures import as_picture
 
 
 def mean_grey(picture: np.ndarray) -> np.ndarray:
     """(R + G + B) // 3 as uint8, which is the grey of the reference software."""
-    if np.ndim(picture) == 2 and np.size(picture) and np.asarray(picture).dtype == np.uint8:
-        return np.asarray(picture)
-    rgb = as_rgb(picture)
+    if (rgb := as_picture(picture)).ndim == 2:
+        return rgb
     return np.asarray((rgb[..., 0].astype(np.uint16) + rgb[..., 1] + rgb[..., 2]) // 3, np.uint8)
 
 

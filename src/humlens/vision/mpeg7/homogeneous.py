@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from humlens.media.pictures import as_picture
 from humlens.vision.mpeg7.common import city_block, mean_grey, mirrored_to
 
 SIDE = 128
@@ -64,7 +65,7 @@ def homogeneous_texture(picture: np.ndarray, *, quantised: bool = True) -> np.nd
     The channels go from coarse to fine, and within an octave by 30 degrees. As in the reference software, the
     top left 128x128 pixels stand for the picture.
     """
-    grey = mirrored_to(mean_grey(picture[:SIDE, :SIDE]), SIDE).astype(np.float32)
+    grey = mirrored_to(mean_grey(as_picture(picture)[:SIDE, :SIDE]), SIDE).astype(np.float32)
     # By the Fourier slice theorem, this polar spectrum is that of the Radon transform.
     polar = (np.fft.rfft2(grey, (_PADDED, _PADDED)).take(_INDICES) * _SHARES).sum(axis=0)
     power = (polar.real**2 + polar.imag**2) * (_RADII[:, None] ** 2 / 16)

@@ -46,8 +46,8 @@ def _standing_out(rgb: np.ndarray) -> np.ndarray:
 
 def outline(mask: np.ndarray, points: int) -> np.ndarray:
     """Evenly spaced points x + iy, clockwise around the largest of a mask's parts."""
-    framed = np.pad(mask, 1)
-    path = _largest_border(framed.ravel().view(np.uint8), framed.shape[1], np.empty((2, 2 * framed.size), np.int32))
+    framed = np.pad(mask, 1).view(np.uint8).clip(max=1)  # Pillow's true is 255
+    path = _largest_border(framed.ravel(), framed.shape[1], np.empty((2, 2 * framed.size), np.int32))
     rows, columns = np.divmod(np.append(path, path[0]), framed.shape[1])
     corners = columns + 1j * rows if len(path) > 2 else np.array([0, 1, 1 + 1j, 1j, 0])
     lengths = np.append(0, abs(np.diff(corners)).cumsum())
