@@ -1,5 +1,6 @@
 """The connection to SQLite: one for each thread, transactions, and a cache that never outlives a change."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -24,6 +25,14 @@ class _Connection(sqlite3.Connection):
     """A subclass can be referenced weakly, so that a connection goes when its thread does."""
 
 
+def check_format(connection: sqlite3.Connection, folder: Path) -> None:
+    """Refuse what is not a catalogue that this release understands."""
+    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise HumlensError(f"{folder / FILE_NAME} is not a Humlens catalogue.")
+    if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+        raise HumlensError(f"The library in {folder} is from a newer Humlens. Upgrade to open it.")
+
+
 class Database:
     """A library's catalogue. Threads and processes may use it at once."""
 
@@ -45,12 +54,9 @@ class Database:
 
     def _open(self) -> None:
         with self.read():
-            version, application = self.value("PRAGMA user_version"), self.value("PRAGMA application_id")
             empty = not self.value("SELECT count(*) FROM sqlite_schema")
-        if not empty and application != _APPLICATION_ID:
-            raise HumlensError(f"{self.folder / FILE_NAME} is not a Humlens catalogue.")
-        if version > FORMAT_VERSION:
-            raise HumlensError(f"The library in {self.folder} is from a newer Humlens. Upgrade to open it.")
+            if not empty:
+                check_format(self.connection, self.folder)
         if empty:
             self._create()
 
@@ -71,8 +77,11 @@ class Database:
         """This thread's connection."""
         connection: _Connection | None = getattr(self._local, "connection", None)
         if connection is None:
+            # In a folder that cannot be written, SQLite cannot set up its log. If there is none, it needs none.
+            frozen = not os.access(self.folder, os.W_OK) and not (self.folder / f"{FILE_NAME}-wal").exists()
             connection = sqlite3.connect(
-                self.folder / FILE_NAME,
+                (self.folder / FILE_NAME).absolute().as_uri() + ("?immutable=1" if frozen else ""),
+                uri=True,
                 timeout=_BUSY_SECONDS,
                 isolation_level=None,
                 check_same_thread=False,

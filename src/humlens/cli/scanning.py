@@ -18,6 +18,7 @@ quick_option = click.option("--quick", is_flag=True, help="Stop after the first 
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(1, 1024), metavar="N", help="Worker processes. Default: one for each core."
 )
+cluster_option = click.option("--cluster", metavar="ADDRESS", help="Analyse on the workers of this Dask scheduler.")
 exclude_option = click.option(
     "--exclude",
     multiple=True,

@@ -1,5 +1,7 @@
 """The work on one file, as it crosses to a worker process and back."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,6 +43,10 @@ class Job:
     known_hashes: frozenset[bytes] = frozenset()
     duration: float = 0
     server: Address | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.path, *self.sidecars, *([self.cover] if self.cover else [])]
 
     @property
     def seconds(self) -> float:
@@ -85,20 +91,30 @@ def perform(job: Job) -> Outcome | Failure:
         if job.server:
             with staged(job) as here:
                 return perform(here)
-        try:
-            for path in filter(None, (job.path, *job.sidecars, job.cover)):
-                unlinked(path)
+        with unchanged(job):
             return _read(job) if job.read else Outcome(features=_analyse(job))
-        finally:
-            stat = job.path.stat()
-            if (stat.st_size, stat.st_mtime_ns) != (job.size, job.modified):
-                raise UnavailableError("the file changed while it was being read")
-    except OSError as error:
-        return Failure(
-            error.strerror or _reason(error), passing=bool(error.errno or job.server), away=isinstance(error, AwayError)
-        )
     except Exception as error:
-        return Failure(_reason(error), passing=isinstance(error, UnavailableError | MemoryError))
+        return failure_of(job, error)
+
+
+@contextmanager
+def unchanged(job: Job) -> Iterator[None]:
+    """Around reading a job's files: none may be a link, and the file must still be the one that was listed."""
+    try:
+        for path in job.files:
+            unlinked(path)
+        yield
+    finally:
+        stat = job.path.stat()
+        if (stat.st_size, stat.st_mtime_ns) != (job.size, job.modified):
+            raise UnavailableError("the file changed while it was being read")
+
+
+def failure_of(job: Job, error: Exception) -> Failure:
+    if isinstance(error, OSError):
+        passing = bool(error.errno or job.server)
+        return Failure(error.strerror or _reason(error), passing=passing, away=isinstance(error, AwayError))
+    return Failure(_reason(error), passing=isinstance(error, UnavailableError | MemoryError))
 
 
 def _reason(error: Exception) -> str:

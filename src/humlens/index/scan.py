@@ -21,7 +21,7 @@ from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
 from humlens.index.report import FailedFile, Report
 from humlens.index.survey import survey
-from humlens.index.workers import Key, Runner
+from humlens.index.workers import Key, Workers
 from humlens.progress import Progress, Watcher
 from humlens.text import readable
 
@@ -42,7 +42,7 @@ class Scan:
 
     db: Database
     sources: Sequence[Source]
-    runner: Runner
+    runner: Workers
     watcher: Watcher
     others: Sequence[Source] = ()
     analysers: Sequence[Analyser] = field(default_factory=all_analysers)
@@ -158,7 +158,10 @@ class Scan:
 
     def _reading_job(self, file: Found, trust_hashes: bool) -> Job:
         entry, root = file.entry, Path("" if file.source.remote else file.source.root)
-        hashes = "SELECT file_hash FROM documents WHERE size = ? AND owner = ? ORDER BY n IS ? DESC LIMIT 20"
+        hashes = (
+            "SELECT file_hash FROM documents WHERE size = ? AND owner = ? "
+            "AND (kind != 'photo' OR n IN (SELECT document FROM thumbnails)) ORDER BY n IS ? DESC LIMIT 20"
+        )
         known = self.db.column(hashes, entry.size, file.source.owner, file.previous)
         return Job(
             root / entry.path,

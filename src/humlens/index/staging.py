@@ -28,15 +28,20 @@ def staged(job: "Job") -> Iterator["Job"]:
             _fetch(job, folder, _idle.setdefault(job.server, []))
         except AwayError:  # a connection that has waited may have been closed
             _fetch(job, folder, _idle[job.server], fresh=True)
-        copy = folder / job.path.name
-        yield replace(
-            job,
-            server=None,
-            path=copy,
-            modified=copy.stat().st_mtime_ns,
-            sidecars=tuple(folder / sidecar.name for sidecar in job.sidecars),
-            cover=job.cover and folder / job.cover.name,
-        )
+        yield in_folder(job, folder)
+
+
+def in_folder(job: "Job", folder: Path) -> "Job":
+    """The same job, on copies of its files that lie in one folder."""
+    copy = folder / job.path.name
+    return replace(
+        job,
+        server=None,
+        path=copy,
+        modified=copy.stat().st_mtime_ns,
+        sidecars=tuple(folder / sidecar.name for sidecar in job.sidecars),
+        cover=job.cover and folder / job.cover.name,
+    )
 
 
 def _fetch(job: "Job", folder: Path, idle: list[Device], *, fresh: bool = False) -> None:
@@ -46,7 +51,7 @@ def _fetch(job: "Job", folder: Path, idle: list[Device], *, fresh: bool = False)
         device = None if fresh else idle.pop()
     device = device or connect(job.server)
     try:
-        for path in filter(None, (job.path, *job.sidecars, job.cover)):
+        for path in job.files:
             device.fetch(path.as_posix(), folder / path.name)
         now = device.stat(job.path.as_posix())
     except BaseException:

@@ -16,7 +16,7 @@ from itertools import islice
 from typing import Protocol, TypeVar
 
 from humlens.cores import usable_cores
-from humlens.errors import HumlensError
+from humlens.errors import HumlensError, UnavailableError
 from humlens.index.jobs import Failure, Job, Outcome, perform
 
 Key = TypeVar("Key")
@@ -25,50 +25,70 @@ _ONE_THREAD = {f"{pool}_NUM_THREADS": "1" for pool in ("OMP", "OPENBLAS", "MKL",
 _BEAT_SECONDS = 0.25
 
 
-class Runner(Protocol):
-    """Something that performs jobs elsewhere."""
+class Performer(Protocol):
+    """Something that does jobs elsewhere, for up to `width` threads at once."""
 
-    def run(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[list[tuple[Key, Outcome | Failure]]]:
-        """Take jobs as they are needed. Several times a second, yield those that are done, even if none is."""
+    width: int
+
+    def perform(self, job: Job) -> Outcome | Failure: ...
 
     def close(self) -> None:
         """Abandon what is unfinished."""
 
 
 class Workers:
-    """A `Runner` on this machine. Processes start when there is work for them, and run at low priority."""
+    """Feeds jobs to `count` processes on this machine, or to the Dask cluster at an address."""
+
+    def __init__(self, count: int | None = None, cluster: str | None = None) -> None:
+        self._performer: Performer = Processes(count) if cluster is None else _connect(cluster)
+        self._threads = ThreadPoolExecutor(self._performer.width)
+
+    def run(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[list[tuple[Key, Outcome | Failure]]]:
+        """Take jobs as they are needed. Several times a second, yield those that are done, even if none is."""
+        waiting, queue = iter(jobs), 32 * self._performer.width
+        running: dict[Future[Outcome | Failure], Key] = {}
+        while True:
+            for key, job in islice(waiting, queue - len(running)):
+                running[self._threads.submit(self._performer.perform, job)] = key
+            if not running:
+                return
+            # Waking when half the queue is done keeps every worker fed, and the results come in batches.
+            wait(list(running)[: queue // 2], _BEAT_SECONDS)
+            yield [(running.pop(future), future.result()) for future in list(running) if future.done()]
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._performer.close()
+        self._threads.shutdown()
+
+
+def _connect(cluster: str) -> Performer:
+    try:
+        from humlens.index.cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise UnavailableError("A cluster needs Dask. Install Humlens with the extra 'cluster'.") from error
+    return Cluster(cluster)
+
+
+class Processes:
+    """A `Performer` on this machine: one process at low priority for each thread that calls, started on first use."""
 
     def __init__(self, count: int | None = None) -> None:
-        self._count = count or usable_cores()
-        self._threads = ThreadPoolExecutor(self._count)
+        self.width = count or usable_cores()
         self._own = threading.local()
         self._lock = threading.Lock()
         self._processes: list[subprocess.Popen[bytes]] = []
         self._closed = False
 
-    def run(self, jobs: Iterable[tuple[Key, Job]]) -> Iterator[list[tuple[Key, Outcome | Failure]]]:
-        waiting = iter(jobs)
-        running: dict[Future[Outcome | Failure], Key] = {}
-        while True:
-            for key, job in islice(waiting, 32 * self._count - len(running)):
-                running[self._threads.submit(self._perform, job)] = key
-            if not running:
-                return
-            # Waking when half the queue is done keeps every worker fed, and the results come in batches.
-            wait(list(running)[: 16 * self._count], _BEAT_SECONDS)
-            yield [(running.pop(future), future.result()) for future in list(running) if future.done()]
-
     def close(self) -> None:
         with self._lock:
             self._closed = True
-        self._threads.shutdown(wait=False, cancel_futures=True)
         for process in self._processes:
             process.kill()
-        self._threads.shutdown()
         for process in self._processes:
             _reap(process)
 
-    def _perform(self, job: Job) -> Outcome | Failure:
+    def perform(self, job: Job) -> Outcome | Failure:
         """A crash gets a second try in a new process, since something other than the file may have caused it."""
         for _ in range(2):
             process, hung = self._process(), threading.Event()
@@ -80,7 +100,7 @@ class Workers:
                 process.stdin.flush()
                 result: Outcome | Failure = pickle.load(process.stdout)
                 return result
-            except (OSError, EOFError, pickle.UnpicklingError):
+            except (OSError, ValueError, EOFError, pickle.UnpicklingError):
                 _reap(process)
             finally:
                 timer.cancel()

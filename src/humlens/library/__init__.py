@@ -6,6 +6,7 @@ from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
 from humlens.library.knowing import Knowing
+from humlens.library.maintaining import Maintaining
 from humlens.library.melodies import Melodies
 from humlens.library.placing import Placing
 from humlens.library.reasoning import Reasoning
@@ -23,6 +24,7 @@ class Library(
     Collecting,
     Forgetting,
     Indexing,
+    Maintaining,
     Melodies,
     Teaching,
     Placing,

@@ -74,17 +74,18 @@ class Indexing(Base):
         exclude: Sequence[str] | None = None,
         login: Login | None = None,
         jobs: int | None = None,
+        cluster: str | None = None,
         watcher: Watcher = unwatched,
     ) -> Report:
         """Register folders or URLs as sources and index them. `quick` stops after the first pass, which needs no model.
 
         `exclude` replaces the sources' patterns of names to skip, and `login` adds to what a URL says of its server.
-        `jobs` is the number of worker processes.
+        `jobs` is the number of worker processes, and `cluster` the address of a Dask scheduler to use instead.
         """
         added = self.register(*folders, name=name, exclude=exclude, login=login)
         own = sources.sources_of(self.db, self.user)
         chosen = [source for source in own if source.name in added]
-        with self._scan(chosen, own, jobs, watcher) as scan:
+        with self._scan(chosen, own, jobs, watcher, cluster) as scan:
             scan.quick_pass()
             if not quick:
                 scan.deep_pass()
@@ -152,6 +153,7 @@ class Indexing(Base):
         retry: bool = False,
         only: Collection[int] | None = None,
         jobs: int | None = None,
+        cluster: str | None = None,
         watcher: Watcher = unwatched,
     ) -> Report:
         """Bring every source up to date and finish pending analysis. `retry` also tries failed files again.
@@ -159,7 +161,9 @@ class Indexing(Base):
         `only` narrows it to the sources with these ids.
         """
         own = self._scanned_sources()
-        with self._scan([source for source in own if only is None or source.id in only], own, jobs, watcher) as scan:
+        with self._scan(
+            [source for source in own if only is None or source.id in only], own, jobs, watcher, cluster
+        ) as scan:
             if retry:
                 scan.forget_failures()
             scan.quick_pass()
@@ -178,7 +182,12 @@ class Indexing(Base):
 
     @contextmanager
     def _scan(
-        self, chosen: Sequence[Source], own: Sequence[Source], jobs: int | None, watcher: Watcher
+        self,
+        chosen: Sequence[Source],
+        own: Sequence[Source],
+        jobs: int | None,
+        watcher: Watcher,
+        cluster: str | None = None,
     ) -> Iterator["Scan"]:
         """The user's other local sources are looked at too, in case a file has come from there."""
         from humlens.index.scan import Scan
@@ -187,7 +196,7 @@ class Indexing(Base):
         if jobs is not None and jobs < 1:
             raise UsageError("The number of jobs must be at least 1.")
         others = [source for source in own if source not in chosen and not source.remote]
-        with closing(Workers(jobs)) as runner:
+        with closing(Workers(jobs, cluster)) as runner:
             yield Scan(self.db, chosen, runner, watcher, others)
 
     def sources(self) -> list[SourceState]:

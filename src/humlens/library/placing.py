@@ -27,7 +27,7 @@ from humlens.progress import unwatched
 from humlens.text import readable
 
 if TYPE_CHECKING:
-    from humlens.index.workers import Runner
+    from humlens.index.workers import Workers
 
 _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
 _NAME_BYTES = 200
@@ -119,7 +119,7 @@ class Placing(Base):
         name: str | None = None,
         source: str | None = None,
         folder: str | None = None,
-        runner: "Runner | None" = None,
+        runner: "Workers | None" = None,
     ) -> Uploaded:
         """Copy a file into one of the user's sources, under a free name, and run the quick pass on it.
 
@@ -147,7 +147,7 @@ class Placing(Base):
             raise UnavailableError(f"{name} was not uploaded: {error.strerror or error}.") from error
 
     def _admit(
-        self, file: Path, file_hash: bytes, target: Source, device: Device, path: str, runner: "Runner | None"
+        self, file: Path, file_hash: bytes, target: Source, device: Device, path: str, runner: "Workers | None"
     ) -> Uploaded:
         from humlens.index.identity import Found
         from humlens.index.scan import Scan

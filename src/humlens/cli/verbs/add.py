@@ -2,7 +2,7 @@ import click
 
 from humlens.cli.common import json_option, open_library
 from humlens.cli.passwords import read_password, stdin_option
-from humlens.cli.scanning import exclude_option, finish, jobs_option, progress_bar, quick_option
+from humlens.cli.scanning import cluster_option, exclude_option, finish, jobs_option, progress_bar, quick_option
 
 
 @click.command("add")
@@ -11,6 +11,7 @@ from humlens.cli.scanning import exclude_option, finish, jobs_option, progress_b
 @click.option("--name", help="What to call the source in 'source:'. Default: the folder's name.")
 @exclude_option
 @jobs_option
+@cluster_option
 @click.option("--ask-password", is_flag=True, help="Ask for the server's password, or the secret of an S3 key.")
 @stdin_option
 @click.option("--identity", type=click.Path(exists=True, dir_okay=False, resolve_path=True), help="An SSH private key.")
@@ -23,6 +24,7 @@ def command(
     name: str | None,
     exclude: tuple[str, ...],
     jobs: int | None,
+    cluster: str | None,
     ask_password: bool,
     password_stdin: bool,
     as_json: bool,
@@ -42,6 +44,6 @@ def command(
     login, patterns = Login(password=password, **options), list(filter(None, exclude)) if exclude else None
     with progress_bar() as watcher:
         report = open_library().add(
-            *folders, quick=quick, name=name, exclude=patterns, login=login, jobs=jobs, watcher=watcher
+            *folders, quick=quick, name=name, exclude=patterns, login=login, jobs=jobs, cluster=cluster, watcher=watcher
         )
     return finish(report, as_json)

@@ -1,0 +1,14 @@
+import click
+
+from humlens.cli.common import open_library, say
+from humlens.cli.scanning import progress_bar
+
+
+@click.command("restore")
+@click.argument("folder", metavar="DIR")
+def command(folder: str) -> None:
+    """Fill a new library from a backup."""
+    library = open_library()
+    with progress_bar() as watcher:
+        library.restore(folder, watcher=watcher)
+    say(f"Restored into {library.folder}. Sources on servers need their logins again: 'humlens add URL'.")
