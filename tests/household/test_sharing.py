@@ -83,11 +83,28 @@ def test_a_collection_is_followed_and_passes_on_only_its_owners_documents(people
     ann.collect("favourites", photos[0], photos[1])
     ann.uncollect("favourites", photos[1])
     assert known(bob) == ["a.jpg"]
+    assert [(album.name, album.size) for album in bob.collections()] == [("ann/favourites", 1)]
+    assert names(bob.find("in:Ann/favourites")) == ["a.jpg"] and cat.collections() == []
+    for refused in (bob.collect, bob.delete_collection, lambda name: bob.share(collection=name, to="cat")):
+        with pytest.raises(NotAllowedError):
+            refused("ann/favourites")
     bob.collect("from ann", bob.find()[0].id)
     assert bob.share(collection="from ann", to="cat").documents == 0
     assert known(cat) == []
     ann.delete_collection("favourites")
     assert known(bob) == []
+
+
+def test_a_saved_concept_forgets_what_is_no_longer_shared(people, photos, media):
+    ann, bob, _ = people
+    photo(media / "twin.jpg", 0, quality=60)
+    ann.scan(quick=True, jobs=1)
+    ann.share(media, to="bob")
+    ids = {hit.name: hit.id for hit in bob.find()}
+    bob.save_concept("mine", yes=[ids["a.jpg"]], no=[ids["b.jpg"], ids["c.jpg"]], by="colour")
+    assert sorted(names(bob.find("concept:mine"))) == ["a.jpg", "twin.jpg"]
+    ann.share(photos[0], to="bob", content="hide")
+    assert not bob.find("concept:mine")
 
 
 def test_a_query_shares_its_present_hits(people, photos):

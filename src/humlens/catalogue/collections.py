@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import listed
-from humlens.errors import NotFoundError, UsageError
+from humlens.errors import NotAllowedError, NotFoundError, UsageError
 from humlens.text import clean_name, fold, suggestion
 
 FAVOURITES = "favourites"
@@ -15,29 +15,57 @@ FAVOURITES = "favourites"
 
 @dataclass(frozen=True)
 class Collection:
-    """A saved search has a `query` and no `size`."""
+    """A saved search has a `query` and no `size`. One that its `owner` has shared is named as in `ann/Holiday`."""
 
     name: str
     query: str | None
     size: int | None
+    owner: str | None = None
 
 
 def collection_key(name: str) -> str:
     return FAVOURITES if fold(name) == "favorites" else fold(name)
 
 
+def _size(user: User) -> str:
+    return (
+        "(SELECT count(*) FROM collection_items i JOIN documents d ON d.n = i.document "
+        f"WHERE i.collection = c.id AND {listed(user)})"
+    )
+
+
 def collections_of(db: Database, user: User) -> list[Collection]:
+    """The user's own, and then those that are shared with them."""
+    rows = db.all(f"SELECT c.name, c.query, {_size(user)} FROM collections c WHERE c.owner = ? ORDER BY c.key", user.id)
+    own = [Collection(name, query, size if query is None else None) for name, query, size in rows]
+    return own + list(_shared_with(db, user).values())
+
+
+def _shared_with(db: Database, user: User) -> dict[int, Collection]:
+    """By id. One in which the user knows of nothing is itself unknown."""
     rows = db.all(
-        "SELECT c.name, c.query, (SELECT count(*) FROM collection_items i JOIN documents d ON d.n = i.document "
-        f"WHERE i.collection = c.id AND {listed(user)}) FROM collections c WHERE c.owner = ? ORDER BY c.key",
+        f"SELECT c.id, u.name, c.name, {_size(user)} FROM collections c JOIN users u ON u.id = c.owner "
+        "WHERE c.owner != ?1 AND c.id IN (SELECT collection FROM grants WHERE (content OR metadata) "
+        'AND collection NOT NULL AND (holder = ?1 OR holder IN (SELECT "group" FROM members WHERE user = ?1))) '
+        "AND NOT EXISTS (SELECT 1 FROM grants WHERE collection = c.id AND holder = ?1 "
+        "AND NOT content AND NOT metadata) ORDER BY u.key, c.key",
         user.id,
     )
-    return [Collection(name, query, size if query is None else None) for name, query, size in rows]
+    return {id: Collection(f"{owner}/{name}", None, size, owner) for id, owner, name, size in rows if size}
 
 
-def lookup(db: Database, user: User, name: str) -> tuple[int, str | None]:
+def _shared_as(db: Database, user: User, name: str) -> int | None:
+    shared = _shared_with(db, user) if "/" in name else {}
+    return next((id for id, collection in shared.items() if fold(collection.name) == fold(name)), None)
+
+
+def lookup(db: Database, user: User, name: str, *, to_read: bool = False) -> tuple[int, str | None]:
     """A collection's id, and its query if it is a saved search. Favourites that do not exist yet have the id 0."""
     row = db.one("SELECT id, query FROM collections WHERE owner = ? AND key = ?", user.id, collection_key(name))
+    if not row and (shared := _shared_as(db, user, name)):
+        if not to_read:
+            raise NotAllowedError(f"Only its owner may change or share the collection '{name}'.")
+        return shared, None
     if not row and collection_key(name) != FAVOURITES:
         known = {FAVOURITES, *(collection.name for collection in collections_of(db, user))}
         raise NotFoundError(f"There is no collection '{name}'. {suggestion(name, known)}")
@@ -46,7 +74,8 @@ def lookup(db: Database, user: User, name: str) -> tuple[int, str | None]:
 
 def _ensure(db: Database, user: User, name: str, query: str | None) -> int:
     name = clean_name(name, "collection's name")
-    db.insert("collections", conflict="IGNORE", owner=user.id, name=name, key=collection_key(name), query=query)
+    if not _shared_as(db, user, name):
+        db.insert("collections", conflict="IGNORE", owner=user.id, name=name, key=collection_key(name), query=query)
     collection, stored = lookup(db, user, name)
     if (stored is None) != (query is None) or (query is not None and collection_key(name) == FAVOURITES):
         raise UsageError(f"'{name}' is a {'collection' if query is not None else 'saved search'}. Pick another name.")

@@ -39,10 +39,11 @@ def permits(user: User, right: Right) -> str:
 
 
 def default_order(db: Database, user: User) -> str:
-    """SQL that orders by date and album. Documents whose metadata is hidden come last by name, which tells nothing."""
+    """SQL that orders by date and album. Documents whose metadata is hidden follow their kind, by name."""
     if not db.value("SELECT 1 FROM access WHERE user = ? AND NOT metadata", user.id):
         return "d.place, d.id"
-    return f"CASE WHEN {permits(user, Right.METADATA)} THEN d.place ELSE '2' || d.name_key END, d.id"
+    by_name = "iif(d.kind = 'audio', '2', '0~') || d.name_key"
+    return f"iif({permits(user, Right.METADATA)}, d.place, {by_name}), d.id"
 
 
 def listed(user: User, right: Right = Right.KNOW) -> str:

@@ -28,7 +28,7 @@ class Teaching(Searching):
         replace: bool = False,
     ) -> None:
         """Train a query as `find` would, and keep it. One of the same name gives way only with `replace`."""
-        from humlens.search.feedback import best_coded, trained
+        from humlens.search.feedback import basis, best_coded, trained
 
         name, feedback, scope = clean_name(name, "concept's name"), self._feedback(yes, no, learner), self._scope()
         if not feedback.yes:
@@ -53,6 +53,7 @@ class Teaching(Searching):
                 analyser=analyser.name,
                 version=analyser.version,
                 model=model,
+                basis=str(basis(vectors, feedback)),
             )
             for example in (*feedback.yes, *feedback.no):
                 if example.document is not None:

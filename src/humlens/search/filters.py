@@ -43,7 +43,7 @@ def plan(scope: Scope, query: str) -> Plan:
     order = list(dict.fromkeys(_sort(scope, key) for sort in sorts for key in sort.value.split(",")))
     for part in parts:
         if isinstance(part, Filter) and part.field == "in":
-            collection, _ = collections.lookup(scope.db, scope.user, part.value)
+            collection, _ = collections.lookup(scope.db, scope.user, part.value, to_read=True)
             order.append(f"(SELECT position FROM collection_items WHERE collection = {collection} AND document = d.n)")
     return Plan(tuple(parts), ", ".join([*order, default_order(scope.db, scope.user)]), bool(sorts))
 
@@ -66,7 +66,7 @@ def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[in
     if isinstance(node, Words) or node.field != "in":
         return node
     try:
-        collection, query = collections.lookup(scope.db, scope.user, node.value)
+        collection, query = collections.lookup(scope.db, scope.user, node.value, to_read=True)
     except NotFoundError as error:
         raise UsageError(str(error)) from None
     if collection in within:

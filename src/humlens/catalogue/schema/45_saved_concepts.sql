@@ -9,6 +9,7 @@ CREATE TABLE saved_concepts (
     analyser TEXT NOT NULL,
     version INTEGER NOT NULL,
     model BLOB NOT NULL,
+    basis TEXT NOT NULL,  -- the documents whose vectors went into the model, as JSON
     UNIQUE (author, key)
 );
 

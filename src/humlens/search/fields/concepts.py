@@ -2,26 +2,53 @@
 
 import json
 import sqlite3
+from typing import TYPE_CHECKING
 
 from humlens.catalogue import saved_concepts
-from humlens.catalogue.rights import Right
+from humlens.catalogue.rights import Right, permits
 from humlens.errors import NotFoundError, UsageError
+from humlens.search.examples import Example
 from humlens.search.fields import Field
+from humlens.search.request import Feedback
 from humlens.search.scope import Scope, Sql
 from humlens.search.spaces import find_space
+
+if TYPE_CHECKING:
+    from humlens.learn.relevance import Relevance
+    from humlens.search.feedback import Coded
+
+
+def _model(scope: Scope, concept: sqlite3.Row, vectors: "Coded") -> "Relevance | None":
+    """The stored model, unless it holds a picture that is no longer shared. Then the other judgements teach anew."""
+    from humlens.learn.relevance import Relevance
+    from humlens.search.feedback import trained
+
+    seen = permits(scope.user, Right.CONTENT)
+    if not scope.db.value(
+        f"SELECT 1 FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value WHERE d.owner != ? AND NOT {seen}",
+        *(concept["basis"], scope.user.id),
+    ):
+        return Relevance.from_bytes(concept["model"])
+    judged = (
+        f"SELECT n FROM judgements j JOIN documents d ON n = document WHERE concept = ? AND relevant = ? AND {seen}"
+    )
+    yes, no = (
+        tuple(map(Example, scope.db.column(f"{judged} ORDER BY j.rowid", concept["id"], side))) for side in (1, 0)
+    )
+    return trained(scope, vectors, yes, Feedback(yes, no, concept["learner"])) if yes else None
 
 
 def _members(scope: Scope, concept: sqlite3.Row) -> tuple[str, int]:
     """The numbers of the documents that the model accepts, as JSON, and how many it cannot judge yet."""
-    from humlens.learn.relevance import Relevance
     from humlens.search.feedback import coded, decisions
 
     for coding in find_space(concept["space"]).codings:
         if (coding.analyser.name, coding.analyser.version) == (concept["analyser"], concept["version"]):
             vectors = coded(scope, coding)
-            accepted = decisions(Relevance.from_bytes(concept["model"]), vectors.rows, vectors.visible) > 0
+            model = _model(scope, concept, vectors)
+            accepted = vectors.visible[decisions(model, vectors.rows, vectors.visible) > 0].tolist() if model else []
             pictures = scope.count(Sql(coding.analyser.applies), Right.CONTENT)
-            return json.dumps(vectors.visible[accepted].tolist()), pictures - len(vectors.visible)
+            return json.dumps(accepted), pictures - len(vectors.visible)
     raise UsageError(
         f"The concept '{concept['name']}' was taught on an older analysis. "
         f"Run 'humlens concept teach \"{concept['name']}\"' to train it again."

@@ -6,6 +6,7 @@ from pathlib import Path
 from humlens.catalogue import collections
 from humlens.catalogue.rights import Right, permits
 from humlens.catalogue.sources import find_source, sources_of
+from humlens.devices.addresses import is_url
 from humlens.errors import NotFoundError, UsageError
 from humlens.media.formats import KINDS
 from humlens.search.fields import Field
@@ -50,14 +51,14 @@ def _folder(scope: Scope, value: str) -> Sql:
     for source in sources_of(scope.db, scope.user):
         root = "/" + fold(Path(source.root).as_posix()).strip("/")
         # Above the source only a full path counts, or `folder:home` would match everything.
-        above = root if os.path.isabs(os.path.expanduser(value)) else root[root.rindex("/") :]
+        above = root if is_url(value) or os.path.isabs(os.path.expanduser(value)) else root[root.rindex("/") :]
         parts.append(Sql("(source = ? AND instr(? || folder_key, ?))", (source.id, above, f"/{levels}/")))
     inside = joined("OR", parts)
     return Sql(_LOCATED.format(inside.text), inside.values)
 
 
 def _collection(scope: Scope, value: str) -> Sql:
-    collection, _ = collections.lookup(scope.db, scope.user, value)
+    collection, _ = collections.lookup(scope.db, scope.user, value, to_read=True)
     return Sql("d.n IN (SELECT document FROM collection_items WHERE collection = ?)", (collection,))
 
 
