@@ -5,11 +5,13 @@ from harness import photo
 from household import servers
 
 from humlens import Library
+from humlens.catalogue import accounts
 
 
 @pytest.fixture
-def people(library):
-    """The library as ann, bob and cat."""
+def people(library, monkeypatch):
+    """The library as ann, bob and cat. Cat comes too late for a seat, as in a large household."""
+    monkeypatch.setattr(accounts, "SEATS", 3)
     names = ("ann", "bob", "cat")
     for name in names:
         library.add_user(name)

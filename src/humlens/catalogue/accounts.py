@@ -8,6 +8,8 @@ from humlens.errors import NotFoundError, UsageError
 from humlens.text import clean_name, fold, readable, suggestion
 
 FIRST_USER = 1
+SEATS = 31
+"""So many users have their rights as bits of each document, which a search tests at no cost. Others need a look-up."""
 
 _NAME_CHARACTERS = 64
 
@@ -17,6 +19,7 @@ class User:
     id: int
     name: str
     administrator: bool
+    seat: int | None = None
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Group:
 
 
 def user_of(row: sqlite3.Row) -> User:
-    return User(row["id"], row["name"], bool(row["administrator"]))
+    return User(row["id"], row["name"], bool(row["administrator"]), row["seat"])
 
 
 def all_users(db: Database) -> list[User]:
@@ -55,6 +58,12 @@ def free_name(db: Database, name: str, holder: int | None = None) -> dict[str, s
     if kind:
         raise UsageError(f"There is already a {kind} '{name}'. Pick another name.")
     return {"name": name, "key": fold(name)}
+
+
+def add_user(db: Database, name: str, password_hash: str | None, administrator: bool) -> None:
+    seat = db.value("SELECT count(seat) FROM users")
+    columns = {"administrator": administrator, "password": password_hash, "seat": seat if seat < SEATS else None}
+    db.insert("users", conflict="ABORT", **columns, **free_name(db, name))
 
 
 def all_groups(db: Database) -> list[Group]:

@@ -21,6 +21,7 @@ class Right(Enum):
 LEVELS = {"content": ("hide", "view"), "metadata": ("hide", "see", "add", "change")}
 """What can be granted. The catalogue stores a level's position, and each includes those before it."""
 
+_BITS = {Right.CONTENT: 0b01, Right.METADATA: 0b10, Right.KNOW: 0b11}
 _NEEDS = {
     Right.KNOW: "1",
     Right.CONTENT: "content",
@@ -34,6 +35,8 @@ def permits(user: User, right: Right) -> str:
     """A condition on the row `d` of `documents`. An owner has every right, and others what its audience gives them."""
     if right is Right.OWN:
         return f"(d.active AND d.owner = {user.id})"
+    if user.seat is not None and right in _BITS:
+        return f"(d.active AND (d.owner = {user.id} OR d.seats & {_BITS[right] << 2 * user.seat}))"
     audiences = f"SELECT audience FROM access WHERE user = {user.id} AND {_NEEDS[right]}"
     return f"(d.active AND (d.owner = {user.id} OR (d.audience AND d.audience IN ({audiences}))))"
 

@@ -19,8 +19,7 @@ class Accounts(Base):
         self._require_administrator("add a user")
         password_hash = None if password is None else passwords.hashed(password)
         with self.db.write():
-            columns = accounts.free_name(self.db, name)
-            self.db.insert("users", conflict="ABORT", administrator=administrator, password=password_hash, **columns)
+            accounts.add_user(self.db, name, password_hash, administrator)
 
     def change_user(self, name: str, *, new_name: str | None = None, administrator: bool | None = None) -> None:
         """Rename a user, or make or unmake an administrator."""

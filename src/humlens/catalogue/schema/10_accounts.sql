@@ -12,9 +12,10 @@ CREATE TABLE users (
     key TEXT NOT NULL UNIQUE,
     kind TEXT NOT NULL DEFAULT 'user',  -- or 'removed', 'group' or 'guest'
     administrator INTEGER NOT NULL DEFAULT 0,
+    seat INTEGER UNIQUE,  -- for the first users: their place in `documents.seats`
     password TEXT  -- an Argon2 hash
 );
-INSERT INTO users (id, name, key, administrator) VALUES (1, 'owner', 'owner', 1);
+INSERT INTO users (id, name, key, administrator, seat) VALUES (1, 'owner', 'owner', 1, 0);
 
 CREATE TABLE members (
     "group" INTEGER NOT NULL REFERENCES users ON DELETE CASCADE,

@@ -23,6 +23,7 @@ CREATE TABLE documents (
     forgotten TEXT,
     lead INTEGER REFERENCES documents,  -- the photo that stands for this RAW file or Live Photo clip
     audience INTEGER NOT NULL DEFAULT 0,  -- who else has rights on it; 0 is nobody
+    seats INTEGER NOT NULL DEFAULT 0,  -- the same for the first users, in two bits each: content, metadata
     -- The rest is derived by `documents.refresh`.
     active INTEGER NOT NULL DEFAULT 0,  -- has a location and is not forgotten
     available INTEGER NOT NULL DEFAULT 0,
@@ -44,7 +45,7 @@ CREATE INDEX documents_by_file_hash ON documents (file_hash, owner);
 CREATE INDEX documents_by_content_hash ON documents (content_hash, owner);
 CREATE INDEX documents_by_size ON documents (size, owner);
 CREATE INDEX documents_by_lead ON documents (lead) WHERE lead IS NOT NULL;
-CREATE INDEX documents_in_order ON documents (place, id, owner, kind, active, lead, audience);
+CREATE INDEX documents_in_order ON documents (place, id, owner, kind, active, lead, audience, seats);
 
 -- `embedded` and `merged` (with the sidecars on top) are `Metadata` as JSON.
 CREATE TABLE descriptions (
