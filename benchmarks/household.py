@@ -7,6 +7,7 @@ The synthetic library is built in FOLDER, and reused if it is there.
 
 import itertools
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -51,7 +52,9 @@ def populate(folder: Path) -> None:
 
 
 def overhead(alone: Library, sharing: Library) -> None:
-    """The same documents and hits: for the one owner of all, and for a user who owns a twentieth."""
+    """The same documents and hits: with the rights cut out of every statement, and for a user who owns a twentieth."""
+    run = alone.db.run
+    alone.db.run = lambda sql, *values: run(re.sub(r"d\.seats & \d+ != 0", "d.active", sql), *values)
     example = alone.find("name:img_", limit=1)[0].id
     searches = {
         "everything": {},

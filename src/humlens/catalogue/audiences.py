@@ -34,7 +34,7 @@ def settle(db: Database) -> None:
     for group, user in db.all('SELECT "group", user FROM members'):
         groups[group].append(user)
     grants = _grants(db)
-    audiences: dict[frozenset[_Grant], tuple[int, int]] = {}
+    audiences: dict[frozenset[_Grant], int] = {}
     changes, left = [], False
     for document, lead, former, removed in db.all(
         "SELECT d.n, coalesce(d.lead, d.n), d.audience, u.kind = 'removed' FROM documents d "
@@ -43,10 +43,10 @@ def settle(db: Database) -> None:
         said = frozenset(() if removed else grants[lead])
         if said not in audiences:
             audiences[said] = _audience(db, _rights(_nearest(said), groups))
-        if audiences[said][0] != former:
-            changes.append((*audiences[said], document))
+        if audiences[said] != former:
+            changes.append((audiences[said], document))
             left = left or bool(former)
-    db.connection.executemany("UPDATE documents SET audience = ?, seats = ? WHERE n = ?", changes)
+    db.connection.executemany("UPDATE documents SET audience = ? WHERE n = ?", changes)
     db.run("DELETE FROM unsettled")
     if left:
         db.run("DELETE FROM audiences WHERE id NOT IN (SELECT audience FROM documents WHERE audience)")
@@ -95,21 +95,20 @@ def _rights(levels: dict[tuple[int, str], int], groups: dict[int, list[int]]) ->
     return ((user, rights[user]["content"], rights[user]["metadata"]) for user in sorted(rights))
 
 
-def _audience(db: Database, rights: Iterable[tuple[int, int, int]]) -> tuple[int, int]:
-    """The values of a document's `audience` and `seats`."""
+def _audience(db: Database, rights: Iterable[tuple[int, int, int]]) -> int:
     if not (rights := list(rights)):
-        return 0, 0
+        return 0
     audience: int | None = db.value("SELECT id FROM audiences WHERE key = ?", json.dumps(rights))
     if not audience:
         audience = db.insert("audiences", key=json.dumps(rights))
         for user, content, metadata in rights:
             db.insert("access", user=user, audience=audience, content=content, metadata=metadata)
-    seats = db.value(
-        "SELECT sum((a.content + 2 * (a.metadata > 0)) << 2 * u.seat) FROM users u "
-        "CROSS JOIN access a ON a.user = u.id AND a.audience = ? WHERE u.seat NOT NULL",
-        audience,
-    )
-    return audience, seats or 0
+        db.run(
+            "UPDATE audiences SET seats = (SELECT coalesce(sum((a.content + 2 * (a.metadata > 0)) << 2 * u.seat), 0) "
+            "FROM users u CROSS JOIN access a ON a.user = u.id AND a.audience = ?1) WHERE id = ?1",
+            audience,
+        )
+    return audience
 
 
 def _keep_hidden(db: Database) -> None:

@@ -36,7 +36,7 @@ def permits(user: User, right: Right) -> str:
     if right is Right.OWN:
         return f"(d.active AND d.owner = {user.id})"
     if user.seat is not None and right in _BITS:
-        return f"(d.active AND (d.owner = {user.id} OR d.seats & {_BITS[right] << 2 * user.seat}))"
+        return f"(d.seats & {_BITS[right] << 2 * user.seat} != 0)"
     audiences = f"SELECT audience FROM access WHERE user = {user.id} AND {_NEEDS[right]}"
     return f"(d.active AND (d.owner = {user.id} OR (d.audience AND d.audience IN ({audiences}))))"
 

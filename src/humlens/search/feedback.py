@@ -70,7 +70,7 @@ def trained(scope: Scope, vectors: Coded, yes: Sequence[Example], feedback: Feed
 def basis(vectors: Coded, feedback: Feedback) -> list[int]:
     """The documents that a model is `trained` on: the judged, and a sample of the rest."""
     judged = _documents([*feedback.yes, *feedback.no])
-    return judged + _spaced(np.setdiff1d(vectors.visible, judged, assume_unique=True), _POPULATION).tolist()
+    return [*judged, *_spaced(np.setdiff1d(vectors.visible, judged, assume_unique=True), _POPULATION).tolist()]
 
 
 def _documents(examples: Sequence[Example]) -> list[int]:

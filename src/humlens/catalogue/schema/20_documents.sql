@@ -23,7 +23,7 @@ CREATE TABLE documents (
     forgotten TEXT,
     lead INTEGER REFERENCES documents,  -- the photo that stands for this RAW file or Live Photo clip
     audience INTEGER NOT NULL DEFAULT 0,  -- who else has rights on it; 0 is nobody
-    seats INTEGER NOT NULL DEFAULT 0,  -- the same for the first users, in two bits each: content, metadata
+    seats INTEGER NOT NULL DEFAULT 0,  -- two bits for each of the first users: may see content, metadata
     -- The rest is derived by `documents.refresh`.
     active INTEGER NOT NULL DEFAULT 0,  -- has a location and is not forgotten
     available INTEGER NOT NULL DEFAULT 0,

@@ -18,7 +18,7 @@ INSERT INTO inherited VALUES ('grants');
 
 -- The rest is derived from the grants by `audiences.settle`, at the end of each change.
 -- Documents on which the same users have the same rights have one audience, so a search tests one number.
-CREATE TABLE audiences (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE);
+CREATE TABLE audiences (id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL UNIQUE, seats INTEGER);
 
 CREATE TABLE access (
     user INTEGER NOT NULL,
@@ -70,6 +70,15 @@ BEGIN INSERT INTO unsettled VALUES (new.document, old.source, old.path); END;
 CREATE TRIGGER location_removed AFTER DELETE ON locations
 WHEN EXISTS (SELECT 1 FROM grants WHERE source = old.source)
 BEGIN INSERT INTO unsettled VALUES (old.document, old.source, old.path); END;
+
+CREATE TRIGGER seats_changed AFTER UPDATE OF active, owner, audience ON documents
+WHEN (old.active, old.owner, old.audience) IS NOT (new.active, new.owner, new.audience)
+BEGIN
+    UPDATE documents SET seats = new.active * (
+        coalesce((SELECT 3 << 2 * seat FROM users WHERE id = new.owner), 0)
+        | coalesce((SELECT seats FROM audiences WHERE id = new.audience), 0)
+    ) WHERE n = new.n;
+END;
 
 CREATE TRIGGER lead_changed AFTER UPDATE OF lead ON documents
 BEGIN INSERT INTO unsettled (document) VALUES (new.n); END;
