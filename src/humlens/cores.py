@@ -5,3 +5,7 @@ import os
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def gpu_wanted() -> bool:
+    return os.environ.get("HUMLENS_DEVICE", "").lower() == "cuda"

@@ -31,6 +31,8 @@ class _Unseen:
 class Cluster:
     """A `Performer` on other machines. Files that they cannot see are sent along; logins to servers never are."""
 
+    sends_files = False  # until a worker has failed to find one
+
     def __init__(self, address: str) -> None:
         self._address = address
         try:
@@ -41,7 +43,6 @@ class Cluster:
             ) from error
         self._here = Processes()
         self._few = threading.Semaphore(2)
-        self._send = False
         self._closed = False
         try:
             self.width = min(_JOBS_FOR_A_THREAD * self._threads(), _MOST_JOBS)
@@ -50,11 +51,11 @@ class Cluster:
             raise
 
     def perform(self, job: Job) -> Outcome | Failure:
-        if not (job.server or self._send):
+        if not (job.server or self.sends_files):
             result = self._ask(job, None)
             if not isinstance(result, _Unseen):
                 return result
-            self._send = True
+            self.sends_files = True
         with self._few if job.size > _LARGE_BYTES else nullcontext():
             if job.size > _LARGEST_BYTES:
                 return self._here.perform(job)

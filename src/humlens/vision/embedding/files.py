@@ -7,6 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
+from humlens.cores import gpu_wanted
 from humlens.errors import UnavailableError
 from humlens.progress import Progress, Watcher, unwatched
 
@@ -22,8 +23,9 @@ _BUILD = "siglip2-base-1"
 
 
 def model_folder() -> Path:
-    """The folder of the built model, which exists only once it is complete."""
-    return Path(os.environ.get("HUMLENS_CACHE") or platformdirs.user_cache_dir("humlens")) / _BUILD
+    """The folder of the built model, which exists only once it is complete. A GPU has its own, in floats."""
+    cache = Path(os.environ.get("HUMLENS_CACHE") or platformdirs.user_cache_dir("humlens"))
+    return cache / (f"{_BUILD}-float" if gpu_wanted() else _BUILD)
 
 
 def is_ready() -> bool:
@@ -50,7 +52,7 @@ def prepare(source: str | os.PathLike[str] | None = None, *, watcher: Watcher = 
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir()
             shutil.copyfile(published / "tokenizer.model", partial / "tokenizer.model")
-            build(published / "model.safetensors", partial)
+            build(published / "model.safetensors", partial, floats=gpu_wanted())
             partial.rename(folder)
     return folder
 

@@ -129,11 +129,11 @@ def _largest_safe_code() -> int:
     return 127 if np.allclose(session.run(None, {"input": np.ones((16, 64), np.float32)})[0], 64, 0.01) else 63
 
 
-def build(checkpoint: Path, folder: Path) -> None:
+def build(checkpoint: Path, folder: Path, *, floats: bool) -> None:
     """Write both towers and the token table into a folder."""
     with safe_open(checkpoint, "np") as weights:
         for name, tower in (("image", image_tower), ("text", text_tower)):
-            model = tower(weights, _largest_safe_code())
+            model = tower(weights, None if floats else _largest_safe_code())
             onnx.save(model, folder / f"{name}.onnx", save_as_external_data=True, location=f"{name}.weights")
         table = weights.get_slice("text_model.embeddings.token_embedding.weight")
         rows = table.get_shape()[0]

@@ -1,12 +1,12 @@
 """Where the filter bank runs: on NumPy, or on CuPy if the picture is a CuPy array or HUMLENS_DEVICE is "cuda"."""
 
 import importlib
-import os
 from typing import Any
 
 import numpy as np
 import scipy.fft
 
+from humlens.cores import gpu_wanted
 from humlens.errors import UnavailableError
 
 Array = Any
@@ -25,13 +25,13 @@ def fft_of(array: Array) -> Any:
 
 def chosen_module(picture: Array) -> Any:
     """The array module to filter a picture with."""
-    if os.environ.get("HUMLENS_DEVICE", "").lower() != "cuda":
+    if not gpu_wanted():
         return module_of(picture)
     try:
         return importlib.import_module("cupy")
     except ImportError as error:
         raise UnavailableError(
-            "HUMLENS_DEVICE is 'cuda', but CuPy is not installed. Install 'humlens[cuda]', or unset the variable."
+            "HUMLENS_DEVICE is 'cuda', but CuPy is not installed. Install the extra 'cuda', or unset the variable."
         ) from error
 
 
