@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from humlens.catalogue.collections import collections_of
+from humlens.catalogue.saved_concepts import concepts_of
 from humlens.catalogue.sources import sources_of
 from humlens.search.browsing.facets import COUNTED, values_of
 from humlens.search.fields import all_fields
@@ -11,7 +12,7 @@ from humlens.search.query import term
 from humlens.search.scope import EVERYTHING, Scope
 from humlens.text import fold, words
 
-_OFFERED_FOR_BARE_WORDS = ("who", "tag", "in", "artist", "album", "genre", "camera")
+_OFFERED_FOR_BARE_WORDS = ("who", "event", "tag", "where", "in", "concept", "artist", "album", "genre", "camera")
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ def _known(scope: Scope, field: str) -> list[tuple[str, int | None]]:
         return [(one.value, one.count) for one in values_of(scope, field, EVERYTHING)]
     if field == "in":
         return [(collection.name, collection.size) for collection in collections_of(scope.db, scope.user)]
+    if field == "concept":
+        return [(concept.name, None) for concept in concepts_of(scope.db, scope.user)]
     if field == "source":
         return [(source.name, None) for source in sources_of(scope.db, scope.user)]
-    fixed = {"is": ["offline", "online"], "sort": [sign + key for key in SORTS for sign in ("", "-")]}
+    fixed = {"is": ["offline", "online", "kept"], "sort": [sign + key for key in SORTS for sign in ("", "-")]}
     return [(value, None) for value in fixed.get(field, [])]

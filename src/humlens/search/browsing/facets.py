@@ -9,6 +9,7 @@ from functools import partial
 from humlens.catalogue import documents
 from humlens.catalogue.rights import Right, listed
 from humlens.media.metadata import Metadata
+from humlens.search.fields.tagged import TAG_FIELDS
 from humlens.search.query import term
 from humlens.search.scope import Scope, Sql
 from humlens.text import fold
@@ -58,18 +59,20 @@ def _described(column: str, spelled: Callable[[Metadata], list[str | None]], sco
     return counts.items()
 
 
-def _tags(context: str | None, scope: Scope, where: Sql) -> Counts:
-    """Every level of a hierarchy counts the documents below it, each once."""
+def _tags(field: str, scope: Scope, where: Sql) -> Counts:
+    """Every level of a hierarchy counts the documents below it, each once. Places include those of GPS positions."""
+    tagged = f"SELECT document, term FROM tags WHERE NOT removed AND {TAG_FIELDS[field]}"
+    tagged += " UNION ALL SELECT document, term FROM located" if field == "where" else ""
     holders: dict[str, set[int]] = {}
     spellings: dict[str, str] = {}
     for path, numbers in scope.db.run(
-        "SELECT m.path, json_group_array(d.n) FROM tags t JOIN documents d ON d.n = t.document "
-        f"JOIN terms m ON m.id = t.term WHERE {_among(scope, where)} AND NOT t.removed "
-        "AND t.context = coalesce(?, t.context) GROUP BY t.term ORDER BY m.path",
-        *(*where.values, context),
+        f"SELECT m.path, json_group_array(d.n) FROM ({tagged}) t JOIN documents d ON d.n = t.document "
+        f"JOIN terms m ON m.id = t.term WHERE {_among(scope, where)} GROUP BY t.term ORDER BY m.path",
+        *where.values,
     ):
         levels, numbers = [level.strip() for level in path.split("/") if level.strip()], json.loads(numbers)
-        for name in ("/".join(levels[: depth + 1]) for depth in range(len(levels))):
+        names = ["/".join(levels[: depth + 1]) for depth in range(len(levels))]
+        for name in levels[-1:] if field in ("who", "event") else names:
             holders.setdefault(spellings.setdefault(fold(name), name), set()).update(numbers)
     return [(name, len(numbers)) for name, numbers in holders.items()]
 
@@ -78,8 +81,9 @@ COUNTED: dict[str, tuple[str, Callable[[Scope, Sql], Counts]]] = {
     "kind": ("Kind", partial(_column, "d.kind", Right.KNOW)),
     "year": ("Year", partial(_column, "d.year", Right.METADATA)),
     "who": ("People", partial(_tags, "who")),
+    "event": ("Events", partial(_tags, "event")),
     "where": ("Places", partial(_tags, "where")),
-    "tag": ("Tags", partial(_tags, None)),
+    "tag": ("Tags", partial(_tags, "tag")),
     "camera": ("Camera", partial(_described, "camera_key", lambda said: [said.model or said.make])),
     "artist": ("Artist", partial(_described, "artist_key", lambda said: [*said.artist, said.album_artist])),
     "album": ("Album", partial(_described, "album_key", lambda said: [said.album])),

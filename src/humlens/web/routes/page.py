@@ -10,7 +10,10 @@ from humlens.web.common import start_session
 
 router = APIRouter(include_in_schema=False)
 
-VIEWS = ("search", "albums", "folders", "music", "map", "library", "duplicates")
+VIEWS = (
+    *("search", "sketch", "hum", "albums", "folders", "music", "people", "tags", "map", "keys"),
+    *("library", "upload", "sharing", "duplicates", "history", "console", "account"),
+)
 """The page's addresses besides `/` and a document's. `static/main.js` says what each shows."""
 
 _PAGE = Path(__file__).parents[1] / "static" / "index.html"

@@ -3,29 +3,60 @@
 import { put, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
+import { searchAddress } from "../core/query.js";
 import { selection } from "../grid/selection.js";
 import { player } from "../music/player.js";
 import { ask } from "../ui/dialog.js";
 import { done, toast } from "../ui/toasts.js";
+import { RIGHTS, askAnnotation, askDetails, askUntag } from "./annotations.js";
 import { FAVOURITES, askCollection, collect, collectionWord, uncollect } from "./collections.js";
-import { askTag } from "./tags.js";
+import { shareEntries } from "./sharing.js";
+import { askSuggestions } from "./suggestions.js";
+
+const MOST_EXAMPLES = 50;
 
 /** `collection` is the one being shown, if any. */
 export function actionsFor(hits, { collection } = {}) {
-  const tracks = hits.filter((hit) => hit.kind === "audio");
+  const ids = hits.map((hit) => hit.id);
+  const [share, link] = shareEntries({ documents: ids });
+  const saying = (symbol, label, ...kinds) => [symbol, label, () => askAnnotation(label, hits, kinds)];
   return [
-    collection !== FAVOURITES && ["heart", "Add to favourites", () => collect(FAVOURITES, hits)],
+    collection ? ["minus", `Take out of ${collection}`, () => uncollect(collection, hits).then(selection.clear)] : ["heart", "Add to favourites", () => collect(FAVOURITES, hits)],
     ["album", `Add to ${collectionWord(hits)}`, () => askCollection(hits)],
-    ["tag", "Add a tag", () => askTag(hits)],
-    collection && ["minus", `Take out of ${collection}`, () => uncollect(collection, hits).then(selection.clear)],
-    tracks.length && ["queue", "Add to the queue", () => (player.enqueue(tracks), toast(`Queued ${count(tracks.length, "track")}.`))],
+    saying("tag", "Add a tag", "tag"),
+    share,
+    link,
+    queueEntry(hits),
+    hits.length <= MOST_EXAMPLES && ["similar", "More like these", searchAddress("", { like: ids })],
+    saying("person", "Add a person", "person"),
+    saying("calendar", "Add an event", "event"),
+    saying("star", "Rate", "rating"),
+    saying("comment", "Comment", "comment"),
+    saying("shield", "State rights", ...RIGHTS),
+    ["pen", "Edit details", () => askDetails(hits)],
+    ["similar", "Review suggestions", () => askSuggestions(hits)],
+    ["minus", "Remove a tag", () => askUntag(hits)],
+    keepEntry(hits),
     ["trash", "Forget", () => askForget(hits)],
   ].filter((action) => action);
 }
 
+export function queueEntry(hits) {
+  const tracks = hits.filter((hit) => hit.kind === "audio");
+  return tracks.length > 0 && ["queue", "Add to the queue", () => (player.enqueue(tracks), toast(`Queued ${count(tracks.length, "track")}.`))];
+}
+
+export function keepEntry(hits, kept = false) {
+  const keep = async () => {
+    for (const { id } of hits) await (kept ? remove : put)(`/api/kept/${id}`);
+    done(kept ? "The copy is dropped." : `Humlens holds a copy of ${count(hits.length, "item")}, for when the disk is away.`);
+  };
+  return ["disk", kept ? "Drop the kept copy" : "Keep always on line", keep];
+}
+
 export function askForget(hits, afterwards = selection.clear) {
   const what = count(hits.length, "item");
-  const advice = h("p", "They leave every search and album, but their files stay on disk. The Library page can bring them back.");
+  const advice = h("p", "What is forgotten leaves every search and album, but its file stays on disk. The Library page can bring it back.");
   ask(`Forget ${what}?`, advice, "Forget", async () => {
     for (const { id } of hits) await put(`/api/forgotten/${id}`);
     done(`Forgot ${what}.`, async () => {

@@ -6,6 +6,7 @@
 //   indexed      indexing has brought something new
 //   installed    a view has been put on the page
 //   navigated    the address has changed
+//   placing      the scroll position is being noted, in the object that comes with it
 //   signed-out   the server asks for a sign-in
 
 const bus = new EventTarget();

@@ -20,13 +20,23 @@ const isDocument = (url) => url.startsWith("/documents/");
 
 export const remember = (values) => history.replaceState({ ...history.state, ...values }, "");
 
-/** `inPlace` keeps the scroll position, as when hits are reranked. `index` is a document's place among the hits. */
-export function navigate(url, { replace = url === here(), inPlace = false, index } = {}) {
-  let state = inPlace ? { scroll: scrollY } : {};
-  if (isDocument(url)) state = { behind: shown?.url, index };
+/** Note how far the view is scrolled. A grid adds its `anchor`, since its pixels mean nothing after a reload. */
+function keepPlace() {
+  const place = { scroll: scrollY, anchor: null };
+  emit("placing", place);
+  if (!viewing && !pending) remember(place);
+  return place;
+}
+
+/**
+ * `inPlace` keeps the scroll position, as when hits are reranked. The other options go into the history's state,
+ * such as a document's `index` among the hits.
+ */
+export function navigate(url, { replace = url === here(), inPlace = false, ...state } = {}) {
+  const place = keepPlace();
+  if (isDocument(url)) state.behind = shown?.url;
   else if (shown) shown.stale = true;
-  if (!viewing) remember({ scroll: scrollY });
-  history[replace ? "replaceState" : "pushState"](state, "", url);
+  history[replace ? "replaceState" : "pushState"]({ ...(inPlace && place), ...state }, "", url);
   return show();
 }
 
@@ -43,8 +53,8 @@ export function changed(values) {
 /** Show the view again with fresh data: now, or when the document over it closes. */
 export function refresh() {
   if (shown) shown.stale = true;
-  if (viewing || pending) return;
-  remember({ scroll: scrollY });
+  if (viewing) return;
+  keepPlace();
   return show();
 }
 
@@ -52,7 +62,7 @@ export function start(table) {
   views = table;
   history.scrollRestoration = "manual";
   addEventListener("popstate", show);
-  addEventListener("scroll", debounced(() => viewing || pending || remember({ scroll: scrollY }), 350));
+  addEventListener("scroll", debounced(keepPlace, 350));
   addEventListener("click", follow);
   on("changed", refresh);
   return show();
@@ -103,10 +113,12 @@ function install(next) {
   shown?.life.abort();
   shown = next;
   fill(main, next.content);
-  scrollTo(0, history.state?.scroll ?? 0);
   emit("installed");
-  if (focused) (main.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]`) ?? main).focus({ preventScroll: true });
-  else if (moved && !document.activeElement.matches("input")) main.focus({ preventScroll: true });
+  if (history.state?.anchor == null) scrollTo(0, history.state?.scroll ?? 0);
+  if (focused || (moved && !document.activeElement.matches("input"))) main.focus({ preventScroll: true });
+  // Focus returns to the same control, or to the one with the same `data-key` once the grid has drawn it.
+  const same = () => (focused.isConnected ? focused : main.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]`));
+  if (focused) setTimeout(() => document.activeElement === main && same()?.focus({ preventScroll: true }));
 }
 
 /** Open a document over the view, or with null, close it. */

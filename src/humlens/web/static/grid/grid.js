@@ -3,9 +3,8 @@
 // The hits are cut into blocks. A block's height is a guess until it has been near the screen; its hits and boxes
 // are dropped when it is far again. When a guess is corrected above the screen, the scroll position follows.
 
-import { clamp, debounced, h } from "../core/dom.js";
+import { clamp, h } from "../core/dom.js";
 import { on } from "../core/events.js";
-import { remember } from "../core/router.js";
 import { item } from "./items.js";
 import { gridKeys } from "./keys.js";
 import { HEADING, estimate, layout } from "./layout.js";
@@ -30,7 +29,8 @@ export class Grid {
 
   /**
    * `sections` are `{title, count}` in the order of the hits. `options` go to each item:
-   * `numbered` shows track numbers, and `extras(hit, index)` adds controls.
+   * `numbered` shows track numbers, `extras(hit, index)` adds controls, `why(hit)` gives its reasons,
+   * and `collection` names the one that is shown.
    */
   constructor(results, signal, { sections = [{ count: results.total }], ...options } = {}) {
     Object.assign(this, { results, options, signal });
@@ -54,11 +54,12 @@ export class Grid {
     const resizing = new ResizeObserver(() => requestAnimationFrame(() => signal.aborted || this.#resize()));
     resizing.observe(this.element);
     signal.addEventListener("abort", () => (resizing.disconnect(), current === this && (current = null)));
-    const keep = debounced(() => signal.aborted || history.state?.behind || remember({ anchor: this.#anchor() }), 300);
-    addEventListener("scroll", () => (this.#render(), keep()), { signal, passive: true });
+    on("placing", (place) => (place.anchor = this.#anchor()), signal);
+    addEventListener("scroll", () => this.#render(), { signal, passive: true });
     addEventListener("resize", () => this.#render(), { signal });
     on("connection", (reached) => reached && this.#render(), signal);
     this.#list.addEventListener("keydown", (event) => gridKeys(this, this.#active, event));
+    this.#list.addEventListener("pointerdown", selection.pressed);
     this.#list.addEventListener("focusin", (event) => this.#activate(Number(event.target.closest("li").ariaPosInSet) - 1));
     this.#resize(history.state?.anchor);
   }

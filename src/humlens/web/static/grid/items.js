@@ -35,7 +35,7 @@ function tile(hit, link, pick, extras) {
     link(picture),
     pick,
     h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [clock(hit.duration), icon("play")]),
-    h("span.tools", extras, hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: hit.id }))),
+    h("span.tools", hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: hit.id })), extras),
   );
 }
 

@@ -1,6 +1,6 @@
 // The hits that are selected, and the bar that acts on them.
 
-import { fill, h, keyIsTaken } from "../core/dom.js";
+import { drag, fill, h, keyIsTaken } from "../core/dom.js";
 import { on } from "../core/events.js";
 import { number } from "../core/format.js";
 import { iconButton, menuButton } from "../ui/controls.js";
@@ -8,10 +8,12 @@ import { toast } from "../ui/toasts.js";
 
 const MOST = 5000;
 const IN_THE_BAR = 4;
+const HOLD_MILLISECONDS = 450;
 
 const chosen = new Map();
 let grid = null;
 let last = null;
+let held = false;
 
 export const selectionBar = h("section.selection", { hidden: true, "aria-label": "Selection" });
 
@@ -35,9 +37,19 @@ export const selection = {
 
   /** While something is selected, a click on a hit selects too. */
   clicked(index, event) {
-    if (!chosen.size || !event.detail) return;
+    if (!event.detail || !(chosen.size || held)) return;
     event.preventDefault();
-    selection.toggle(index, event.shiftKey);
+    if (!held) selection.toggle(index, event.shiftKey);
+  },
+
+  /** A finger cannot hover to find the mark, so holding it on a hit selects. */
+  pressed(down) {
+    const link = down.target.closest("a[data-index]");
+    held = false;
+    if (!link || down.pointerType !== "touch") return;
+    const timer = setTimeout(() => ((held = true), selection.toggle(Number(link.dataset.index))), HOLD_MILLISECONDS);
+    link.oncontextmenu = (event) => event.preventDefault();
+    drag(down, () => {}, () => clearTimeout(timer)); // scrolling cancels the pointer
   },
 
   all: () => add(0, grid.results.total).then(show),

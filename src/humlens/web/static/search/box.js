@@ -22,7 +22,8 @@ export function searchBox() {
   const submit = ({ q }) => {
     if (matchMedia("(pointer: coarse)").matches) input.blur(); // puts the keyboard away
     // Words typed during a search by example narrow that search.
-    navigate(location.pathname === "/search" ? changed({ q: q.trim(), yes: null, no: null }) : searchAddress(q.trim()));
+    const { like, example } = Object.fromEntries(new URLSearchParams(location.search));
+    navigate(location.pathname === "/search" && (like || example) ? changed({ q: q.trim() }) : searchAddress(q.trim()));
   };
   on("navigated", (url) => (input.value = url.searchParams.get("q") ?? ""));
   addEventListener("keydown", (event) => {
@@ -33,7 +34,12 @@ export function searchBox() {
   });
   const chooser = h("input", { type: "file", hidden: true, onchange: () => searchBy(chooser.files[0]).then(() => (chooser.value = "")) });
   acceptFiles();
-  const box = form("form.search", submit, icon("search"), input, chooser, iconButton("camera", "Search by a picture", () => chooser.click()));
+  const ways = [
+    iconButton("camera", "Search by a picture", () => chooser.click()),
+    iconButton("pen", "Search by sketch", "/sketch"),
+    iconButton("microphone", "Search by humming", () => navigate("/hum", { record: true })),
+  ];
+  const box = form("form.search", submit, icon("search"), input, chooser, ways);
   box.role = "search";
   box.append(completion(input));
   return box;

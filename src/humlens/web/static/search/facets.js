@@ -8,7 +8,7 @@ import { narrowed } from "../core/query.js";
 import { changed } from "../core/router.js";
 import { popover } from "../ui/controls.js";
 
-const SORTS = { "": "Best first", "-taken": "Newest first", taken: "Oldest first", "-rating": "Best rated", name: "By name", "-added": "Last added" };
+const SORTS = { "-taken": "Newest first", taken: "Oldest first", "-rating": "Best rated", name: "By name", "-added": "Last added" };
 const SORT = /(?:^|\s)sort:(\S+)/;
 
 /** A button that opens a list of `[label, count, address]`. */
@@ -21,13 +21,14 @@ export function chooser(title, choices, name = title) {
   return h("button.facet", { type: "button", onclick: open }, title, icon("down"));
 }
 
-/** The bar fills in after the hits are shown, so that they never wait for it. */
-export function facets(query, signal, ...more) {
+/** The bar fills in after the hits are shown, so that they never wait for it. `kind` is that of an example. */
+export function facets(query, signal, { ranked, kind }, ...more) {
   const plain = query.replace(SORT, "").trim();
-  const sorts = Object.entries(SORTS).map(([key, label]) => [label, null, changed({ q: key ? narrowed(plain, `sort:${key}`) : plain })]);
-  const fixed = [more, chooser(SORTS[query.match(SORT)?.[1] ?? ""] ?? "Sorted", sorts, "Order")];
+  const orders = { "": ranked ? "Best first" : "Usual order", ...SORTS };
+  const sorts = Object.entries(orders).map(([key, label]) => [label, null, changed({ q: key ? narrowed(plain, `sort:${key}`) : plain })]);
+  const fixed = [more, chooser(orders[query.match(SORT)?.[1] ?? ""] ?? "Sorted", sorts, "Order")];
   const bar = h("div.facets", { role: "group", "aria-label": "Narrow the search" }, fixed);
-  get("/api/facets", { q: query }, signal).then((found) => {
+  get("/api/facets", { q: kind ? narrowed(query, kind === "audio" ? "kind:audio" : "(kind:photo or kind:video)") : query }, signal).then((found) => {
     const choices = (values) => values.map(({ value, count, term }) => [value, count, changed({ q: narrowed(query, term) })]);
     bar.append(...found.map(({ title, values }) => chooser(title, choices(values))));
   });

@@ -1,25 +1,26 @@
 // Watching what indexing does, for the header and the library's view.
 
-import { absent, get } from "../core/api.js";
+import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { emit, on } from "../core/events.js";
 import { joined, number, roughly } from "../core/format.js";
+import { visitor } from "../core/session.js";
 
 const BUSY_SECONDS = 1;
-const RESTING_SECONDS = 8;
+const RESTING_SECONDS = 5;
 
 let timer;
-let last = null;
+let last = {};
 
-/** Ask now, and again until the page closes. Only administrators get an answer. */
+/** Ask now, and again until the page closes. */
 export async function watchActivity() {
-  const now = document.hidden ? last : await get("/api/indexing").catch(absent).catch((error) => (error.status === 401 ? null : (last ?? {})));
-  if (!now && !document.hidden) return;
-  if (now) emit("activity", now);
-  if (last?.stage && (now.stage !== last.stage || now.done !== last.done)) emit("indexed", { finished: !now.stage });
+  await visitor;
+  const now = (!document.hidden && (await get("/api/indexing").catch(() => null))) || last;
+  emit("activity", now);
+  if (last.stage && (now.stage !== last.stage || now.done !== last.done)) emit("indexed", { finished: !now.stage });
   last = now;
   clearTimeout(timer);
-  timer = setTimeout(watchActivity, 1000 * (now?.stage ? BUSY_SECONDS : RESTING_SECONDS));
+  timer = setTimeout(watchActivity, 1000 * (now.stage ? BUSY_SECONDS : RESTING_SECONDS));
 }
 
 export const progressInWords = ({ done, total, seconds_left: left, paused }) =>

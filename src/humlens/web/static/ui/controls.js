@@ -1,6 +1,6 @@
 // Buttons, menus and other small parts that every view uses.
 
-import { documentAddress } from "../core/api.js";
+import { documentAddress, get } from "../core/api.js";
 import { clamp, fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 
@@ -48,28 +48,50 @@ export const heading = (title, about, ...actions) =>
 
 export const panel = (title, ...children) => h("section.panel", h("h2", title), children);
 
+/** A small heading with one control beside it, over some content. */
+export const part = (title, action, ...content) => h("section.part", h("div", h("h2", title), action), content);
+
 /** Links between the parts of one view. `parts` maps labels to addresses. */
 export const tabs = (label, parts, current) =>
   h("nav.tabs", { "aria-label": label }, Object.entries(parts).map(([name, href]) => h("a", { href, "aria-current": name === current && "page" }, name)));
 
 /** A document's thumbnail, or an icon where it has none. */
 export const cover = (id, symbol = "photo") =>
-  h("span.cover", id ? h("img", { src: documentAddress(id, "thumbnail"), alt: "", loading: "lazy" }) : icon(symbol));
+  h("span.cover", id ? h("img", { src: documentAddress(id, "thumbnail"), alt: "", loading: "lazy", onerror: (event) => event.target.replaceWith(icon(symbol)) }) : icon(symbol));
+
+/** The thumbnail of a query's first hit, asked for when it comes into view. `adjust(hit, img)` may crop it. */
+export function coverOfSearch(q, symbol, adjust) {
+  const element = cover(null, symbol);
+  const watcher = new IntersectionObserver(async (entries) => {
+    if (!entries.at(-1).isIntersecting) return;
+    watcher.disconnect();
+    const [first] = await get("/api/search", { q, limit: 1 });
+    if (!first?.thumbnail) return;
+    const picture = cover(first.id, symbol).firstChild;
+    await adjust?.(first, picture);
+    fill(element, picture);
+  });
+  watcher.observe(element);
+  return element;
+}
 
 export const card = (href, picture, title, about) => h("li", h("a.card", { href }, picture, h("strong", title), h("span.muted", about)));
 
 export const cards = (label, items) => h("ul.cards", { "aria-label": label }, items);
 
-/** Show `content` beside the control that was pressed, until something else is. */
+/** Show `content` beside the control that was pressed, until something else is. If it grows, call `position`. */
 export function popover(anchor, content) {
   const box = h("div.popover", { popover: "auto" }, content);
   box.addEventListener("toggle", (event) => event.newState === "closed" && box.remove());
   (anchor.closest("dialog, header, main, section") ?? document.body).append(box);
   box.showPopover();
-  const { left, top, bottom } = anchor.getBoundingClientRect();
-  const below = bottom + box.offsetHeight + 12 < innerHeight;
-  box.style.left = `${clamp(left, 8, document.documentElement.clientWidth - box.offsetWidth - 8)}px`;
-  box.style.top = `${below ? bottom + 4 : Math.max(8, top - box.offsetHeight - 4)}px`;
+  box.position = () => {
+    const { left, top, bottom } = anchor.getBoundingClientRect();
+    const below = bottom + box.offsetHeight + 12 < innerHeight;
+    box.style.left = `${clamp(left, 8, document.documentElement.clientWidth - box.offsetWidth - 8)}px`;
+    box.style.top = `${below ? bottom + 4 : Math.max(8, top - box.offsetHeight - 4)}px`;
+  };
+  box.position();
   (box.querySelector("a, button, input") ?? Object.assign(box, { tabIndex: -1 })).focus();
   box.addEventListener("beforetoggle", () => box.contains(document.activeElement) && anchor.focus());
   return box;

@@ -43,3 +43,10 @@ export function suggesting(attributes, choices) {
   Promise.resolve(choices).then((values) => fill(list, values.map((value) => h("option", { value }))));
   return [h("input", { type: "text", required: true, autocomplete: "off", list: list.id, ...attributes }), list];
 }
+
+/** Show something that is to be copied. */
+export function showSecret(title, value, hint) {
+  const input = h("input", { readonly: true, value, onfocus: () => input.select() });
+  const copy = button("Copy", () => navigator.clipboard.writeText(value).then(() => fill(copy, "Copied")), { primary: true });
+  dialog(title, field("Text to copy", input, hint), navigator.clipboard && h("div.actions.end", copy));
+}

@@ -22,10 +22,19 @@ const PLACES = {
     ["folder", "Folders", "/folders"],
     ["music", "Music", "/music"],
   ],
-  Explore: [["map", "Map", "/map"]],
+  Explore: [
+    ["people", "People", "/people"],
+    ["tag", "Things and tags", "/tags"],
+    ["map", "Map", "/map"],
+    ["wheel", "Keys", "/keys"],
+  ],
   Manage: [
     ["disk", "Library", "/library"],
+    ["upload", "Upload", "/upload"],
+    ["share", "Sharing", "/sharing"],
     ["copy", "Duplicates", "/duplicates"],
+    ["undo", "History", "/history"],
+    ["code", "SPARQL", "/console"],
   ],
 };
 

@@ -18,9 +18,9 @@ export function toast(message, ...actions) {
 }
 
 /** Report a change that has been made. `reverse` takes it back, by the message's button or Ctrl+Z. */
-export function done(message, reverse) {
+export function done(message, reverse, ...actions) {
   if (reverse) undoable.push(reverse);
-  toast(message, reverse && button("Undo", undo));
+  toast(message, reverse && button("Undo", undo), actions);
   emit("changed");
 }
 

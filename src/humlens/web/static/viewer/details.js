@@ -1,68 +1,91 @@
 // What is known of a document, beside it.
 
+import { askDetails } from "../annotate/annotations.js";
 import { FAVOURITES, askCollection, collectionWord, uncollect } from "../annotate/collections.js";
-import { CONTEXTS, TAG_SYMBOLS, knownValues, tag, untag } from "../annotate/tags.js";
-import { address, documentAddress, get } from "../core/api.js";
+import { askShare, rightsInWords } from "../annotate/sharing.js";
+import { suggestionChips } from "../annotate/suggestions.js";
+import { absent, address, documentAddress, get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { bytes, capital, clock, joined, titleOf, wallTime } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { searchAddress, term } from "../core/query.js";
-import { chip, form, iconButton, select } from "../ui/controls.js";
-import { suggesting } from "../ui/dialog.js";
+import { visitor } from "../core/session.js";
+import { chip, iconButton, part } from "../ui/controls.js";
 import { notice } from "../ui/states.js";
+import { history } from "../views/history.js";
+import { commentsPart, mayAdd, peoplePart, rating, rightsPart, tagsPart } from "./said.js";
 
-export const part = (title, action, ...content) => h("section", h("div.part", h("h2", title), action), content);
+/** A document with all that the panel shows of it. What the visitor may not see is empty. */
+export async function described(id, signal) {
+  const optional = (name) => get(documentAddress(id, name), {}, signal).catch(absent);
+  const [shown, said, me] = await Promise.all([get(documentAddress(id), {}, signal), optional("annotations"), visitor]);
+  return { ...shown, said: said ?? [], me, audience: shown.access.own ? await optional("audience") : null };
+}
 
-export function details(shown) {
+/** `why` gives the reasons for which it is a hit, if it is one. */
+export function details(shown, why, signal) {
+  const { said, access } = shown;
+  const suggestions = h("div.chips", { role: "group", "aria-label": "Suggestions" });
+  if (mayAdd(shown) && access.content === "view" && shown.kind !== "audio") suggestionChips([shown], signal).then((chips) => fill(suggestions, chips));
+  const readable = access.metadata !== "hide";
+  const edit = access.metadata === "change" && iconButton("pen", "Edit details", () => askDetails([shown]), { "data-key": "edit" });
   return [
     h("h1", titleOf(shown)),
     shown.caption && h("p.caption", shown.caption),
-    !shown.available && notice("The file is off line. Connect its disk to open it.", "offline"),
-    tagsPart(shown),
+    !shown.available && notice(`The file is off line. Connect ${shown.locations?.[0]?.source ?? "its disk"} to open it.`, "offline"),
+    readable ? [rating(shown, said, shown.me), tagsPart(shown, said, suggestions), peoplePart(shown, said)] : notice("Its owner has not shared its details."),
+    part("About", edit, h("ul.facts", facts(shown).map(([symbol, first, second]) => first && h("li", icon(symbol), h("div.words", h("span", first), second && h("span.muted", second)))))),
+    readable && commentsPart(shown, said),
     collectionsPart(shown),
-    part("About", null, h("ul.facts", facts(shown).map(([symbol, first, second]) => first && h("li", icon(symbol), h("div.words", h("span", first), second && h("span.muted", second)))))),
-    shown.size && everyTag(shown),
+    shown.audience && audiencePart(shown),
+    readable && rightsPart(shown, said),
+    h(
+      "div.folds",
+      why && fold("Why it matched", why),
+      readable && fold("History", async () => history(await get("/api/history", { document: shown.id }, signal), shown.me)),
+      readable && fold("All metadata in the file", () => everyTag(shown, signal)),
+    ),
   ];
 }
 
-function tagsPart(shown) {
-  const chips = shown.tags.map((one) =>
-    chip(one.name, { href: searchAddress(term("tag", one.name)), symbol: one.region ? "box" : TAG_SYMBOLS[one.context], title: `By ${one.author}`, onremove: () => untag(shown, one) }),
-  );
-  const input = suggesting({ name: "name", placeholder: "Add a tag", "aria-label": "Add a tag", "data-key": "tag" }, knownValues("tag"));
-  const context = select(CONTEXTS, "misc", { name: "context", "aria-label": "What the tag says" });
-  return part("Tags", null, h("div.chips", chips), form("form.inline", (values) => tag([shown], values), input, context, iconButton("plus", "Add", null, { type: "submit" })));
+/** A part whose content is fetched when it is opened. */
+function fold(title, content) {
+  const inside = h("div");
+  return h("details", { ontoggle: async (event) => event.target.open && fill(inside, await content()) }, h("summary", title), inside);
 }
 
 function collectionsPart(shown) {
   const word = collectionWord([shown]);
   const chips = shown.collections.filter((name) => name !== FAVOURITES).map((name) => chip(name, { href: address("/albums", { name }), onremove: () => uncollect(name, [shown]) }));
-  return part(`${capital(word)}s`, iconButton("plus", `Add to ${word}`, () => askCollection([shown])), h("div.chips", chips));
+  return part(`${capital(word)}s`, iconButton("plus", `Add to ${word}`, () => askCollection([shown]), { "data-key": "collect" }), h("div.chips", chips));
+}
+
+function audiencePart({ id, audience }) {
+  const chips = Object.entries(audience).map(([name, rights]) => chip(name, { href: "/sharing", symbol: "person", title: rightsInWords(rights) }));
+  return part("Shared with", iconButton("plus", "Share", () => askShare({ documents: [id] }), { "data-key": "share" }), h("div.chips", chips));
 }
 
 function facts(shown) {
   const link = (label, href) => label && h("a", { href }, label);
   const camera = shown.model?.startsWith(shown.make?.split(" ")[0]) ? shown.model : [shown.make, shown.model].join(" ").trim();
   const size = joined(shown.width && `${shown.width} × ${shown.height}`, shown.duration && clock(shown.duration), shown.size && bytes(shown.size));
+  const place = shown.place?.split("/").reverse().join(", ") ?? "Photos nearby";
   return [
     ["calendar", shown.captured && link(wallTime(shown.captured), searchAddress(term("taken", shown.captured.slice(0, 10)))), shown.utc_offset && `UTC${shown.utc_offset}`],
     ...shown.artist.map((artist) => ["person", link(artist, address("/music", { artist }))]),
     ["album", link(shown.album, address("/music", { album: shown.id })), joined(shown.track && `Track ${shown.track}`, shown.year, shown.genre)],
     ["camera", link(camera, searchAddress(term("camera", shown.model ?? shown.make)))],
-    ["place", shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", ")],
-    ["pen", shown.creator.join(", ") || shown.rights, shown.creator.length && shown.rights],
-    [shown.kind === "audio" ? "music" : "photo", shown.name, size],
+    ["place", shown.gps && link(place, searchAddress(term("near", shown.gps.join()))), shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", ")],
+    ["pen", shown.creator.join(", ")],
+    [{ audio: "music", text: "text" }[shown.kind] ?? "photo", shown.name, size],
+    ["share", !shown.access.own && `Shared by ${shown.owner}`],
     ...(shown.locations ?? []).map(({ path, source, available }) => [available ? "disk" : "offline", source, path]),
     ...shown.companions.map(({ id, path }) => ["copy", link(path.split(/[\\/]/).at(-1), `/documents/${id}`), "Taken with it"]),
   ];
 }
 
-/** The file's own tags, fetched when asked for. */
-function everyTag({ id }) {
-  const list = h("dl.original");
-  const ontoggle = async () => {
-    const { original } = await get(documentAddress(id), { original: true });
-    fill(list, Object.entries(original).map(([name, values]) => [h("dt", name), h("dd", values.join(", "))]));
-  };
-  return h("details", { ontoggle }, h("summary", "All metadata in the file"), list);
+async function everyTag({ id }, signal) {
+  const { original } = await get(documentAddress(id), { original: true }, signal);
+  const entries = Object.entries(original).map(([name, values]) => [h("dt", name), h("dd", values.join(", "))]);
+  return entries.length ? h("dl.original", entries) : h("p.muted", "It holds none.");
 }

@@ -1,53 +1,66 @@
 // A photo: its thumbnail at once, then as sharp a picture as the zoom needs, with regions over it.
 
-import { askTag } from "../annotate/tags.js";
+import { askAnnotation } from "../annotate/annotations.js";
 import { documentAddress } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { titleOf } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
 import { navigate } from "../core/router.js";
 import { button, iconButton } from "../ui/controls.js";
-import { empty } from "../ui/states.js";
 import { boxStyle, marquee } from "./marquee.js";
+import { mayAdd } from "./said.js";
 import { zoomable } from "./zoom.js";
 
 const SHOWN_BY_BROWSERS = /\.(jpe?g|png|webp|gif|avif)$/i;
 const MEGAPIXELS = [4, 16, 64];
 
-export const hiddenStage = () => ({
-  element: h("div.stage", empty("offline", "Not shared with you", "You may know of this item, but not see or hear it. Ask its owner.")),
-});
-
-export function photoStage(shown, signal, { swiped }) {
-  if (!shown.thumbnail) return hiddenStage();
+export function photoStage(shown, signal, { hit, swiped }) {
   const picture = h("img", { src: documentAddress(shown.id, "thumbnail"), alt: shown.caption || titleOf(shown), draggable: "false" });
   const [regions, prompt] = [h("div.regions"), h("div.prompt")];
   const frame = h("div.frame", picture, regions);
   const element = h("div.stage.picture", frame, prompt);
-  const keys = zoomable(element, frame, shown, signal, { swiped, zoomed: sharpener(shown, picture, signal) });
-  const size = [shown.width, shown.height, shown.width, shown.height];
-  const tool = iconButton("box", "Draw a box", () => keys.b(), { "aria-pressed": false });
+  // Without the right to its details, a photo's size is not told, and its thumbnail gives the shape.
+  const size = { width: shown.width ?? 4000, height: shown.height ?? 3000 };
+  const zoom = zoomable(element, frame, size, signal, { swiped, zoomed: sharpener(shown, size, picture, signal) });
+  if (!shown.width) picture.onload = () => ((size.height = (size.width * picture.naturalHeight) / picture.naturalWidth), zoom[0]());
+  const scale = (i) => (i % 2 ? size.height : size.width);
+
   let layer = null;
-  keys.b = () => {
+  const drawBox = () => {
     layer?.remove();
     layer = layer ? null : frame.appendChild(marquee());
-    layer?.firstChild.focus();
+    (layer?.firstChild ?? tool).focus();
     tool.ariaPressed = Boolean(layer);
-    const region = () => layer.box.map((part, i) => Math.max(Math.round(part * size[i]), i > 1 ? 1 : 0));
-    const find = () => navigate(searchAddress("", { like: shown.id, region: region().join() }));
-    const name = () => (askTag([shown], region()), keys.b());
-    fill(prompt, layer && [h("span", "Drag to draw a box"), button("Search by it", find, { primary: true }), button("Tag it", name), iconButton("close", "Cancel", keys.b)]);
+    const box = () => layer.box.map((part, i) => Math.max(Math.round(part * scale(i)), i > 1 ? 1 : 0));
+    const find = button("Search by it", () => navigate(searchAddress("", { like: shown.id, region: box().join() })), { primary: true });
+    const say = () => {
+      const position = { box: box() };
+      drawBox();
+      askAnnotation("Annotate this region", [shown], ["person", "tag", "thing", "comment", "rating"], position);
+    };
+    fill(prompt, layer && [h("span", "Drag to draw a box"), find, mayAdd(shown) && button("Annotate it", say), iconButton("close", "Cancel", drawBox)]);
   };
+  const tool = shown.width && iconButton("box", "Draw a box", drawBox, { "aria-pressed": false });
   prompt.addEventListener("pointerdown", (event) => event.preventDefault());
-  const zooms = [iconButton("minus", "Zoom out", keys["-"]), iconButton("plus", "Zoom in", keys["+"])];
-  for (const control of zooms) control.classList.add("wide-only");
-  const update = ({ tags }) =>
-    fill(regions, tags.filter((tag) => tag.region).map(({ name, region }) => h("div.region", { style: boxStyle(region.map((part, i) => part / size[i])) }, h("span", name))));
-  return { element, keys, tools: [zooms, tool], update };
+  element.addEventListener("keydown", (event) => event.key === "Escape" && layer && (event.preventDefault(), drawBox()));
+
+  const outline = (name, box) => h("div.region", { style: boxStyle(box.map((part, i) => part / scale(i))) }, h("span", name));
+  const update = ({ said }) =>
+    fill(regions, said.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))), hit?.region && outline("The match", hit.region));
+  const zooms = h("span.wide-only", iconButton("minus", "Zoom out", zoom["-"]), iconButton("plus", "Zoom in", zoom["+"]));
+  return { element, keys: { ...zoom, b: tool && drawBox }, tools: [zooms, tool], update };
+}
+
+/** The box of a position that is one, or that is a point or closed curves. */
+function boxOf(position) {
+  const points = position?.point ?? position?.splines?.flat();
+  if (!points) return position?.box;
+  const [xs, ys] = [0, 1].map((axis) => points.filter((_, i) => i % 2 === axis));
+  return [Math.min(...xs), Math.min(...ys), Math.max(...xs) - Math.min(...xs), Math.max(...ys) - Math.min(...ys)];
 }
 
 /** Returns what to call with the width on screen. The file itself is used if the browser reads it and it is not huge. */
-function sharpener({ id, name, width, height, available }, picture, signal) {
+function sharpener({ id, name, available }, { width, height }, picture, signal) {
   const megapixels = (width * height) / 1e6;
   let asked = available ? 0 : Infinity;
   let direct = SHOWN_BY_BROWSERS.test(name) && megapixels <= MEGAPIXELS.at(-1);

@@ -1,8 +1,9 @@
 // One document, over the view that it was chosen in.
 
-import { actionsFor, askForget } from "../annotate/actions.js";
-import { FAVOURITES, collect, uncollect } from "../annotate/collections.js";
-import { documentAddress, get } from "../core/api.js";
+import { askForget, keepEntry, queueEntry } from "../annotate/actions.js";
+import { FAVOURITES, askCollection, collect, collectionWord, uncollect } from "../annotate/collections.js";
+import { shareEntries } from "../annotate/sharing.js";
+import { documentAddress } from "../core/api.js";
 import { fill, h, keyIsTaken } from "../core/dom.js";
 import { on } from "../core/events.js";
 import { titleOf } from "../core/format.js";
@@ -11,13 +12,18 @@ import { navigate } from "../core/router.js";
 import { current as grid } from "../grid/grid.js";
 import { isPicture } from "../grid/layout.js";
 import { iconButton, menuButton } from "../ui/controls.js";
-import { failure } from "../ui/states.js";
-import { details } from "./details.js";
+import { empty, failure } from "../ui/states.js";
+import { described, details } from "./details.js";
 import { photoStage } from "./photo.js";
 import { soundStage } from "./sound.js";
+import { textStage } from "./text.js";
 import { videoStage } from "./video.js";
 
-const STAGES = { photo: photoStage, video: videoStage, audio: soundStage };
+const STAGES = { photo: photoStage, video: videoStage, audio: soundStage, text: textStage };
+
+const hiddenStage = () => ({
+  element: h("div.stage", empty("shield", "Only its details are shared", "To see or hear it, ask its owner.")),
+});
 
 const close = () => (history.state?.behind ? history.back() : navigate("/", { replace: true }));
 
@@ -44,22 +50,25 @@ export async function open(overlay, id, signal) {
   });
   const back = iconButton("back", "Back", close, { "data-key": "back" });
   try {
-    const shown = await get(documentAddress(id), {}, signal);
-    const stage = STAGES[shown.kind](shown, signal, { swiped: (step) => keys[step < 0 ? "ArrowLeft" : "ArrowRight"]?.() });
+    const [shown, hit] = await Promise.all([described(id, signal), index != null && grid.results.at(index)]);
+    if (signal.aborted) return;
+    const swiped = (step) => keys[step < 0 ? "ArrowLeft" : "ArrowRight"]?.();
+    const stage = (shown.access.content === "view" ? STAGES[shown.kind] : hiddenStage)(shown, signal, { hit, swiped });
+    const why = hit && grid.options.why && (() => grid.options.why(hit));
     const [tools, aside] = [h("div.actions"), h("aside.details", { "aria-label": "Details" })];
     const viewer = h("main.viewer", { tabindex: -1 }, h("div.scene", h("div.bar", back, tools), stage.element, left, right), aside);
     const draw = (now) =>
       keepingFocus(overlay, () => {
         document.title = `${titleOf(now)} · Humlens`;
         fill(tools, toolbar(now, stage, viewer, keys));
-        fill(aside, details(now, stage, signal));
+        fill(aside, details(now, why, signal));
         stage.update?.(now);
       });
     draw(shown);
     viewer.classList.toggle("bare", localStorage.details === "hidden");
     keepingFocus(overlay, () => fill(overlay, viewer));
     Object.assign(keys, stage.keys);
-    on("changed", () => get(documentAddress(id), {}, signal).then(draw, () => {}), signal);
+    on("changed", () => described(id, signal).then(draw, () => {}), signal);
   } catch (error) {
     if (error.status === undefined) throw error;
     fill(overlay, h("main.viewer.bare", h("div.scene", h("div.bar", back), failure(error, () => navigate(location.pathname, { index })), left, right)));
@@ -79,9 +88,12 @@ function toolbar(shown, stage, viewer, keys) {
   keys.f = () => (loved ? uncollect : collect)(FAVOURITES, [shown]);
   keys.i = () => (localStorage.details = viewer.classList.toggle("bare") ? "hidden" : "shown");
   const more = () => [
-    ...actionsFor([shown]).filter(([symbol]) => !["heart", "trash"].includes(symbol)),
-    ["download", "Download", documentAddress(shown.id, "content"), { download: shown.name }],
-    shown.locations && ["trash", "Forget", () => askForget([shown], close)],
+    ["album", `Add to ${collectionWord([shown])}`, () => askCollection([shown])],
+    queueEntry([shown]),
+    ...(shown.access.own ? shareEntries({ documents: [shown.id] }) : []),
+    shown.access.content === "view" && ["download", "Download", documentAddress(shown.id, "content"), { download: shown.name }],
+    shown.access.own && keepEntry([shown], shown.state === "always on line"),
+    shown.access.own && ["trash", "Forget", () => askForget([shown], close)],
   ];
   return [
     stage.tools,

@@ -6,11 +6,12 @@ const STEP = 1.5;
 const SWIPE_PIXELS = 60;
 
 /** Keeps `frame` fitted in `stage` at the picture's shape. `zoomed` learns how many pixels wide it is shown. */
-export function zoomable(stage, frame, { width, height }, signal, { swiped, zoomed }) {
+export function zoomable(stage, frame, size, signal, { swiped, zoomed }) {
   let [scale, x, y] = [1, 0, 0]; // x and y move the picture's centre from the stage's
   const pointers = new Map();
 
   function apply() {
+    const { width, height } = size;
     const fit = Math.min(stage.clientWidth / width, stage.clientHeight / height, 3);
     scale = clamp(scale, 1, Math.max(4, 3 / fit));
     const [across, down] = [width * fit * scale, height * fit * scale];

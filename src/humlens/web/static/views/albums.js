@@ -1,6 +1,7 @@
 // Albums, playlists, favourites and saved searches: all of them, or the one that `name` names.
 
 import { FAVOURITES, deleteCollection, reorder } from "../annotate/collections.js";
+import { shareEntries } from "../annotate/sharing.js";
 import { address, get, patch, put, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, count, titleOf } from "../core/format.js";
@@ -56,12 +57,16 @@ async function one(name, signal) {
     index > 0 && mover(hit.kind === "audio" ? "up" : "left", "earlier", hit, index),
     index + 1 < results.total && mover(hit.kind === "audio" ? "down" : "right", "later", hit, index + 2),
   ];
-  const entries = () => [["pen", "Rename", () => rename(name)], ["trash", "Delete", () => discard(collection)]];
+  const entries = () => [
+    ...shareEntries(listed ? { collection: name } : { query: term("in", name) }),
+    !favourites && ["pen", "Rename", () => rename(name)],
+    !favourites && ["trash", "Delete", () => discard(collection)],
+  ];
   const advice = favourites ? "Press the heart on a photo or track to keep it here." : "Select photos or tracks anywhere, and add them to it.";
   return {
     title,
     content: [
-      heading(title, collection.query ?? count(results.total, "item"), first?.kind === "audio" && playButtons(results), !favourites && menuButton("More", entries)),
+      heading(title, collection.query ?? count(results.total, "item"), first?.kind === "audio" && playButtons(results), (first || !favourites) && menuButton("More", entries)),
       first
         ? new Grid(results, signal, listed ? { collection: name, extras } : {}).element
         : empty(favourites ? "heart" : "album", "Nothing here yet", advice, button("Go to your photos", "/")),

@@ -1,12 +1,13 @@
 // The sources' folders, as they are on disk.
 
+import { shareEntries } from "../annotate/sharing.js";
 import { address, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
 import { Grid } from "../grid/grid.js";
 import { Results } from "../grid/results.js";
-import { button, card, cards, cover, heading } from "../ui/controls.js";
+import { button, card, cards, cover, heading, menuButton } from "../ui/controls.js";
 import { empty } from "../ui/states.js";
 
 export default async function folders(parameters, signal) {
@@ -21,7 +22,7 @@ export default async function folders(parameters, signal) {
     title,
     content: [
       path && h("nav.crumbs", { "aria-label": "Above this folder" }, above),
-      heading(title, results && count(results.total, "item"), query && button("Search in here", searchAddress(query), { symbol: "search" })),
+      heading(title, results && count(results.total, "item"), query && [button("Search in here", searchAddress(query), { symbol: "search" }), menuButton("More", () => shareEntries({ folder: path }))]),
       items.length > 0 && cards("Folders", items),
       results && new Grid(results, signal).element,
       !path && !items.length && empty("folder", "No folders yet", "Folders that you add or upload to appear here.", button("Add a folder", "/library", { primary: true })),

@@ -1,24 +1,32 @@
 // Sources and their state, indexing, files that failed, and what was forgotten.
 
-import { absent, address, get, patch, post, remove } from "../core/api.js";
+import { address, get, patch, post, remove } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { on } from "../core/events.js";
-import { capital, count, joined, moment, number } from "../core/format.js";
+import { bytes, capital, count, joined, listed, moment, number } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { searchAddress } from "../core/query.js";
 import { refresh } from "../core/router.js";
+import { visitor } from "../core/session.js";
 import { progressBar, progressInWords, watchActivity } from "../ui/activity.js";
-import { button, field, heading, iconButton, panel, row, rows } from "../ui/controls.js";
+import { button, field, heading, iconButton, panel, row, rows, select } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { notice } from "../ui/states.js";
 import { done } from "../ui/toasts.js";
 
 const ANALYSES = { mpeg7: "Colours and edges", embedding: "What photos show", fingerprint: "Duplicates" };
+const LOGIN = {
+  name: "User name, or S3 access key",
+  password: "Password, or S3 secret",
+  identity: "SFTP: the path of a private key",
+  host_key: "SFTP: the server's fingerprint",
+  endpoint: "S3: a server other than Amazon's",
+};
 const KINDS = { photo: "photo", video: "video", audio: "track", text: "text" };
 
 export default async function library(parameters, signal) {
-  const [status, sources, forgotten, activity] = await Promise.all(
-    ["status", "sources", "forgotten", "indexing"].map((name) => get(`/api/${name}`, {}, signal).catch(absent)),
+  const [status, sources, forgotten, activity, kept, { administrator }] = await Promise.all(
+    ["status", "sources", "forgotten", "indexing", "kept", "session"].map((name) => get(`/api/${name}`, {}, signal)),
   );
   on("indexed", ({ finished }) => finished && refresh(), signal);
   const kinds = Object.entries(status.kinds).map(([kind, total]) => count(total, KINDS[kind] ?? kind));
@@ -29,9 +37,10 @@ export default async function library(parameters, signal) {
       heading("Library", joined(kinds) || "Empty so far"),
       status.offline > 0 && notice([h("a", { href: searchAddress("is:offline") }, count(status.offline, "item")), " off line. Connect their disks, then scan."], "offline"),
       !status.model && notice("The model is missing, so words match only names and tags. Run ‘humlens model’ to fetch it."),
-      sourcesPanel(sources, Boolean(activity)),
-      panel("Indexing", activity && activityLine(activity, signal), coverage(status.analysis)),
-      status.failures.length > 0 && failuresPanel(status.failures, Boolean(activity)),
+      sourcesPanel(sources, administrator),
+      panel("Indexing", activityLine(activity, administrator, signal), coverage(status.analysis)),
+      status.failures.length > 0 && failuresPanel(status.failures),
+      kept.copies > 0 && panel("Always on line", h("p", h("a", { href: searchAddress("is:kept") }, count(kept.copies, "item")), `, in ${bytes(kept.size)} of ${bytes(kept.limit)}.`)),
       forgotten.length > 0 && forgottenPanel(forgotten),
     ),
   };
@@ -39,7 +48,7 @@ export default async function library(parameters, signal) {
 
 const scan = (retry) => post(address("/api/indexing", { retry })).then(watchActivity);
 
-function activityLine(first, signal) {
+function activityLine(first, mayPause, signal) {
   const [words, notes] = [h("div.words"), h("div")];
   let now;
   const action = button("", () => (now.stage ? patch("/api/indexing", { paused: !now.paused }).then(watchActivity) : scan()), { "data-key": "scan" });
@@ -48,6 +57,7 @@ function activityLine(first, signal) {
     const state = now.stage ? joined(now.paused && "Paused", now.stage) : "Up to date";
     fill(words, h("strong", state), now.stage && [h("span.muted", progressInWords(now)), progressBar(now)]);
     fill(action, now.stage ? (now.paused ? "Resume" : "Pause") : "Scan now");
+    action.hidden = now.stage && !mayPause;
     fill(notes, now.notes?.map((note) => notice(note)));
   };
   show(first);
@@ -64,11 +74,11 @@ function coverage(analysis) {
 }
 
 function sourcesPanel(sources, mayAdd) {
-  const items = sources.map(({ name, path, reachable, files, scanned }) =>
+  const items = sources.map(({ name, path, reachable, files, scanned, problem }) =>
     row(
       icon(reachable ? "disk" : "offline"),
       h("a", { href: address("/folders", { path: name }) }, name),
-      [path, joined(reachable ? "On line" : "Off line: connect it, then scan", count(files, "file"), scanned && `scanned ${moment(scanned)}`)],
+      [path, joined(reachable ? "On line" : `Off line: it ${problem ?? "cannot be reached"}`, count(files, "file"), scanned && `scanned ${moment(scanned)}`)],
       iconButton("trash", `Remove ${name}`, () => removeSource(name)),
     ),
   );
@@ -76,13 +86,21 @@ function sourcesPanel(sources, mayAdd) {
   return panel("Sources", items.length ? rows("Sources", items) : h("p.muted", none), mayAdd && button("Add a folder", addSource, { symbol: "plus", primary: !items.length }));
 }
 
-function addSource() {
+async function addSource() {
+  const [users, me] = await Promise.all([get("/api/users"), visitor]);
   const inputs = [
     field("Folder or URL", h("input", { name: "path", required: true, placeholder: "~/Pictures" }), "As the machine that runs Humlens sees it. Its files are only read."),
     field("Names to skip", h("input", { name: "exclude", placeholder: "*.tmp, Screenshots" }), "Optional patterns, with commas between them."),
+    users.length > 1 && field("It belongs to", select(Object.fromEntries(users.map(({ name }) => [name, name])), me.name, { name: "user" })),
+    h(
+      "details",
+      h("summary", "Login, for an SFTP, WebDAV or S3 URL"),
+      h("div.stack", Object.entries(LOGIN).map(([name, label]) => field(label, h("input", { name, type: name === "password" && "password", autocomplete: "off" })))),
+    ),
   ];
-  ask("Add a folder", inputs, "Add", async ({ path, exclude }) => {
-    await post("/api/sources", { path: path.trim(), exclude: exclude.trim() ? exclude.split(",").map((pattern) => pattern.trim()) : null });
+  ask("Add a folder", inputs, "Add", async ({ path, exclude, user, ...typed }) => {
+    const login = Object.entries(typed).filter(([, value]) => value);
+    await post("/api/sources", { path: path.trim(), user, exclude: exclude ? listed(exclude) : null, login: login.length ? Object.fromEntries(login) : null });
     done("Added. Indexing has begun.");
     watchActivity();
   });
@@ -95,12 +113,12 @@ function removeSource(name) {
   });
 }
 
-const failuresPanel = (failures, mayRetry) =>
+const failuresPanel = (failures) =>
   panel(
     `${count(failures.length, "file")} could not be read`,
     rows("Failed files", failures.map(({ path, reason }) => row(icon("warning"), path, [capital(reason)]))),
     h("p.muted", "Each is tried again when it changes."),
-    mayRetry && button("Try again now", () => scan(true), { symbol: "refresh" }),
+    button("Try again now", () => scan(true), { symbol: "refresh" }),
   );
 
 function forgottenPanel(forgotten) {

@@ -14,23 +14,23 @@ const ARRANGEMENTS = { "By meaning": "meaning", "By colour": "colour", "By textu
 export default async function map(parameters, signal) {
   const { by, side, cells } = await get("/api/map", { by: parameters.get("by") }, signal);
   const chosen = cells.find(({ query }) => query === parameters.get("cell"));
-  const links = cells.map((cell) =>
+  const link = (cell) =>
     h(
-      "li",
-      { style: { gridArea: `${3 * cell.row + 1} / ${2 * cell.column + (cell.row % 2) + 1} / span 4 / span 2` } },
-      h(
-        "a",
-        {
-          href: address("/map", { by, cell: cell.query }),
-          "data-key": cell.query,
-          "aria-current": cell === chosen,
-          "aria-label": `Row ${cell.row + 1}, column ${cell.column + 1}: ${count(cell.count, "photo")}`,
-        },
-        cover(cell.cover),
-        h("span.count", number(cell.count)),
-      ),
-    ),
-  );
+      "a",
+      {
+        href: address("/map", { by, cell: cell.query }),
+        "data-key": cell.query,
+        "aria-current": cell === chosen,
+        "aria-label": `Row ${cell.row + 1}, column ${cell.column + 1}: ${count(cell.count, "photo")}`,
+      },
+      cover(cell.cover),
+      h("span.count", number(cell.count)),
+    );
+  const links = Array.from({ length: side * side }, (_, node) => {
+    const [row, column] = [Math.floor(node / side), node % side];
+    const cell = cells.find((one) => one.row === row && one.column === column);
+    return h("li", { "aria-hidden": !cell, style: { gridArea: `${3 * row + 1} / ${2 * column + (row % 2) + 1} / span 4 / span 2` } }, cell && link(cell));
+  });
   const parts = Object.fromEntries(Object.entries(ARRANGEMENTS).map(([label, space]) => [label, address("/map", { by: space })]));
   const advice = by === "meaning" ? "The model has not analysed any photos yet. The map by colour works without it." : "Add some photos, and they are laid out here.";
   const opened = chosen

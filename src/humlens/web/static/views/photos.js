@@ -22,7 +22,7 @@ export default async function photos(parameters, signal) {
   followIndexing(results.total, signal);
   if (!months.length) {
     const advice = "Add a folder or upload some. They appear here as soon as indexing has seen them.";
-    return { title: "Photos", content: empty("photo", "No photos yet", advice, button("Add a folder", "/library", { primary: true }), button("Go to music", "/music")) };
+    return { title: "Photos", content: empty("photo", "No photos yet", advice, button("Add a folder", "/library", { primary: true }), button("Upload", "/upload")) };
   }
   const sections = sectionsOf(months);
   const grid = new Grid(results, signal, { sections });
