@@ -3,4 +3,8 @@ from .notes import Note as Note
 from .notes import hz_to_midi as hz_to_midi
 from .notes import midi_to_hz as midi_to_hz
 from .signals import Sound as Sound
+from .tonality.estimates import KeyEstimate as KeyEstimate
+from .tonality.methods import key as key
+from .tonality.names import Key as Key
+from .tonality.names import parse_key as parse_key
 from .transcription.methods import melody as melody

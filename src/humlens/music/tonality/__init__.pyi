@@ -1,0 +1,17 @@
+from .chroma import chromagram as chromagram
+from .ear import nerve_image as nerve_image
+from .estimates import KeyEstimate as KeyEstimate
+from .estimates import KeySpan as KeySpan
+from .induction import induced_images as induced_images
+from .key_tree import Cluster as Cluster
+from .key_tree import KeyTree as KeyTree
+from .key_tree import cadence_tree as cadence_tree
+from .labels import labelled_clips as labelled_clips
+from .methods import key as key
+from .names import KEYS as KEYS
+from .names import Key as Key
+from .names import parse_key as parse_key
+from .plots import draw_timeline as draw_timeline
+from .templates import DistanceModel as DistanceModel
+from .templates import shepard_basis as shepard_basis
+from .templates import shepard_cadence as shepard_cadence

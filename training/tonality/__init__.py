@@ -1,0 +1,1 @@
+"""Builds the models of key finding. Run `python -m training.tonality --help`."""
