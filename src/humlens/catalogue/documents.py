@@ -8,7 +8,7 @@ import sqlite3
 import time
 import zlib
 
-from humlens.catalogue import gazetteer, mirroring
+from humlens.catalogue import gazetteer, keys, mirroring
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import documents_at
@@ -106,6 +106,8 @@ def refresh(db: Database, document: int) -> None:
         metadata = mirroring.corrected(metadata, standing, row["owner"])
         gazetteer.locate(db, document, metadata.gps)
     db.update("descriptions", document, merged=metadata.to_json())
+    if row["kind"] == "audio":
+        keys.settle(db, document)
 
     names = [readable(posixpath.basename(os.fsdecode(place["path"]))) for place in files]
     modified = places[0]["modified"] // 10**9

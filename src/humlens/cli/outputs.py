@@ -1,14 +1,18 @@
 """What the verbs that write files of results share: their options, and writing without harm."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from humlens.cli.common import FAILED, SOME_FILES_FAILED, print_json, warn
 from humlens.errors import HumlensError, MediaError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Report = dict[str, Any]
 Writer = Callable[[Path], object]
@@ -36,6 +40,12 @@ def refuse_to_replace(paths: Iterable[Path]) -> None:
             raise HumlensError(f"{path} is there already. Name another --output, or pass --overwrite.")
 
 
+def save_figure(figure: "Figure", path: Path) -> None:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a title in a script that the font lacks
+        figure.savefig(path, pil_kwargs={"compress_level": 3})
+
+
 def write_each(
     files: Sequence[Path],
     work: Callable[[Path], tuple[Report, Iterable[Writer]]],
@@ -60,7 +70,8 @@ def write_each(
         except (MediaError, OSError) as error:
             warn(f"Error: {error}")
             continue
-        output.mkdir(parents=True, exist_ok=True)
+        if paths:
+            output.mkdir(parents=True, exist_ok=True)
         for path, write in zip(paths.values(), writers, strict=True):
             write(path)
         reports.append({"path": str(file), **report, **{key: str(path) for key, path in paths.items()}})

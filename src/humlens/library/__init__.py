@@ -5,6 +5,7 @@ from humlens.library.browsing import Browsing
 from humlens.library.collecting import Collecting
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
+from humlens.library.keying import Keying
 from humlens.library.knowing import Knowing
 from humlens.library.maintaining import Maintaining
 from humlens.library.melodies import Melodies
@@ -24,6 +25,7 @@ class Library(
     Collecting,
     Forgetting,
     Indexing,
+    Keying,
     Maintaining,
     Melodies,
     Teaching,

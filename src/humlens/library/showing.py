@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from humlens.catalogue import annotations, documents, files, rights, tags
+from humlens.catalogue import annotations, documents, files, keys, rights, tags
 from humlens.catalogue.cache import cached_file
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import locations_of
@@ -48,6 +48,8 @@ class Showing(Base):
             shown["access"] = rights.rights_on(self.db, self.user, number) | {"own": own}
             if rights.has(self.db, self.user, Right.METADATA, number):
                 shown |= self._metadata(number, lead)
+                if hit.kind == "audio":
+                    shown |= keys.keys_of(self.db, number).summary()
                 if original:
                     shown["original"] = documents.original_of(self.db, number, paths=own)
             if own:

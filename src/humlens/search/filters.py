@@ -21,6 +21,7 @@ SORTS = {
     "year": "d.year",
     "rating": "d.rating",
     "duration": "d.duration",
+    "key": "d.wheel",
     "size": "d.size",
     "added": "d.added",
     "modified": "d.modified",

@@ -9,6 +9,7 @@ from functools import partial
 from humlens.catalogue import documents
 from humlens.catalogue.rights import Right, listed
 from humlens.media.metadata import Metadata
+from humlens.music.tonality.names import WHEEL
 from humlens.search.fields.tagged import TAG_FIELDS
 from humlens.search.query import term
 from humlens.search.scope import Scope, Sql
@@ -42,6 +43,10 @@ def _column(column: str, right: Right, scope: Scope, where: Sql) -> Counts:
         f"SELECT {column} AS v, count(*) FROM documents d WHERE {_among(scope, where, right)} AND v NOT NULL GROUP BY v"
     )
     return [(str(value), count) for value, count in scope.db.run(sql, *where.values)]
+
+
+def _keys(scope: Scope, where: Sql) -> Counts:
+    return [(str(WHEEL[int(place)]), count) for place, count in _column("d.wheel", Right.METADATA, scope, where)]
 
 
 def _described(column: str, spelled: Callable[[Metadata], list[str | None]], scope: Scope, where: Sql) -> Counts:
@@ -88,6 +93,7 @@ COUNTED: dict[str, tuple[str, Callable[[Scope, Sql], Counts]]] = {
     "artist": ("Artist", partial(_described, "artist_key", lambda said: [*said.artist, said.album_artist])),
     "album": ("Album", partial(_described, "album_key", lambda said: [said.album])),
     "genre": ("Genre", partial(_described, "genre_key", lambda said: [*said.genre])),
+    "key": ("Key", _keys),
     "rating": ("Rating", partial(_column, "CASE WHEN d.rating > 0 THEN printf('%g', d.rating) END", Right.METADATA)),
 }
 """For each field that has facets: their title, and what counts them."""
