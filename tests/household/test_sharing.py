@@ -162,6 +162,33 @@ def test_folder_names_stay_with_the_owner(people, media):
     assert not bob.find("divorce") and not bob.find("folder:divorce")
 
 
+def test_a_shared_document_does_not_name_a_private_one(people, photos):
+    ann, bob, _ = people
+    shared, private = (ann.show(path)["id"] for path in photos[:2])
+    ann.share(shared, private, to="bob", content="view", metadata="change")
+    ann.add_property("echoes")
+    ann.state(shared, "echoes", private)
+    bob.annotate(shared, "thumbnail", private)
+
+    def told():
+        with pytest.raises(NotFoundError) as hint:
+            bob.unannotate(shared, "thumbnail", "nothing")
+        graph = bob.sparql("SELECT ?o { ?s ?p ?o }").content
+        answers = (bob.statements(shared), bob.annotations(shared), bob.history(), hint.value, graph)
+        return [private in str(answer) for answer in answers]
+
+    assert all(told())
+    ann.unshare(private, to="bob")
+    assert not any(told())
+
+
+def test_ids_do_not_count_what_others_do(people, photos):
+    ann = people[0]
+    first, second = (ann.tag(photos[0], name) for name in ("one", "two"))
+    one, two = (annotation["id"] for annotation in ann.annotations(photos[0]))
+    assert second > first > 10**9 and two - one > 100
+
+
 def test_the_same_bytes_are_two_documents(people, photos, tmp_path):
     ann, bob, _ = people
     ann.tag(photos[0], "mine")

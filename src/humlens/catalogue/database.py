@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,12 @@ FILE_NAME = "catalogue.sqlite"
 
 _APPLICATION_ID = int.from_bytes(b"HmLn")
 _BUSY_SECONDS = 60
+# Ids that users see follow the clock. Counted ones would tell by their gaps how much others do in private.
+_ADVANCE_IDS = (
+    "UPDATE sqlite_sequence SET seq = max(seq, iif(name = 'changes', ?1 / 1000, ?1)) "
+    "WHERE name IN ('annotations', 'changes')"
+)
+_EPOCH_MICROSECONDS = 1_750_000_000 * 10**6
 _CACHED_VALUES = 64
 
 
@@ -142,6 +149,7 @@ class Database:
         self._local.writing = True
         try:
             self.run("BEGIN IMMEDIATE")
+            self.run(_ADVANCE_IDS, time.time_ns() // 1000 - _EPOCH_MICROSECONDS)
             yield
             if self.value("SELECT 1 FROM unsettled"):
                 from humlens.catalogue.audiences import settle

@@ -7,6 +7,7 @@ from typing import Any
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right, permits
+from humlens.ontology.terms import DOCUMENTS
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,25 @@ class Change:
         self.db.insert("history", change=self.id, step=self.steps, document=document, **columns)
 
 
+def tells_nothing(user: User, term: str) -> str:
+    """A condition on the SQL value `term`, an RDF term: it is no document, or one that the user knows of."""
+    prefix = DOCUMENTS[""][:-1]
+    return (
+        f"(substr({term}, 1, {len(prefix)}) IS NOT '{prefix}' OR EXISTS (SELECT 1 FROM documents d "
+        f"WHERE d.id = rtrim(substr({term}, {len(prefix) + 1}), '>') AND {permits(user, Right.KNOW)}))"
+    )
+
+
 def readable_by(user: User) -> str:
     """A condition on a step `h`, its change `c` and its document `d`: what was removed stays with author and owner."""
+    named = (
+        f"iif(json_extract(h.item, '$.kind') = 'thumbnail', '{DOCUMENTS[''][:-1]}' || json_extract(h.item, '$.value'), "
+        "json_extract(h.item, '$.triple[2]'))"
+    )
     return (
         f"(CASE WHEN h.document IS NULL THEN c.author = {user.id} "
-        f"ELSE {permits(user, Right.METADATA)} AND {user.id} IN (c.author, d.owner) END)"
+        f"ELSE {permits(user, Right.METADATA)} AND {user.id} IN (c.author, d.owner) "
+        f"AND {tells_nothing(user, named)} END)"
     )
 
 

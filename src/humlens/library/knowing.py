@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from humlens.catalogue import rights
-from humlens.catalogue.history import Change
+from humlens.catalogue.history import Change, tells_nothing
 from humlens.catalogue.rights import Right, listed
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.tagging import Tagging
@@ -84,7 +84,7 @@ class Knowing(Tagging):
             if about is not None and (number := self._document_named(str(about), Right.METADATA)):
                 rows = self.db.all(
                     "SELECT DISTINCT d.id, predicate, object FROM statements JOIN documents d ON d.n = document "
-                    "WHERE document = ?",
+                    f"WHERE document = ? AND {tells_nothing(self.user, 'object')}",
                     number,
                 )
                 return [Statement(id, short(predicate), short(value)) for id, predicate, value in rows]

@@ -78,11 +78,7 @@ class Tagging(Base):
         with self.db.read():
             number = self._lead(document, Right.METADATA)
             metadata = documents.metadata_of(self.db, self._document(document))
-            rows = self.db.all(
-                f"{annotations.SELECT} WHERE a.document = ? AND NOT a.removed AND "
-                f"{annotations.showable(self.user)} ORDER BY a.id",
-                number,
-            )
+            rows = self._showable(number)
             may_add, may_change = (rights.has(self.db, self.user, right, number) for right in (Right.ADD, Right.CHANGE))
         return [
             {"id": row.id}
@@ -90,8 +86,12 @@ class Tagging(Base):
             | {"position": row.said.position and row.said.position.in_pixels(metadata.width or 0, metadata.height or 0)}
             | {"author": row.author_name, "credit": row.credit, "origin": row.origin, "created": row.created}
             | {"removable": may_change or (may_add and row.author == self.user.id)}
-            for row in map(annotations.from_row, rows)
+            for row in rows
         ]
+
+    def _showable(self, number: int) -> list[Stored]:
+        where = f"a.document = ? AND NOT a.removed AND {annotations.showable(self.user)}"
+        return [*map(annotations.from_row, self.db.all(f"{annotations.SELECT} WHERE {where} ORDER BY a.id", number))]
 
     def unannotate(
         self, document: Selection, kind: str | None = None, *values: str, ids: Sequence[int] = ()
@@ -104,7 +104,7 @@ class Tagging(Base):
             raise UsageError(f"Say which kind of annotation to remove, or give its id. {suggestion(kind or '', KINDS)}")
         with self.db.write():
             numbers = {self._lead(one, Right.ADD) for one in _each(document)}
-            rows = [(number, row) for number in numbers for row in annotations.of(self.db, number)]
+            rows = [(number, row) for number in numbers for row in self._showable(number)]
             rows = [
                 (n, row) for n, row in rows if kind in (None, row.said.kind) or (kind == "tag" and row.said.context)
             ]

@@ -82,3 +82,6 @@ END;
 
 CREATE TRIGGER lead_changed AFTER UPDATE OF lead ON documents
 BEGIN INSERT INTO unsettled (document) VALUES (new.n); END;
+
+-- Each change advances these, from the very first.
+INSERT INTO sqlite_sequence VALUES ('annotations', 0), ('changes', 0);

@@ -310,7 +310,8 @@ class Describer:
 
     def _statements(self) -> Described:
         tables = "statements s CROSS JOIN documents d ON d.n = s.document"
-        for number, node, predicate, value in self._rows("s.predicate, s.object", tables, Right.METADATA):
+        known = f"AND {history.tells_nothing(self.user, 's.object')}"
+        for number, node, predicate, value in self._rows("s.predicate, s.object", tables, Right.METADATA, known):
             yield number, [(node, predicate, value)]
 
     def _features(self) -> Described:

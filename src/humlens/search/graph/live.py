@@ -16,9 +16,15 @@ from humlens.catalogue.statements import Knowledge, knowledge
 from humlens.ontology import owl
 from humlens.ontology.reasoner import Reasoner, Rule, is_variable
 from humlens.ontology.syntax import quads
-from humlens.ontology.terms import TYPE, Triple, key_of
+from humlens.ontology.terms import DOCUMENTS, TYPE, Triple, key_of
 from humlens.ontology.vocabulary import shipped
 from humlens.search.graph.describing import Describer
+
+# The documents whose description depends on the rights on another. Every such statement was once a step.
+_NAMING_OTHERS = (
+    "SELECT document FROM annotations WHERE kind = 'thumbnail' UNION SELECT document FROM history "
+    f"""WHERE document NOT NULL AND (instr(item, '{DOCUMENTS[""][:-1]}') OR instr(item, '"thumbnail"'))"""
+)
 
 
 class LiveGraph:
@@ -60,7 +66,7 @@ class LiveGraph:
         changed = set(self._db.column("SELECT document FROM revisions WHERE serial > ?", self._serial))
         if rights != self._rights:
             changed |= {int(item) // 4 for item in set(rights.split(",")) ^ set(self._rights.split(",")) if item}
-            changed.update(self._db.column("SELECT document FROM annotations WHERE kind = 'thumbnail'"))
+            changed.update(self._db.column(_NAMING_OTHERS))
         old = [triple for number in changed for triple in self._parts.pop(number, ())]
         new = self._describe(changed, self._needed) if changed else []
         if known is not self._known:
