@@ -6,12 +6,21 @@ from typing import Any
 
 import onnxruntime
 
+from humlens.cores import usable_cores
+from humlens.errors import UnavailableError
 
-def open_network(path: Path) -> Any:
-    """An ONNX Runtime session on the processor, with as many threads as `OMP_NUM_THREADS` allows."""
+
+def open_network(path: Path, *, gpu: bool = False) -> Any:
+    """An ONNX Runtime session, with as many threads as `OMP_NUM_THREADS` allows."""
     options = onnxruntime.SessionOptions()
     threads = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(threads) if threads.isdigit() else 0
+    options.intra_op_num_threads = int(threads) if threads.isdigit() else usable_cores()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    providers = ["CUDAExecutionProvider"] * gpu + ["CPUExecutionProvider"]
+    if providers[0] not in onnxruntime.get_available_providers():
+        raise UnavailableError(
+            "HUMLENS_DEVICE is 'cuda', but onnxruntime has no CUDA provider. Put onnxruntime-gpu in its place, "
+            "or unset the variable."
+        )
+    return onnxruntime.InferenceSession(path, options, providers)

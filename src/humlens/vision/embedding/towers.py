@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from humlens.cores import gpu_wanted
 from humlens.learn.networks import open_network
 from humlens.media.pictures import as_rgb
 from humlens.text import readable
@@ -26,7 +27,7 @@ class Sight:
 
 @cache
 def _session(tower: str) -> Any:
-    return open_network(prepare() / f"{tower}.onnx")
+    return open_network(prepare() / f"{tower}.onnx", gpu=gpu_wanted())
 
 
 def see(picture: np.ndarray) -> Sight:
