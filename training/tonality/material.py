@@ -39,4 +39,4 @@ def _keyless(seed: int) -> Keyless:
 
 def recorded(labels: Path) -> Iterator[tuple[Chromagram, int]]:
     for path, key in labelled_clips(labels):
-        yield chromagram(blocks_of(path, None, RATE)), key.number
+        yield chromagram(blocks_of(path, None, RATE, rough=True)), key.number

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain, groupby
 
 import av
 import numpy as np
@@ -15,6 +16,7 @@ from humlens.media.midi import is_midi, read_score
 from humlens.media.midi_sound import render
 
 BLOCK_SECONDS = 10
+_JOINED_SAMPLES = 1 << 15
 
 
 def sound_stream(container: InputContainer) -> AudioStream:
@@ -37,14 +39,17 @@ def frames(container: InputContainer) -> Iterator[av.AudioFrame]:
         raise MediaError("no sound can be decoded from the file")
 
 
-def read_blocks(path: str | os.PathLike[str], rate: int) -> Iterator[np.ndarray]:
-    """A file's sound as float32 blocks of about `BLOCK_SECONDS`, mono, at `rate` samples a second."""
+def read_blocks(path: str | os.PathLike[str], rate: int, *, rough: bool = False) -> Iterator[np.ndarray]:
+    """A file's sound as float32 blocks of about `BLOCK_SECONDS`, mono, at `rate` samples a second.
+
+    `rough` resamples twice as fast, and is as good only up to a sixth of `rate`.
+    """
     if is_midi(path):
         yield from render(read_score(path), rate, BLOCK_SECONDS * rate)
         return
     with open_container(path) as container:
         seconds = 0.0
-        for block in _resampled(frames(container), rate):
+        for block in _resampled(frames(container), rate, {"filter_size": "8"} if rough else {}):
             seconds += block.shape[1] / rate
             if seconds > limits.DURATION_SECONDS:
                 raise MediaError(f"the recording is longer than {limits.DURATION_SECONDS // 3600} hours")
@@ -53,7 +58,8 @@ def read_blocks(path: str | os.PathLike[str], rate: int) -> Iterator[np.ndarray]
 
 def mono(channels: np.ndarray) -> np.ndarray:
     """The mean of (channels, samples). Where the channels cancel each other, the loudest one instead."""
-    channels = np.nan_to_num(channels, posinf=0, neginf=0)
+    if not np.isfinite(channels).all():
+        channels = np.nan_to_num(channels, posinf=0, neginf=0)
     if len(channels) == 1:
         return np.asarray(channels[0], np.float32)
     mean = channels.mean(axis=0, dtype=np.float32)
@@ -61,17 +67,22 @@ def mono(channels: np.ndarray) -> np.ndarray:
     return np.asarray(channels[energies.argmax()] if mean @ mean < 0.05 * energies.mean() else mean, np.float32)
 
 
-def _resampled(decoded: Iterator[av.AudioFrame], rate: int) -> Iterator[np.ndarray]:
+def _resampled(decoded: Iterator[av.AudioFrame], rate: int, options: dict[str, str]) -> Iterator[np.ndarray]:
     """Blocks of (channels, samples). A stream may change its rate or channels midway, as joined MP3s do."""
-    resampler, shape = None, None
+    for (_, layout, _), run in groupby(decoded, lambda frame: (frame.sample_rate, frame.layout, frame.format.name)):
+        channels = "mono" if layout.nb_channels == 1 else "stereo"
+        resampler = av.AudioResampler("fltp", channels, rate, frame_size=BLOCK_SECONDS * rate, options=options)
+        for frame in chain(_joined(run), [None]):
+            yield from (block.to_ndarray() for block in resampler.resample(frame))
+
+
+def _joined(decoded: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Fewer and longer frames. A call of the resampler costs about as much as a short frame's samples do."""
+    queue = av.AudioFifo()
     for frame in decoded:
-        if shape != (now := (frame.sample_rate, frame.layout.name, frame.format.name)):
-            if resampler:
-                yield from (block.to_ndarray() for block in resampler.resample(None))
-            layout = "mono" if frame.layout.nb_channels == 1 else "stereo"
-            resampler, shape = av.AudioResampler("fltp", layout, rate, frame_size=BLOCK_SECONDS * rate), now
         frame.pts = None
-        assert resampler
-        yield from (block.to_ndarray() for block in resampler.resample(frame))
-    if resampler:
-        yield from (block.to_ndarray() for block in resampler.resample(None))
+        queue.write(frame)
+        if queue.samples >= _JOINED_SAMPLES and (joined := queue.read()):
+            yield joined
+    if rest := queue.read():
+        yield rest

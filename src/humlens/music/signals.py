@@ -13,13 +13,13 @@ Sound = str | os.PathLike[str] | np.ndarray
 """A file, or samples as (n,), (n, channels) or (channels, n). Integers count from their type's full scale."""
 
 
-def blocks_of(sound: Sound, rate: float | None, wanted_rate: int) -> Iterator[np.ndarray]:
+def blocks_of(sound: Sound, rate: float | None, wanted_rate: int, *, rough: bool = False) -> Iterator[np.ndarray]:
     """Mono float32 blocks at `wanted_rate`. `rate` is that of the samples; there is no default, and a file has none."""
     if isinstance(sound, str | os.PathLike):
         if rate is not None:
             raise UsageError("A file states its own sample rate. Give a rate only with samples.")
         try:
-            yield from read_blocks(sound, wanted_rate)
+            yield from read_blocks(sound, wanted_rate, rough=rough)
         except MediaError as error:
             raise MediaError(f"{sound}: {error}") from error
         return

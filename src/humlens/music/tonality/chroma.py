@@ -72,7 +72,7 @@ def _fine_steps(blocks: Iterable[np.ndarray], lengths: list[int]) -> Iterator[np
         lengths.append(len(piece) - _WIDTH + _HOP)
         if short := -lengths[-1] % (2 * _HOP):
             piece = np.concatenate([piece, np.zeros(short, np.float32)])
-        spectra = abs(fft.rfft(sliding_window_view(piece, _WIDTH)[::_HOP] * _WINDOW)[:, :_BINS])
+        spectra = fft.rfft(sliding_window_view(piece, _WIDTH)[::_HOP] * _WINDOW)
         rows = np.zeros((len(spectra) // 2, BANDS * 12 * _FINE + 3), np.float32)
         _gather_peaks(spectra, previous, rows)
         yield rows
@@ -84,9 +84,12 @@ def _gather_peaks(spectra: np.ndarray, previous: np.ndarray, rows: np.ndarray) -
 
     `previous` holds the prominence in each bin of the frame before.
     """
-    totals, current, bins = np.zeros(_BINS + 1), np.zeros(_BINS, np.float32), 12 * _FINE
+    heights, current = np.zeros(_BINS, np.float32), np.zeros(_BINS, np.float32)
+    totals, bins = np.zeros(_BINS + 1), 12 * _FINE
     for frame in range(len(spectra)):
-        heights, row = spectra[frame], rows[frame // 2]
+        spectrum, row = spectra[frame], rows[frame // 2]
+        for k in range(_BINS):
+            heights[k] = np.sqrt(spectrum[k].real ** 2 + spectrum[k].imag ** 2)
         for k in range(_BINS):
             totals[k + 1] = totals[k] + heights[k]
         for k in range(_FIRST_BIN, _LAST_BIN):

@@ -37,7 +37,7 @@ def key(
     if method == "default":
         if components is not None:
             raise UsageError("Components belong to the methods 'distance' and 'tree'. Choose one of them.")
-        return key_of_blocks(blocks_of(sound, rate, SOUND_RATE))
+        return key_of_blocks(blocks_of(sound, rate, SOUND_RATE, rough=True))
 
     from humlens.music.tonality.induction import induced_images
     from humlens.music.tonality.key_tree import cadence_tree
