@@ -30,7 +30,7 @@ def test_content_and_metadata_are_set_apart(people, photos):
         with pytest.raises(NotAllowedError):
             refused(id)
     with pytest.raises(NotAllowedError):
-        bob.share(id, to="cat")
+        bob.share(id, to="bob", content="view")
 
     ann.share(id, to="bob", content="view", metadata="hide")
     assert bob.thumbnail(id) == ann.thumbnail(id)

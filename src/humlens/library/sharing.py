@@ -57,7 +57,7 @@ class Sharing(Base):
         collection are included.
         """
         rights = grants.levels(content=content, metadata=metadata) or grants.levels(content="view", metadata="see")
-        holder, targets = self._holder(to), self._targets(documents, folder, collection, query)
+        targets, holder = self._targets(documents, folder, collection, query), self._holder(to)
         with self.db.write():
             grants.grant(self.db, self.user, holder.id, targets, rights)
         return self._outcome(holder, targets)
@@ -71,7 +71,7 @@ class Sharing(Base):
         query: str | None = None,
     ) -> Outcome:
         """Take back what `share` said, be it a grant or a `hide`. Other shares still apply."""
-        holder, targets = self._holder(to), self._targets(documents, folder, collection, query)
+        targets, holder = self._targets(documents, folder, collection, query), self._holder(to)
         with self.db.write():
             grants.withdraw(self.db, holder.id, targets)
         return self._outcome(holder, targets)
