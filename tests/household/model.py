@@ -1,6 +1,10 @@
 """The rules of sharing as docs/household.md states them, with no database."""
 
+import os
 from dataclasses import dataclass, field
+
+RUNS = int(os.environ.get("HUMLENS_TEST_RUNS", 1))
+"""Makes the random tests so many times longer."""
 
 CONTENT, METADATA = ("hide", "view"), ("hide", "see", "add", "change")
 

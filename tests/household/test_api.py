@@ -6,6 +6,7 @@ from pathlib import Path
 
 import schemathesis
 from harness import recording, serving
+from household.model import RUNS
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
@@ -24,7 +25,7 @@ def test_every_method_of_the_library_is_used_by_a_route():
 
 
 def test_no_request_gives_a_server_error(library, people, photos, media, no_model, subtests):
-    """As a user who is no administrator, so that no generated path or URL is ever opened."""
+    """As an administrator, except where a generated path or URL would then be opened."""
     ann = people[0]
     recording(media / "song.mp3", title="Song", album="Album")
     ann.scan(quick=True, jobs=1)
@@ -36,7 +37,7 @@ def test_no_request_gives_a_server_error(library, people, photos, media, no_mode
             assert operation.definition.raw.get("description"), operation.label
             cases = st.one_of([operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode])
 
-            @settings(max_examples=settings.default.max_examples // 20, phases=[Phase.generate])
+            @settings(max_examples=5 * RUNS, phases=[Phase.generate])
             @given(cases, st.sampled_from([*ids, None]))
             def ask(case, id):
                 if id and "id" in (case.path_parameters or {}):
@@ -44,6 +45,7 @@ def test_no_request_gives_a_server_error(library, people, photos, media, no_mode
                 headers = {"Authorization": f"Bearer {token}"}  # noqa: B023
                 case.call_and_validate(base_url=str(client.base_url), headers=headers, checks=[not_a_server_error])
 
+            library.change_user(ann.user.name, administrator=operation.label != "POST /api/sources")
             token = ann.token()
             with subtests.test(operation.label):
                 ask()

@@ -3,12 +3,9 @@
 Three users act at random, each time through the command line, `Library` or HTTP. Every outcome must be the model's.
 And all that Bob gets from any interface must follow from the model's projection for him: whenever that is as it was
 before, after private changes or after a share was taken back, so are his answers, byte for byte.
-
-HUMLENS_TEST_RUNS sets the number of runs.
 """
 
 import json
-import os
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -16,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from click.testing import CliRunner
 from harness import bag, photo, serving, xmp
-from household.model import CONTENT, METADATA, Document, Model
+from household.model import CONTENT, METADATA, RUNS, Document, Model
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -284,7 +281,6 @@ class Household(RuleBasedStateMachine):
 
 
 def test_what_a_user_may_not_know_changes_nothing(model):
-    runs = int(os.environ.get("HUMLENS_TEST_RUNS", 2))
     with closing(Workers(1)) as runner:
-        chosen = settings(max_examples=runs, stateful_step_count=25, phases=[Phase.generate])
+        chosen = settings(max_examples=3 * RUNS, stateful_step_count=25, phases=[Phase.generate])
         run_state_machine_as_test(lambda: Household(runner), settings=chosen)

@@ -7,7 +7,7 @@ from harness import bag, names, photo, recording, serving, video, xmp
 
 from humlens import Library
 from humlens.catalogue.database import Database
-from humlens.devices import volumes
+from humlens.devices import local, volumes
 from humlens.devices.local import Folder
 from humlens.errors import HumlensError, NotAllowedError, UnavailableError, UsageError
 
@@ -66,6 +66,19 @@ def test_others_get_neither_a_link_nor_a_file_that_replaced_a_shared_one(people,
         assert "media" not in str(refusal.value)
     with pytest.raises(UnavailableError):
         ann.upload(photo(tmp_path / "new.jpg", 5), folder="trip")
+
+
+def test_a_link_that_comes_after_the_check_is_not_followed_either(library, media, tmp_path, monkeypatch):
+    path = photo(media / "trip" / "a.jpg", 0)
+    photo(tmp_path / "outside" / "a.jpg", 1)
+    library.add(media, quick=True, jobs=1)
+    route, checked = f"/api/documents/{library.show(path)['id']}/content", library.content(path)
+    with serving(library) as client:
+        assert client.get(route, headers={"Range": "bytes=2-9"}).content == path.read_bytes()[2:10]
+        monkeypatch.setattr(Library, "content", lambda library, id: checked)
+        shutil.rmtree(media / "trip")
+        (media / "trip").symlink_to(tmp_path / "outside")
+        assert client.get(route).status_code == 409
 
 
 class Killed(BaseException):
@@ -127,7 +140,7 @@ def test_a_move_never_overwrites_and_checks_its_copy(library, media, tmp_path, m
     with pytest.raises(UnavailableError, match="away or empty"):
         library.move(path, "disk", folder="new")
     (tmp_path / "unplugged").replace(disk)
-    monkeypatch.setattr(shutil, "copyfileobj", lambda source, copy, size: copy.write(source.read()[:-1]))
+    monkeypatch.setattr(local, "flush", lambda written: written.is_file() and written.write_bytes(b"a failing disk"))
     with pytest.raises(HumlensError, match="differs"):
         library.move(path, "disk", folder="new")
     assert (files(media), files(disk)) == before

@@ -9,8 +9,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from humlens.catalogue.database import Database
+from humlens.errors import HumlensError
 
 _MOST_BYTES = 2 << 30
+_SPARE_BYTES = 256 << 20
 _IN_USE_SECONDS = 600
 _ABANDONED_SECONDS = 86400
 
@@ -28,6 +30,12 @@ def scratch(db: Database) -> Iterator[Path]:
         yield Path(name)
 
 
+def require_space(db: Database, size: int, what: str) -> None:
+    """Refuse a file that would leave the catalogue no room to be written."""
+    if shutil.disk_usage(db.folder).free < size + _SPARE_BYTES:
+        raise HumlensError(f"The library's disk has no room for {what}.")
+
+
 def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
     """The file of this name, which `write` makes if it is not there. It never appears half written."""
     from filelock import FileLock
@@ -42,7 +50,7 @@ def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
                 write(temporary / name)
                 (temporary / name).replace(path)
         os.utime(path, ns=(time.time_ns(), path.stat().st_mtime_ns))
-    return path
+    return path.resolve()
 
 
 def _trim(folder: Path) -> None:

@@ -52,7 +52,7 @@ def _candidates(db: Database, document: int, even_if_changed: bool) -> Iterator[
 def kept_file(db: Database, document: int) -> Path | None:
     row = db.one("SELECT name, size FROM kept WHERE document = ?", document)
     path = row and db.folder / KEPT_FOLDER / row["name"]
-    return path if row and path.is_file() and path.stat().st_size == row["size"] else None
+    return path.resolve() if row and path.is_file() and path.stat().st_size == row["size"] else None
 
 
 def fetch_verified(db: Database, place: Location, file_hash: bytes, target: Path) -> None:

@@ -1,19 +1,16 @@
 """Copies in the library's folder, which keep documents on line. None is ever dropped to make room."""
 
 import os
-import shutil
 from pathlib import Path
 
 from humlens.catalogue import documents
-from humlens.catalogue.cache import scratch
+from humlens.catalogue.cache import require_space, scratch
 from humlens.catalogue.database import Database
 from humlens.catalogue.files import KEPT_FOLDER, fetch_verified, kept_file
 from humlens.catalogue.locations import locations_of
 from humlens.devices.device import hash_of
 from humlens.devices.local import flush
 from humlens.errors import HumlensError, UnavailableError
-
-_SPARE_BYTES = 256 << 20  # so that the catalogue can still be written
 
 
 def usage(db: Database, owner: int) -> tuple[int, int, int]:
@@ -30,8 +27,7 @@ def keep(db: Database, document: int) -> None:
     if (held := kept_file(db, document)) and hash_of(held) == file_hash:
         return
     _require_room(db, document)
-    if shutil.disk_usage(db.folder).free < size + _SPARE_BYTES:
-        raise HumlensError(f"The library's disk has no room to keep {name}.")
+    require_space(db, size, name)
     folder, stored = db.folder / KEPT_FOLDER, f"{id}-{file_hash.hex()[:16]}{os.path.splitext(name)[1].lower()}"
     folder.mkdir(exist_ok=True)
     with scratch(db) as temporary:

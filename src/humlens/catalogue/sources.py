@@ -97,7 +97,8 @@ def find_folder(db: Database, user: User, reference: str, *, paths: bool) -> tup
         inside = "SELECT 1 FROM locations WHERE source = ?1 AND substr(path, 1, length(?2)) = ?2"
         granted = "SELECT 1 FROM grants WHERE source = ?1 AND folder = ?2"
         known = db.value(f"{inside} UNION ALL {granted}", source.id, folder)
-        if not path or known or os.path.isdir(os.path.join(source.root, path)):
+        whole = source.path_of(path)
+        if not path or known or (os.path.isdir(whole) and os.path.realpath(whole) == whole):
             return source, folder
     raise NotFoundError(f"There is no folder '{readable(reference)[:300]}' in your sources.")
 

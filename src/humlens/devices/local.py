@@ -4,9 +4,9 @@ import errno
 import os
 import shutil
 import stat
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
 from humlens.devices.addresses import Address
 from humlens.devices.device import Device, Listed, failure, partial_name
@@ -27,6 +27,18 @@ def unlinked(path: Path) -> Path:
     if Path(os.path.realpath(path)) != path:
         raise OSError(errno.ELOOP, "a link is in the way, and links are not followed")
     return path
+
+
+def open_unlinked(path: Path) -> BinaryIO:
+    """Like `unlinked(path).open("rb")`, but with no moment between the check and the opening."""
+    if os.open not in os.supports_dir_fd:
+        return unlinked(path).open("rb")
+    passing = getattr(os, "O_PATH", os.O_RDONLY) | os.O_DIRECTORY | os.O_NOFOLLOW
+    with ExitStack() as folders:
+        folder = None
+        for name in path.parts[:-1]:
+            folders.callback(os.close, folder := os.open(name, passing, dir_fd=folder))
+        return open(os.open(path.name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder), "rb")
 
 
 def flush(path: Path) -> None:
@@ -61,7 +73,8 @@ class Folder(Device):
         return _listed(file.name, file.lstat())
 
     def fetch(self, path: str, target: Path) -> None:
-        shutil.copyfile(unlinked(self.root / path), target)
+        with open_unlinked(self.root / path) as source, target.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
 
     def store(self, file: Path, path: str) -> None:
         target, partial = self.root / path, self.root / partial_name(path)
@@ -70,7 +83,7 @@ class Folder(Device):
         partial.unlink(missing_ok=True)
         try:
             with file.open("rb") as source, partial.open("xb") as copy:
-                shutil.copyfileobj(source, copy, 1 << 20)
+                shutil.copyfileobj(source, copy)
             with suppress(PermissionError):
                 os.utime(partial, ns=(file.stat().st_atime_ns, file.stat().st_mtime_ns))
             flush(partial)

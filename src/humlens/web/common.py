@@ -12,7 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from humlens import limits
-from humlens.catalogue.cache import scratch
+from humlens.catalogue.cache import require_space, scratch
 from humlens.catalogue.tokens import SESSION_DAYS
 from humlens.errors import HumlensError
 from humlens.library import Library
@@ -65,6 +65,8 @@ async def _upload(most: int, request: Request, visitor: Visitor, name: str = "")
         try:
             async with await anyio.open_file(path, "wb") as file:
                 async for chunk in request.stream():
+                    if most > limits.UPLOAD_BYTES:
+                        require_space(visitor.db, await file.tell(), "this upload")  # it is copied once more
                     await file.write(chunk)
         except ClientDisconnect:
             raise HTTPException(400, "The upload was cut off.") from None

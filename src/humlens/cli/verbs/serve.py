@@ -54,9 +54,13 @@ def command(
     library = open_library()
     library.register(*folders, exclude=exclude or None)
 
+    told = None
+
     def finished(report: Report) -> None:
-        warn_of(report)
-        warn(f"Indexed: {summary(report)}")
+        nonlocal told
+        if report != told or report.added or report.updated:
+            warn_of(told := report)
+            warn(f"Indexed: {summary(report)}")
 
     indexer = Indexer(library, quick=quick, jobs=jobs, display=progress_bar, finished=finished)
     server = Server(library, indexer, host=host, port=port, public_url=public_url, watch=not no_watch)

@@ -16,6 +16,7 @@ def command(document: str, original: bool, as_json: bool) -> None:
         print_json(shown)
         return
     del shown["keywords"], shown["thumbnail"]
+    shown["access"] = "content: {content}, metadata: {metadata}".format_map(shown["access"])
     shown |= shown.pop("original", {})
     print_table((name, _text(value)) for name, value in shown.items() if value not in (None, []))
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from humlens.media.regions import Region
 from humlens.web.common import Json, Visitor
+from humlens.web.files import ContentResponse
 
 router = APIRouter(prefix="/api", tags=["documents"])
 
@@ -38,8 +39,7 @@ def thumbnail(library: Visitor, id: str, request: Request) -> Response:
 @router.get("/documents/{id}/content", response_class=FileResponse)
 def content(library: Visitor, id: str) -> Response:
     """The file itself, with ranges."""
-    file = library.content(id)
-    return FileResponse(file.path, media_type=file.mime, filename=file.name, content_disposition_type="inline")
+    return ContentResponse(library.content(id))
 
 
 @router.post("/documents/{id}/tags")

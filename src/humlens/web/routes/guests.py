@@ -10,6 +10,7 @@ from humlens.errors import NotFoundError
 from humlens.library import Library
 from humlens.search.hits import Hit
 from humlens.web.common import Json
+from humlens.web.files import ContentResponse
 
 router = APIRouter(prefix="/guest/{secret}", tags=["guests"])
 
@@ -61,5 +62,4 @@ def guest_thumbnail(request: Request, secret: str, id: str) -> Response:
 @router.get("/documents/{id}/content", response_class=FileResponse)
 def guest_content(request: Request, secret: str, id: str) -> Response:
     """The picture or sound without any embedded metadata, with ranges."""
-    file = _library(request).guest(secret).content(id)
-    return FileResponse(file.path, media_type=file.mime, filename=file.name, content_disposition_type="inline")
+    return ContentResponse(_library(request).guest(secret).content(id))

@@ -5,9 +5,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
-from fastapi.responses import FileResponse
 
 from humlens.web.common import BINARY_BODY, Json, Upload, Visitor
+from humlens.web.files import ContentResponse
 
 router = APIRouter(prefix="/api", tags=["melodies"])
 
@@ -44,5 +44,4 @@ def melody_as_midi(library: Visitor, id: str) -> Response:
 @router.get("/documents/{id}/sound", response_class=Response)
 def sound(library: Visitor, id: str) -> Response:
     """What an audio element can play, with ranges: a MIDI file rendered as WAV, and any other file as it is."""
-    file = library.sound(id)
-    return FileResponse(file.path, media_type=file.mime)
+    return ContentResponse(library.sound(id))

@@ -1,0 +1,30 @@
+"""Sending a document's file."""
+
+import os
+
+from fastapi.responses import FileResponse
+from starlette.types import Receive, Scope, Send
+
+from humlens.devices.local import open_unlinked
+from humlens.errors import UnavailableError
+from humlens.library.showing import Content
+
+
+class ContentResponse(FileResponse):
+    """The file is opened once, so a link that takes its place while the answer is under way leads nowhere."""
+
+    def __init__(self, content: Content) -> None:
+        super().__init__(
+            content.path, media_type=content.mime, filename=content.name, content_disposition_type="inline"
+        )
+        self._content = content
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            file = open_unlinked(self._content.path)
+        except OSError as error:
+            raise UnavailableError(f"{self._content.name} cannot be read: {error.strerror}.") from error
+        with file:
+            if os.path.exists(opened := f"/dev/fd/{file.fileno()}"):
+                self.path = opened
+            await super().__call__(scope, receive, send)
