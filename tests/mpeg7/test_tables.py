@@ -27,6 +27,7 @@ def read(tmp_path, text, files=FILES):
         "# x y\n1.5   -2\n 1234.25 0.004\n3 7\n",
         "x\ty\n1.5\t-2\n1234.25\t0.004\n3\t7\n",
         ",0,1\n0,1.5,-2\n1,1234.25,0.004\n2,3,7\n",
+        "x,y,label,remark\n1.5,-2,0,\n1234.25,0.004,0,blurred\n3,7,1,\n",
         "0,1\n1.5,-2\n1234.25,0.004\n3,7\n",
         "file,class,x,y\nE\u0301.JPG,dog,3,7\nb.jpg,cat,1234.25,0.004\na.jpg,cat,1.5,-2\nTotal,,1238.75,5.004\n",
         "C:\\photos\\dogs\\é.jpg;3;7\ncats/a.jpg;1,5;-2\nb;1234,25;0,004\n",

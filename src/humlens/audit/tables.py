@@ -11,12 +11,14 @@ import numpy as np
 
 from humlens import limits
 from humlens.errors import UsageError
+from humlens.media.formats import format_of
 from humlens.text import fold
 
 Row = tuple[int, list[str]]
 """A line's number, and its cells."""
 
-_NAME_HEADINGS = re.compile(r"(file|image|picture|photo)?[ _]?(name|path|id)?")
+_TEXT_HEADINGS = re.compile(r"(file|image|picture|photo)?[ _]?(name|path|id)?|class|label|category")
+_COMMAS = ". If numbers have decimal commas, divide the cells by semicolons"
 _LIKE_A_NUMBER = re.compile(r"[-+]?[.,]?\d[\d.,' ]*(e[-+]?\d+)?", re.IGNORECASE)
 _SPELLINGS = {
     mark: re.compile(rf"[-+]?([1-9]\d{{0,2}}([{group}' ]\d{{3}})+|\d+|(?=[{mark}]\d))([{mark}]\d*)?(e[-+]?\d+)?", re.I)
@@ -58,7 +60,7 @@ def _read_csv(path: Path, files: Sequence[str]) -> np.ndarray:
     delimiter, rows = _split(text)
     heading, rows = _without_heading(rows, len(files))
     columns = list(zip(*(cells for _, cells in rows), strict=True))
-    named = [bool(heading and heading[i] and _NAME_HEADINGS.fullmatch(fold(heading[i]))) for i in range(len(columns))]
+    named = [bool(heading and heading[i] and _TEXT_HEADINGS.fullmatch(fold(heading[i]))) for i in range(len(columns))]
     texts = [i for i, cells in enumerate(columns) if any(cells) and (named[i] or not any(map(_is_number, cells)))]
     used = [i for i, cells in enumerate(columns) if any(cells) and i not in texts]
     if heading and not heading[0] and _counts_up(columns[0]):
@@ -69,13 +71,18 @@ def _read_csv(path: Path, files: Sequence[str]) -> np.ndarray:
         raise UsageError(
             f"line {rows[0][0]} may be two whole numbers, or one with a decimal comma. Add a row of column names"
         )
-    if texts:
+    if any(_names_files(columns[i]) for i in texts):
         rows = _in_order(rows, texts, files)
     return _numbers([(line, [cells[i] for i in used]) for line, cells in rows], delimiter)
 
 
 def _is_number(cell: str) -> bool:
     return bool(_LIKE_A_NUMBER.fullmatch(cell))
+
+
+def _names_files(cells: Sequence[str]) -> bool:
+    """Unlike classes and remarks, names differ from row to row, or have a picture's suffix."""
+    return len(set(filter(None, cells))) == len(cells) or any(map(format_of, cells))
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -88,7 +95,7 @@ def _split(text: str) -> tuple[str, list[Row]]:
     for delimiter in "\t;|, ":
         reader = csv.reader(io.StringIO("\n".join(lines)), delimiter=delimiter, skipinitialspace=True)
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-        rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("# ")]
+        rows = [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith(("# ", "```"))]
         if 2 * sum(len(cells) > 1 for _, cells in rows) > len(rows):
             break
     return delimiter, rows
@@ -107,15 +114,11 @@ def _without_heading(rows: list[Row], pictures: int) -> tuple[list[str], list[Ro
     width = Counter(lengths[first:]).most_common(1)[0][0]
     for (line, cells), length in zip(rows[first:], lengths[first:], strict=True):
         if length > width or len(cells) < width:
-            raise UsageError(
-                f"line {line} has {length} cells and most have {width}. "
-                "With decimal commas, divide the cells by semicolons"
-            )
+            raise UsageError(f"line {line} has {length} cells and most have {width}{_COMMAS if length > 1 else ''}")
     heading = rows[first - 1][1][:width] if first and lengths[first - 1] >= width else []
     if first and 1 < lengths[first - 1] < width - 1 and not any("." in cell for cell in rows[first][1][1:]):
         raise UsageError(
-            f"line {rows[first - 1][0]} names {lengths[first - 1]} columns and line {rows[first][0]} has {width}. "
-            "With decimal commas, divide the cells by semicolons"
+            f"line {rows[first - 1][0]} names {lengths[first - 1]} columns and line {rows[first][0]} has {width}{_COMMAS}"
         )
     return heading, [(line, cells[:width]) for line, cells in rows[first:]]
 
