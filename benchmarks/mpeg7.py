@@ -108,7 +108,7 @@ def by_sketch(library: Library, paths: list[str], scratch: Path) -> None:
 
 def indexed(library: Library, folder: str) -> dict[str, str]:
     library.add(folder, quick=True)
-    return {hit.id: hit.path for hit in sorted(library.find(limit=None), key=lambda hit: hit.path)}
+    return {hit.id: hit.path for hit in sorted(library.find("kind:photo", limit=None), key=lambda hit: hit.path)}
 
 
 def main(photos: str, shapes: str) -> None:

@@ -28,7 +28,7 @@ def _colours(audit: Audit) -> dict[str, np.ndarray]:
 
 def _legend(figure: Figure, colours: Mapping[str, np.ndarray]) -> None:
     patches = [Patch(color=tuple(colour)) for colour in colours.values()]
-    figure.legend(patches, list(colours), loc="outside lower center", ncols=6, frameon=False, fontsize=9)
+    figure.legend(patches, list(colours), loc="outside lower center", ncols=4, frameon=False, fontsize=9)
 
 
 def distributions(audit: Audit) -> Figure:

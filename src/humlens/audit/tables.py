@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
+from statistics import mode
 
 import numpy as np
 
@@ -106,21 +107,20 @@ def _without_heading(rows: list[Row], pictures: int) -> tuple[list[str], list[Ro
     counts = [sum(map(_is_number, cells)) for _, cells in rows]
     if not any(counts):
         raise UsageError("it holds no numbers. Give a row of them for each picture")
-    usual = Counter(filter(None, counts)).most_common(1)[0][0]
+    usual = mode(filter(None, counts))
     first = next(i for i, count in enumerate(counts) if 2 * count > usual)
     if len(rows) - first > pictures and _counts_up([cell for cell in rows[first][1] if _is_number(cell)]):
         first += not any("." in cell for cell in rows[first][1])  # columns named 0, 1, 2, ...
     lengths = [len(cells) - next(i for i, cell in enumerate(reversed(cells)) if cell) for _, cells in rows]
-    width = Counter(lengths[first:]).most_common(1)[0][0]
+    width, filled = mode(len(cells) for _, cells in rows[first:]), mode(lengths[first:])
     for (line, cells), length in zip(rows[first:], lengths[first:], strict=True):
-        if length > width or len(cells) < width:
-            raise UsageError(f"line {line} has {length} cells and most have {width}{_COMMAS if length > 1 else ''}")
-    heading = rows[first - 1][1][:width] if first and lengths[first - 1] >= width else []
-    if first and 1 < lengths[first - 1] < width - 1 and not any("." in cell for cell in rows[first][1][1:]):
-        raise UsageError(
-            f"line {rows[first - 1][0]} names {lengths[first - 1]} columns and line {rows[first][0]} has {width}{_COMMAS}"
-        )
-    return heading, [(line, cells[:width]) for line, cells in rows[first:]]
+        if length > width or len(cells) < filled:
+            raise UsageError(f"line {line} has {length} cells and most have {filled}{_COMMAS if length > 1 else ''}")
+    above = lengths[first - 1] if first else 0
+    if 1 < above < filled <= 2 * above and not any("." in cell for cell in rows[first][1][1:]):
+        raise UsageError(f"line {rows[first - 1][0]} names {above} columns and the next has {filled}{_COMMAS}")
+    rows = [(line, (cells + [""] * width)[:width]) for line, cells in rows]
+    return rows[first - 1][1] if above >= filled else [], rows[first:]
 
 
 def _in_order(rows: list[Row], texts: list[int], files: Sequence[str]) -> list[Row]:

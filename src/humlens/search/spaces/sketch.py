@@ -12,8 +12,8 @@ from humlens.search.table import table
 from humlens.vision import sketches
 from humlens.vision.mpeg7.dominant_colour import luv
 
-_USUAL_COLOUR_DISTANCE = 45
-_SURE_DISTANCE = 0.6
+_USUAL_COLOUR_DISTANCE = 60  # of a crayon from a photo
+_SURE_DISTANCE = 0.55
 _CHUNK = 4096
 
 
