@@ -218,3 +218,13 @@ def test_binary_independence_weighs_a_term_by_its_odds():
     assert model.weights[0] > 0
     assert model.weights[1] == pytest.approx(0)
     assert list(model.decide(terms) > 0) == [True] * 3 + [False] * 3
+
+
+def test_a_judgement_outweighs_the_words(model, media, tmp_path):
+    paths = [media / f"{name}.png" for name in ("zebra a", "zebra b", "other a", "other b")]
+    for seed, path in enumerate(paths):
+        tinted(path, list(HUES)[seed % 3], seed)
+    with Library(tmp_path / "embedded") as embedded:
+        embedded.add(media, jobs=1)
+        hits = embedded.find("zebra", yes=[paths[2]], no=[paths[0]])
+    assert (hits[0].name, hits[0].confident, hits[-1].name) == ("other a.png", True, "zebra a.png")

@@ -50,10 +50,8 @@ def coded(scope: Scope, coding: Coding) -> Coded:
 
 
 def best_coded(scope: Scope, space: Space) -> Coded:
-    """The first of a space's codings that covers nearly as many documents as any."""
-    choices = [coded(scope, coding) for coding in space.codings]
-    most = max(len(choice.visible) for choice in choices)
-    return next(choice for choice in choices if len(choice.visible) >= 0.9 * most)
+    """The first of a space's codings that covers as many documents as any, so that none goes missing."""
+    return max((coded(scope, coding) for coding in space.codings), key=lambda choice: len(choice.visible))
 
 
 def decisions(model: Relevance, rows: Rows, numbers: np.ndarray) -> np.ndarray:

@@ -24,6 +24,8 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
         priority = ranking.scores.astype(np.float64)
         if words:
             described = words.confident[np.searchsorted(words.numbers, ranking.numbers)]
+            if request.feedback and not request.feedback.propose:  # a judgement outweighs the words
+                described = (described | (ranking.scores == 1)) & (ranking.scores > 0)
             ranking = replace(ranking, confident=ranking.confident & described)
             priority += 10 * described
         if request.example:
