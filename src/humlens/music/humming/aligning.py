@@ -16,7 +16,8 @@ _BAND = 12  # rows by which the phrase may be ahead of an even tempo, or behind 
 _KEYS, _KEY_STEP = 9, 0.4
 _LANES = 16  # passages that are aligned side by side
 
-_SLACK, _WORST_ERROR = 0.3, 2.0  # semitones
+_SLACK, _WORST_ERROR = 0.22, 1.25  # semitones
+_WORST_IN_A_REST = 0.9  # a rest may be a note that the transcription missed
 # Costs, in semitones of error for one row.
 _WARP = 0.9  # for a row gained or lost
 _DRIFT = 1.0  # for a step in key
@@ -33,12 +34,12 @@ def align(repertoire: Repertoire, passages: Passages, phrase: Phrase) -> np.ndar
     costs = np.empty(len(passages.tunes), np.float32)
     for first in range(0, len(costs), _LANES):
         some = passages[np.arange(first, first + _LANES).clip(max=len(costs) - 1)]
-        stored, plain, entries = _stretched(
+        stored, worst, plain, entries = _stretched(
             *(repertoire.notes, repertoire.note_bounds, repertoire.clock, repertoire.ends),
             *(repertoire.entries, repertoire.frame_bounds, some.tunes, some.firsts, some.stops, some.keys),
             len(weights),
         )
-        found = _cheapest(stored, plain, entries, semitones, weights, onsets)
+        found = _cheapest(stored, worst, plain, entries, semitones, weights, onsets)
         costs[first : first + _LANES] = found[: len(costs) - first]
     tempos = (passages.stops - passages.firsts) / (RATE * phrase.seconds)
     return np.asarray(costs + _TEMPO * np.log2(tempos) ** 2)
@@ -57,11 +58,12 @@ def _stretched(
     stops: np.ndarray,
     keys: np.ndarray,
     rows: int,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """By row and then lane, with `_BAND` rows to spare at both ends: the pitch (huge outside the tune), how far the
-    row is from any onset (0 to 1), and how unlikely a start there is."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """By row and then lane, with `_BAND` rows to spare at both ends: the pitch (huge outside the tune), the most that
+    an error can count, how far the row is from any onset (0 to 1), and how unlikely a start there is."""
     size = (rows + 2 * _BAND) * _LANES
-    pitches, plain, entries = np.empty(size, np.float32), np.empty(size, np.float32), np.empty(size, np.float32)
+    pitches, worst = np.empty(size, np.float32), np.empty(size, np.float32)
+    plain, entries = np.empty(size, np.float32), np.empty(size, np.float32)
     for lane in range(_LANES):
         tune, step = tunes[lane], (stops[lane] - firsts[lane]) / rows
         note, high = bounds[tune], bounds[tune + 1]
@@ -75,14 +77,17 @@ def _stretched(
             since = (now - clock[note]) / step
             until = (clock[note + 1] - now) / step if note + 1 < bounds[tune + 1] else 9.0
             pitches[cell] = notes[note]["cents"] / 100 + keys[lane] if 0 <= now < ends[tune] + RATE else 1e6
+            sounding = 0 <= now - clock[note] <= RATE * (notes[note]["length"] + 30) / 1000
+            worst[cell] = _WORST_ERROR if sounding else _WORST_IN_A_REST
             plain[cell] = min(max(min(since, until) - 1, 0.0), 1.0)
             entries[cell] = frame_entries[frame_bounds[tune] + int(clock[note] + 0.5)] if 0 <= since < 2 else MID_NOTE
-    return pitches, plain, entries
+    return pitches, worst, plain, entries
 
 
 @fast_kernel
 def _cheapest(
     stored: np.ndarray,
+    worst: np.ndarray,
     plain: np.ndarray,
     entries: np.ndarray,
     semitones: np.ndarray,
@@ -91,7 +96,7 @@ def _cheapest(
 ) -> np.ndarray:
     """Costs are kept by key, then offset in time, then lane, inside a border that no path can afford."""
     f32 = np.float32
-    slack, worst, drift = f32(_SLACK), f32(_WORST_ERROR), f32(_DRIFT)
+    slack, drift = f32(_SLACK), f32(_DRIFT)
     width = (2 * _BAND + 1) * _LANES
     old, new = np.empty((_KEYS + 2, width + 2 * _LANES), f32), np.empty((_KEYS + 2, width + 2 * _LANES), f32)
     errors, extras = np.empty(width, f32), np.empty(width, f32)
@@ -100,7 +105,7 @@ def _cheapest(
             inside = 0 < key <= _KEYS and _LANES <= cell < width + _LANES
             old[key, cell] = new[key, cell] = _ENTRY * entries[cell - _LANES] if inside else 1e9
     for row in range(len(weights)):
-        line, far = stored[row * _LANES :], plain[row * _LANES :]
+        line, caps, far = stored[row * _LANES :], worst[row * _LANES :], plain[row * _LANES :]
         pitch, weight, attack = semitones[row], weights[row], f32(_STRAY_ONSET * onsets[row])
         warp = f32(_WARP * (0.3 + 0.7 * weight))
         for cell in range(width):
@@ -113,7 +118,7 @@ def _cheapest(
             for cell in range(width):
                 warped = min(same[cell], same[cell + 2 * _LANES]) + warp
                 drifted = min(lower[cell + _LANES], higher[cell + _LANES]) + drift
-                error = min(max(abs(errors[cell] - shift), slack), worst) - slack
+                error = min(max(abs(errors[cell] - shift), slack), caps[cell]) - slack
                 result[cell + _LANES] = min(same[cell + _LANES], min(warped, drifted)) + weight * error + extras[cell]
         old, new = new, old
     costs = np.empty(_LANES, f32)

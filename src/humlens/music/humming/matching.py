@@ -13,14 +13,14 @@ from humlens.music.humming.pitch import Contour
 from humlens.music.humming.repertoire import BLOCK, RATE, Repertoire
 from humlens.music.humming.scanning import Passages, scan
 
-_SHORTLIST, _BLOCKS_FOR_A_PLACE, _DECOY_SHORTLIST = 1000, 30, 300
+_SHORTLIST, _BLOCKS_FOR_A_PLACE, _DECOY_SHORTLIST = 2500, 20, 300
 _ALL_TEMPOS = (0.38, 0.55, 0.8, 1.15, 1.65, 2.4)
 # In phrases times blocks. Past the first, the extreme tempos are dropped; past the second, a long query is thinned.
 _LITTLE_WORK, _MUCH_WORK = 200_000, 3_000_000
 
 _COST_FLOOR = 8
-_SURE, _SURE_FOR_EACH_DOUBLING = 0.38, 0.04
-_SCORE_WIDTH = 0.25
+_SURE, _SURE_FOR_EACH_DOUBLING = 0.33, 0.04
+_SCORE_WIDTH = 0.2
 _JOIN_SECONDS = 2
 
 

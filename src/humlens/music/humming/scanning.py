@@ -18,9 +18,9 @@ from humlens.music.humming.repertoire import BLOCK, OCTAVE, RATE, Repertoire
 _COST_SHIFT, _START_SHIFT, _STARTS = 17, 8, 512
 _UNREACHED = 2**31 - 1
 _TOTAL_WEIGHT = 160  # of all rows together, which makes the costs at different tempos comparable
-_WORST_ERROR = 60  # about three semitones
-_WARP = 34  # with the worst error in every row, a cost still fits its 14 bits
-_ENTRY = 40
+_WORST_ERROR = 40  # about two semitones
+_WARP = 26  # with the worst error in every row, a cost still fits its 14 bits
+_ENTRY = 28
 _KEY_MEMORY_ROWS = 5
 _TUNES_IN_A_SHARE = 512
 
