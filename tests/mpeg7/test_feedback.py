@@ -228,3 +228,12 @@ def test_a_judgement_outweighs_the_words(model, media, tmp_path):
         embedded.add(media, jobs=1)
         hits = embedded.find("zebra", yes=[paths[2]], no=[paths[0]])
     assert (hits[0].name, hits[0].confident, hits[-1].name) == ("other a.png", True, "zebra a.png")
+
+
+def test_a_concept_remembers_examples_from_outside(library, ids, media):
+    for seed in range(4):
+        tinted(media / f"{seed}.png", "green", 300 + seed)
+    library.save_concept("greens", yes=sorted(media.iterdir()))
+    shutil.rmtree(media)
+    library.teach_concept("greens", no=[ids["red0"]])
+    assert set(hues(library.find("concept:greens"))) == {"green"}

@@ -42,6 +42,15 @@ def lookup(db: Database, user: User, name: str) -> sqlite3.Row:
     return row
 
 
+def judgements(db: Database, user: User, concept: int) -> list[sqlite3.Row]:
+    """Rows of document, PNG and relevance, without the documents that the user may no longer see."""
+    return db.all(
+        "SELECT j.document, j.png, j.relevant FROM judgements j LEFT JOIN documents d ON d.n = j.document "
+        f"WHERE j.concept = ? AND (j.document IS NULL OR {permits(user, Right.CONTENT)}) ORDER BY j.rowid",
+        concept,
+    )
+
+
 def delete(db: Database, user: User, name: str) -> int:
     """Returns how many there were."""
     return db.run("DELETE FROM saved_concepts WHERE author = ? AND key = ?", user.id, fold(name)).rowcount

@@ -1,6 +1,8 @@
 """Saved concepts: queries trained by relevance feedback. `concept:NAME` finds what one accepts."""
 
+import io
 from collections.abc import Sequence
+from pathlib import Path
 
 from humlens.catalogue import saved_concepts
 from humlens.catalogue.documents import Reference
@@ -8,6 +10,8 @@ from humlens.catalogue.saved_concepts import SavedConcept
 from humlens.errors import UsageError
 from humlens.library.searching import Searching
 from humlens.search.engine import default_space
+from humlens.search.examples import Example
+from humlens.search.request import Feedback
 from humlens.search.spaces import find_space
 from humlens.text import clean_name, fold
 
@@ -28,18 +32,40 @@ class Teaching(Searching):
         replace: bool = False,
     ) -> None:
         """Train a query as `find` would, and keep it. One of the same name gives way only with `replace`."""
-        from humlens.search.feedback import basis, best_coded, trained
+        self._train(clean_name(name, "concept's name"), self._feedback(yes, no, learner), by, replace)
 
-        name, feedback, scope = clean_name(name, "concept's name"), self._feedback(yes, no, learner), self._scope()
+    def teach_concept(self, name: str, *, yes: Sequence[Reference] = (), no: Sequence[Reference] = ()) -> None:
+        """Train a concept again, on what it was taught by and on these, which overrule that."""
+        from humlens.media.pictures import from_bytes
+
+        concept = saved_concepts.lookup(self.db, self.user, name)
+        new = self._feedback(yes, no, concept["learner"])
+        kept: tuple[list[Example], list[Example]] = [], []
+        for document, png, relevant in saved_concepts.judgements(self.db, self.user, concept["id"]):
+            if png and (picture := from_bytes(png)):
+                kept[relevant].append(Example(file=Path("example.png"), image=picture.image))
+            elif Example(document) not in (*new.yes, *new.no):
+                kept[relevant].append(Example(document))
+        feedback = Feedback((*kept[True], *new.yes), (*kept[False], *new.no), new.learner)
+        self._train(concept["name"], feedback, concept["space"], replace=True)
+
+    def _train(self, name: str, feedback: Feedback, by: str | None, replace: bool) -> None:
+        from humlens.search.feedback import best_coded, trained
+
         if not feedback.yes:
             raise UsageError("A concept needs at least one example that is judged yes.")
         with self.db.read():
+            scope = self._scope()
             by = fold(by or default_space(scope, feedback.yes[0]))
             if not (space := find_space(by)).codings:
                 raise UsageError(f"A concept cannot be saved in the space '{by}', which has no vectors.")
             vectors = best_coded(scope, space)
             model = trained(scope, vectors, feedback.yes, feedback).to_bytes()
-        analyser = vectors.coding.analyser
+            judged = [
+                {"document": example.document, "png": self._outside(example), "relevant": relevant}
+                for relevant, examples in ((True, feedback.yes), (False, feedback.no))
+                for example in examples
+            ]
         with self.db.write():
             if saved_concepts.delete(self.db, self.user, name) and not replace:
                 raise UsageError(f"There is already a concept '{name}'. Teach it more, replace it, or pick a new name.")
@@ -50,24 +76,20 @@ class Teaching(Searching):
                 key=fold(name),
                 space=by,
                 learner=feedback.learner,
-                analyser=analyser.name,
-                version=analyser.version,
+                analyser=vectors.coding.analyser.name,
+                version=vectors.coding.analyser.version,
                 model=model,
-                basis=str(basis(vectors, feedback)),
             )
-            for example in (*feedback.yes, *feedback.no):
-                if example.document is not None:
-                    judged = {"document": example.document, "relevant": example in feedback.yes}
-                    self.db.insert("judgements", conflict="IGNORE", concept=concept, **judged)
+            for values in judged:
+                self.db.insert("judgements", conflict="ABORT", concept=concept, **values)
 
-    def teach_concept(self, name: str, *, yes: Sequence[Reference] = (), no: Sequence[Reference] = ()) -> None:
-        """Train a concept again, on the documents that it was taught by and on these, which overrule them."""
-        name = saved_concepts.lookup(self.db, self.user, name)["name"]
-        old = next(concept for concept in self.saved_concepts() if concept.name == name)
-        new = self._feedback(yes, no, None)
-        overruled = {example.document for example in (*new.yes, *new.no)}
-        kept_yes, kept_no = ([id for id in ids if self._lead(id) not in overruled] for ids in (old.yes, old.no))
-        self.save_concept(name, yes=[*kept_yes, *yes], no=[*kept_no, *no], by=old.by, learner=old.learner, replace=True)
+    def _outside(self, example: Example) -> bytes | None:
+        """The picture of an example that is not in the library, which may be gone by the next training."""
+        if example.document is not None:
+            return None
+        with example.subject(self._scope()) as subject:
+            subject.image.save(buffer := io.BytesIO(), "PNG")
+        return buffer.getvalue()
 
     def delete_concept(self, name: str) -> None:
         with self.db.write():

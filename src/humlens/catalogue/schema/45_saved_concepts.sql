@@ -13,10 +13,11 @@ CREATE TABLE saved_concepts (
     UNIQUE (author, key)
 );
 
--- The documents that a concept was taught by. They are in it or not as they were judged.
+-- What a concept was taught by: documents, which are in it or not as they were judged, and pictures from outside.
 CREATE TABLE judgements (
     concept INTEGER NOT NULL REFERENCES saved_concepts ON DELETE CASCADE,
-    document INTEGER NOT NULL REFERENCES documents,
+    document INTEGER REFERENCES documents,
+    png BLOB,  -- in place of a document
     relevant INTEGER NOT NULL,
-    PRIMARY KEY (concept, document)
+    UNIQUE (concept, document)
 );
