@@ -1,6 +1,23 @@
 import pytest
 from harness import photo
 
+from humlens.index import jobs, workers
+
+
+class Here:
+    """Does a scan's jobs in this process, which spares each test the start of a worker."""
+
+    width = 1
+    perform = staticmethod(jobs.perform)
+
+    def close(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def _no_worker_processes(monkeypatch):
+    monkeypatch.setattr(workers, "Processes", lambda count: Here())
+
 
 @pytest.fixture
 def photos(library, media):

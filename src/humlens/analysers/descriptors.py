@@ -1,9 +1,12 @@
 """The MPEG-7 descriptors that search needs, and the outline and grids that go with them, one after the other."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.media.formats import VISUAL_KINDS
+from humlens.ontology.features import Description, Extracted
+from humlens.ontology.terms import Triple
 
 if TYPE_CHECKING:
     import numpy as np
@@ -68,4 +71,10 @@ def stored_descriptors(data: bytes) -> "dict[str, np.ndarray]":
     return {name: part(np.frombuffer(data, np.uint8), name) for name in _PARTS if name[0].isupper()}
 
 
+def describe(found: Extracted) -> Iterator[Triple]:
+    for name, values in stored_descriptors(found.stored).items():
+        yield from found.data(name, f"MPEG-7 {name}Type", values.ravel().tolist())
+
+
 ANALYSER = Analyser("mpeg7", 2, VISUAL_KINDS, analyse)
+DESCRIPTION = Description(describe)

@@ -1,10 +1,14 @@
 """A recording's key and its changes: a `KeyEstimate` as JSON."""
 
+import json
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.catalogue import keys
 from humlens.catalogue.database import Database
+from humlens.ontology.features import Description, Extracted
+from humlens.ontology.terms import HL, Triple, literal
 from humlens.serialising import to_json
 
 if TYPE_CHECKING:
@@ -22,4 +26,13 @@ def derive(db: Database, document: int, data: bytes | None) -> None:
     keys.settle(db, document)
 
 
+def describe(found: Extracted) -> Iterator[Triple]:
+    estimate, node = json.loads(found.stored), found.part("estimate")
+    yield from found.annotation(node, HL.KeyEstimate, estimate["confidence"])
+    yield node, HL.musicalKey, literal(estimate["key"])
+    yield from found.data("start", "seconds", [span["start"] for span in estimate["timeline"]])
+    yield from found.data("key", "key", [(span["key"] or "none").replace(" ", "_") for span in estimate["timeline"]])
+
+
 ANALYSER = Analyser(keys.ANALYSER_NAME, 1, frozenset({"audio"}), analyse, deep=True, derive=derive)
+DESCRIPTION = Description(describe, frozenset({HL.KeyEstimate, HL.musicalKey}))

@@ -1,8 +1,11 @@
 """A recording's melody, or a MIDI file's: its notes, as `humlens.music.humming.tunes.NOTE`."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
+from humlens.ontology.features import Description, Extracted
+from humlens.ontology.terms import Triple
 
 if TYPE_CHECKING:
     from humlens.media.subject import Subject
@@ -20,4 +23,15 @@ def analyse(subject: "Subject") -> bytes | None:
     return from_notes(melody_of_blocks(subject.blocks()).notes).tobytes() or None
 
 
+def describe(found: Extracted) -> Iterator[Triple]:
+    import numpy as np
+
+    from humlens.music.humming.tunes import NOTE
+
+    notes = np.frombuffer(found.stored, NOTE)
+    for name, unit in (("start", "milliseconds"), ("length", "milliseconds"), ("cents", "hundredths of a MIDI number")):
+        yield from found.data(name, unit, notes[name].tolist())
+
+
 ANALYSER = Analyser("melody", 1, frozenset({"audio"}), analyse, deep=True)
+DESCRIPTION = Description(describe)

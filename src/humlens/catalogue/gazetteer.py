@@ -24,7 +24,7 @@ from humlens.catalogue.database import Database
 from humlens.text import fold
 
 KM_PER_DEGREE = 111.2
-_TOWN_KM, _REGION_KM = 25, 100
+_DISTRICT_KM, _TOWN_KM, _REGION_KM = 1.5, 25, 100
 _PEOPLE_PER_KM2 = 2000  # gives a city a radius, within which its districts belong to it
 _lock = threading.Lock()
 
@@ -65,7 +65,7 @@ def place_at(latitude: float, longitude: float) -> str | None:
         )
         towns = sorted((kilometres(latitude, longitude, *row[:2]), *row[2:]) for row in rows)
         if towns and towns[0][0] <= km:
-            _, region, name, _ = towns[0]
+            nearest, region, name, _ = towns[0]
             if km == _REGION_KM:
                 return str(region)
             covering = [
@@ -74,7 +74,7 @@ def place_at(latitude: float, longitude: float) -> str | None:
                 if within == region and math.pi * away**2 * _PEOPLE_PER_KM2 <= people
             ]
             city = max(covering, default=(0, name))[1]
-            return f"{region}/{name}" if city == name else f"{region}/{city}/{name}"
+            return f"{region}/{city}" if city == name or nearest > _DISTRICT_KM else f"{region}/{city}/{name}"
     return None
 
 
@@ -118,16 +118,18 @@ def _build() -> sqlite3.Connection:
     countries = {
         code: (continents[land["continentcode"]], land["name"]) for code, land in geonames.get_countries().items()
     }
-    others = {
-        (city["name"], round(city["latitude"]), round(city["longitude"])): city["alternatenames"]
-        for city in geonames.get_cities().values()
-    }
+    cities = {key: city for city in geonames.get_cities().values() for key in _keys(city, city["name"])}
     rows, names = [], set()
     for number, town in enumerate(towns, 1):
-        levels = [*countries.get(town["country_code"], [town["country_code"]]), town.get("state"), town["city"]]
+        city: dict[str, Any] = next((cities[key] for key in _keys(town, town["city"]) if key in cities), {})
+        levels = [
+            *countries.get(town["country_code"], [town["country_code"]]),
+            town.get("state"),
+            city.get("name", town["city"]),
+        ]
         *region, name = (level.strip().replace("/", "-") for level in levels if level)
         rows.append((number, town["latitude"], town["longitude"], "/".join(region), name, town["population"]))
-        spellings = others.get((town["city"], round(town["latitude"]), round(town["longitude"])), [])
+        spellings = [town["city"], *city.get("alternatenames", [])]
         names |= {(fold(spelling), number) for spelling in (name, *spellings) if not spelling.isupper()}
     connection = sqlite3.connect(":memory:", check_same_thread=False)
     with connection:
@@ -137,3 +139,8 @@ def _build() -> sqlite3.Connection:
         connection.executemany("INSERT INTO names VALUES (?, ?)", sorted(names))
         connection.execute("CREATE INDEX towns_by_position ON towns (latitude, longitude)")
     return connection
+
+
+def _keys(place: dict[str, Any], name: str) -> list[tuple[object, ...]]:
+    """The two packages are of different dates, so a city may have a new name or a new position."""
+    return [(place["latitude"], place["longitude"]), (name, round(place["latitude"]), round(place["longitude"]))]

@@ -75,7 +75,7 @@ def echoes(said: Annotation) -> set[Echo]:
 
 def counts(stored: Stored, owner: int) -> bool:
     """Of all ratings, the document's own is its owner's of the whole."""
-    return stored.said.kind != "rating" or (stored.author == owner and not stored.said.position)
+    return stored.said.kind != "rating" or (stored.author == owner and not (stored.said.position or stored.credit))
 
 
 def follow_file(db: Database, document: int, owner: int, metadata: Metadata) -> list[Stored]:
@@ -105,10 +105,13 @@ def follow_sidecar(db: Database, document: int, old: Metadata, new: Metadata) ->
     )
     before, after = (set(map(echo, said_by(metadata, orientation))) for metadata in (old, new))
     changed = {kind for kind, _, _ in after - before if KINDS[kind].single}
+    gone = before - after
+    if new.keywords:  # a program that does not know another's list of tags leaves that as it was
+        gone |= {("tag", key, None) for key in {*map(tag_key, old.keywords)} - {*map(tag_key, new.keywords)}}
     change, removed = Change(db, owner), []
     for row in annotations.of(db, document):
         overruled = row.said.kind in changed and echo(row.said) not in after
-        if row.origin == "user" and counts(row, owner) and (overruled or echoes(row.said) & (before - after)):
+        if row.origin == "user" and counts(row, owner) and (overruled or echoes(row.said) & gone):
             annotations.remove(change, document, row)
             removed.append(row.said)
     return removed
@@ -120,7 +123,7 @@ def corrected(metadata: Metadata, standing: list[Stored], owner: int) -> Metadat
     for name, kind in KINDS.items():
         rows = [row for row in standing if row.said.kind == name and counts(row, owner)] if kind.field else []
         if rows or name in MIRRORED:
-            rows.sort(key=lambda row: (row.origin == "user", not row.credit))
+            rows.sort(key=lambda row: row.origin == "user")
             read = [row.said.stars if name == "rating" else kind.read(row.said.value) for row in rows]
             values[kind.field] = (read[-1] if read else None) if kind.single else list(dict.fromkeys(read))
     if "captured" in values:

@@ -3,10 +3,11 @@
 from humlens.library.accounts import Accounts
 from humlens.library.browsing import Browsing
 from humlens.library.collecting import Collecting
+from humlens.library.exchanging import Exchanging
+from humlens.library.extending import Extending
 from humlens.library.forgetting import Forgetting
 from humlens.library.indexing import Indexing
 from humlens.library.keying import Keying
-from humlens.library.knowing import Knowing
 from humlens.library.maintaining import Maintaining
 from humlens.library.melodies import Melodies
 from humlens.library.placing import Placing
@@ -34,7 +35,8 @@ class Library(
     Sharing,
     Viewing,
     Showing,
-    Knowing,
+    Exchanging,
+    Extending,
     Reasoning,
     Undoing,
 ):

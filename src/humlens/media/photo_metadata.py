@@ -80,12 +80,17 @@ def sidecar_tags(path: Path) -> Original:
     if path.stat().st_size > limits.SIDECAR_BYTES:
         raise MediaError(f"{path.name} is larger than {limits.SIDECAR_BYTES >> 20} MB")
     try:
-        # exiv2 knows a sidecar by its very first bytes, and its EXIF and IPTC are only echoes of the XMP.
-        tags = read_tags(path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip())
+        tags = xmp_tags(path.read_bytes())
     except exiv2.Exiv2Error as error:
         raise MediaError(f"{path.name} is not XMP in UTF-8") from error
     if not tags:
         raise MediaError(f"{path.name} holds no XMP that can be parsed")
+    return tags
+
+
+def xmp_tags(data: bytes) -> Original:
+    """exiv2 knows a sidecar by its very first bytes, and its EXIF and IPTC are only echoes of the XMP."""
+    tags = read_tags(data.removeprefix(b"\xef\xbb\xbf").lstrip())
     return {name: values for name, values in tags.items() if name.startswith("Xmp.")}
 
 
@@ -144,6 +149,7 @@ def _marks(tags: Original) -> list[dict[str, Any]]:
     for tag, kind in _MARKED.items():
         placed = [mark["value"] for mark in found if mark["kind"] == kind]
         values = tags.get(tag, [])[: 1 if kind in ("event", "terms") else None]  # the rest are translations
+        values = "".join(values).splitlines() if kind == "terms" else values
         found += [{"kind": kind, "value": value} for value in values if value not in placed]
     return found
 

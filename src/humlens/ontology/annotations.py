@@ -169,7 +169,8 @@ class Annotation:
         if self.kind in ("comment", "caption", "terms", "copyright") and fold(self.value[:100] + self.value[-100:]):
             if len(self.value) > limits.COMMENT_CHARACTERS:
                 raise UsageError(f"A {self.kind} may have at most {limits.COMMENT_CHARACTERS:,} characters.")
-            return unicodedata.normalize("NFC", readable(self.value)).replace("\r\n", "\n").strip()
+            text = unicodedata.normalize("NFC", readable(self.value))
+            return (" " if self.kind == "terms" else "\n").join(text.strip().splitlines())
         text = clean_name(self.value, self.kind)
         try:
             return as_text(kind.read(text))

@@ -6,15 +6,10 @@ from dataclasses import dataclass
 
 from humlens.ontology.terms import HL, TYPE, XSD, Namespace, Triple, below, literal
 
-_ALGORITHMS = Namespace("urn:humlens:algorithm:")
-TERMS = frozenset(
-    HL[name]
-    for name in [
-        *("Feature", "Data", "AlgorithmInfo", "AutomaticAnnotation", "automaticAnnotation", "hasFeature", "data"),
-        *("algorithmInfo", "algorithmName", "algorithmVersion", "timeStamp", "confidence"),
-        *("dataName", "dataType", "dimension", "values"),
-    ]
-)
+ALGORITHMS = Namespace("urn:humlens:algorithm:")
+DATA_TERMS = frozenset({HL.Data, HL.data, HL.dataName, HL.dataType, HL.dimension, HL.values})
+TERMS = DATA_TERMS | {HL.Feature, HL.hasFeature, HL.AlgorithmInfo, HL.algorithmInfo, HL.algorithmName, HL.timeStamp}
+TERMS |= {HL.algorithmVersion, HL.AutomaticAnnotation, HL.automaticAnnotation, HL.confidence}
 
 
 @dataclass(frozen=True)
@@ -34,7 +29,7 @@ class Extracted:
         return below(self.document, f"feature/{self.analyser}")
 
     def feature(self) -> Iterator[Triple]:
-        algorithm = _ALGORITHMS[f"{self.analyser}:{self.version}"]
+        algorithm = ALGORITHMS[f"{self.analyser}:{self.version}"]
         yield from ((self.document, HL.hasFeature, self.node), (self.node, TYPE, HL.Feature))
         yield from self._provenance(self.node)
         yield from ((algorithm, TYPE, HL.AlgorithmInfo), (algorithm, HL.algorithmName, literal(self.analyser)))
@@ -66,7 +61,7 @@ class Extracted:
         yield node, HL.values, literal(text)
 
     def _provenance(self, node: str) -> Iterator[Triple]:
-        yield node, HL.algorithmInfo, _ALGORITHMS[f"{self.analyser}:{self.version}"]
+        yield node, HL.algorithmInfo, ALGORITHMS[f"{self.analyser}:{self.version}"]
         yield node, HL.timeStamp, literal(self.created, XSD.dateTime)
 
 
@@ -74,8 +69,9 @@ class Extracted:
 class Description:
     """An analyser's module may define one as `DESCRIPTION`; without, its bytes show as they are.
 
-    `terms` are the classes and properties that `triples` uses beyond those of `Extracted`, since features are read
-    only for a query that could find them. Every node must be given its class.
+    `terms` are the classes and properties that `triples` uses beyond those of `Extracted`, such as the class of its
+    annotations, since features are read only for a query that could find them.
+    Every node must be given its class.
     """
 
     triples: Callable[[Extracted], Iterable[Triple]] = Extracted.opaque

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 from humlens.ontology.datatypes import fits, holds, is_data_range, range_in_words
 from humlens.ontology.reasoner import Rule, Test
-from humlens.ontology.terms import HL, OWL, RDFS, SAME, SKOS, TYPE, Graph, Triple, is_literal, short, text_of
+from humlens.ontology.terms import HL, MY, OWL, RDFS, SAME, SKOS, TYPE, Graph, Triple, is_literal, short, text_of
 
 CONTRADICTS = HL.contradicts
 """What a broken constraint concludes. It never leaves the reasoner."""
@@ -207,7 +207,7 @@ def _characteristics(graph: Graph) -> Iterator[Rule]:
             yield from _at_most(1, short(p), ((X, p, Y),))
         elif kind == OWL.InverseFunctionalProperty:
             yield from _at_most(1, f"that {short(p)} the same", ((Y, p, X),))
-        elif kind == OWL.ObjectProperty:
+        elif kind == OWL.ObjectProperty and (p in HL or p in MY):
             yield never(f"{short(p)} relates individuals, not values", (X, p, Y), tests=((is_literal, (Y,)),))
 
 

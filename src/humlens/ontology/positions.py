@@ -32,7 +32,8 @@ class Position:
     @classmethod
     def from_json(cls, text: str) -> Self:
         ((name, value),) = json.loads(text).items()
-        given: dict[str, Any] = {name: tuple(value) if name in ("box", "point") else value}
+        value = [*map(tuple, value)] if name == "splines" else value
+        given: dict[str, Any] = {name: value if name == "comment" else tuple(value)}
         return cls(**given)
 
     def in_fractions(self, width: int | None, height: int | None) -> "Position":
@@ -56,7 +57,7 @@ class Position:
             raise UsageError(f"A region may have at most {limits.SPLINE_NUMBERS:,} numbers.")
         if not all(spline and not len(spline) % 6 and all(math.fabs(n) < 1e7 for n in spline) for spline in splines):
             raise UsageError("A spline has six numbers for each segment: X,Y of its start and of two control points.")
-        return Position(splines=[_scaled(spline, 1 / width, 1 / height, 6) for spline in splines])
+        return Position(splines=tuple(tuple(_scaled(spline, 1 / width, 1 / height, 6)) for spline in splines))
 
     def in_pixels(self, width: int, height: int) -> dict[str, Any]:
         if self.box:

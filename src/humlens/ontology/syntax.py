@@ -4,8 +4,9 @@ import hashlib
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
 
 import pyoxigraph as ox
 
@@ -19,7 +20,10 @@ TERM = (
 )
 """One term of Turtle, as a regular expression."""
 
-_BASE = "urn:humlens:imported/"
+IMPORTED = "urn:humlens:imported/"
+"""What a relative IRI is relative to."""
+
+_CHUNK = 50_000
 _DECLARED = " ".join(f"@prefix {prefix}: <{base}>." for prefix, base in PREFIXES.items())
 
 
@@ -49,7 +53,7 @@ def parse(data: bytes, format: str = "turtle") -> dict[Triple, int]:
     lines = _Lines((_DECLARED.encode() if format == "turtle" else b"") + data.removeprefix(b"\xef\xbb\xbf"))
     triples: dict[Triple, int] = {}
     try:
-        for quad in ox.parse(lines, FORMATS[format], base_iri=_BASE):
+        for quad in ox.parse(lines, FORMATS[format], base_iri=IMPORTED):
             triples.setdefault((_term(quad.subject), str(quad.predicate), _term(quad.object)), lines.line)
     except (SyntaxError, ValueError) as error:
         reason = re.sub(r"^Parser error .*?: ", "", getattr(error, "msg", str(error)))
@@ -74,13 +78,23 @@ def quads(triples: Iterable[Triple]) -> Iterable[ox.Quad]:
     return ox.parse(text, ox.RdfFormat.N_TRIPLES, lenient=True)
 
 
+def write(triples: Iterable[Triple], format: str, file: IO[bytes]) -> None:
+    """Without holding all in memory. Among nearby triples, those of one subject stand together."""
+
+    def grouped() -> Iterator[ox.Quad]:
+        waiting = iter(triples)
+        while chunk := list(islice(waiting, _CHUNK)):
+            subjects: dict[str, dict[Triple, None]] = defaultdict(dict)
+            for triple in chunk:
+                subjects[triple[0]][triple] = None
+            yield from quads(triple for about in subjects.values() for triple in about)
+
+    ox.serialize(grouped(), file, FORMATS[format], prefixes=PREFIXES)
+
+
 def serialise(triples: Iterable[Triple], format: str) -> str:
-    """The triples of each subject stand together."""
-    subjects: dict[str, dict[Triple, None]] = defaultdict(dict)
-    for triple in triples:
-        subjects[triple[0]][triple] = None
-    ordered = (triple for about in subjects.values() for triple in about)
-    return (ox.serialize(quads(ordered), format=FORMATS[format], prefixes=PREFIXES) or b"").decode()
+    write(triples, format, memory := io.BytesIO())
+    return memory.getvalue().decode()
 
 
 def stable_blanks(triples: Iterable[Triple]) -> dict[str, str]:

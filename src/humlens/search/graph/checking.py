@@ -66,7 +66,7 @@ def _described(db: Database, user: User, known: Knowledge, documents: Collection
     if not documents:
         return []
     wanted = None if known.vocabulary.own_rules else known.vocabulary.clashing
-    return Describer(db, user, known.vocabulary, documents, wanted, with_features=False).triples()
+    return Describer(db, user, known.vocabulary, documents, wanted, automatic=False).triples()
 
 
 def _reached(db: Database, user: User, earlier: Knowledge, known: Knowledge) -> set[int]:
@@ -76,7 +76,7 @@ def _reached(db: Database, user: User, earlier: Knowledge, known: Knowledge) -> 
     if not keys:
         return set()
     needed = known.vocabulary.needed(set(), keys)
-    return set(Describer(db, user, known.vocabulary, None, needed, with_features=False).describe())
+    return set(Describer(db, user, known.vocabulary, None, needed, automatic=False).describe())
 
 
 def _try_out(known: Knowledge, before: list[Triple], after: list[Triple]) -> None:

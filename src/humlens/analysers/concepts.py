@@ -1,0 +1,40 @@
+"""The concepts of the taxonomy that the model sees in a picture: their names and confidences, as JSON."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from humlens.analysers import Analyser
+from humlens.analysers.embedding import sight
+from humlens.catalogue.database import Database
+from humlens.media.formats import VISUAL_KINDS
+from humlens.ontology.features import Description, Extracted
+from humlens.ontology.terms import HL, Triple, literal
+
+if TYPE_CHECKING:
+    from humlens.media.subject import Subject
+
+
+def analyse(subject: "Subject") -> bytes | None:
+    from humlens.vision.embedding.concepts import suggest
+
+    found = suggest(sight(subject).vector)
+    return json.dumps(found).encode() if found else None
+
+
+def derive(db: Database, document: int, data: bytes | None) -> None:
+    db.run("DELETE FROM suggestions WHERE document = ?", document)
+    for concept, confidence in json.loads(data or "{}").items():
+        db.insert("suggestions", document=document, concept=concept, confidence=confidence)
+
+
+def describe(found: Extracted) -> Iterator[Triple]:
+    for concept, confidence in json.loads(found.stored).items():
+        if concept not in found.rejected:
+            node = found.part(concept)
+            yield from found.annotation(node, HL.Suggestion, confidence)
+            yield from ((node, HL.suggestedConcept, HL[concept]), (node, HL.suggestedName, literal(concept)))
+
+
+ANALYSER = Analyser("concepts", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True, derive=derive)
+DESCRIPTION = Description(describe, frozenset({HL.Suggestion, HL.suggestedConcept, HL.suggestedName}))

@@ -1,0 +1,31 @@
+import click
+
+from humlens.cli.common import SOME_FILES_FAILED, counted, json_option, open_library, print_json, say, warn
+
+
+@click.group("xmp")
+def command() -> None:
+    """XMP sidecars, which other photo programs read."""
+
+
+@command.command()
+@click.argument("query", nargs=-1, metavar="[QUERY...]")
+@click.option("--dry-run", is_flag=True, help="Only list what would be written.")
+@json_option
+def write(query: tuple[str, ...], dry_run: bool, as_json: bool) -> int:
+    """Merge tags, faces, ratings, captions and rights into sidecars. The pictures themselves are never written."""
+    report = open_library().write_xmp(" ".join(query), dry_run=dry_run)
+    if as_json:
+        print_json(report)
+    else:
+        for path in report.written:
+            say(path)
+        for remark in report.pending:
+            say(f"{remark.path}: pending: {remark.reason}")
+    for remark in report.overruled:
+        warn(f"{remark.path}: another program removed or replaced the {remark.reason}. 'humlens history' has it.")
+    for remark in report.failures:
+        warn(f"{remark.path}: {remark.reason}")
+    waiting = f", and {len(report.pending):,} pending until their folders can be written" if report.pending else ""
+    warn(f"{counted(len(report.written), 'sidecar')} {'to write' if dry_run else 'written'}{waiting}.")
+    return SOME_FILES_FAILED if report.failures or report.pending else 0

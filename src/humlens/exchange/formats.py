@@ -1,0 +1,52 @@
+"""Telling the formats of exchange apart, and writing each."""
+
+import re
+from collections import Counter
+from typing import IO
+
+from lxml import etree
+
+from humlens.catalogue import statements
+from humlens.catalogue.accounts import User
+from humlens.catalogue.database import Database
+from humlens.errors import UsageError
+from humlens.exchange import dig35, markup, mpeg7, rdf
+from humlens.exchange.parcel import Parcel
+from humlens.exchange.sheets import sheets
+from humlens.ontology import syntax
+from humlens.ontology.vocabulary import Vocabulary
+
+_XML = {"Mpeg7": mpeg7, "METADATA": dig35}
+_TURTLE_IRI = re.compile(rb"<[^<>\s]*>\s+(a\s|<[\w.-]*[:#/][^<>\s]*>|[\w-]*:)")
+
+
+def write(
+    db: Database, user: User, numbers: list[int], format: str, file: IO[bytes], *, everything: bool
+) -> Counter[str]:
+    """Returns what the format could not hold."""
+    left_out: Counter[str] = Counter()
+    if format in syntax.FORMATS:
+        syntax.write(rdf.write(db, user, numbers, everything=everything), format, file)
+        return left_out
+    root = (mpeg7 if format == "mpeg7" else dig35).write(sheets(db, user, numbers, left_out))
+    etree.cleanup_namespaces(root, root.nsmap)
+    etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    left_out["statements"] += len(statements.own(db, user.id))
+    return +left_out
+
+
+def read(data: bytes, vocabulary: Vocabulary) -> Parcel:
+    """Turtle, JSON-LD, RDF/XML, MPEG-7 or DIG35, as the first characters say."""
+    start = data[:4096].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if re.match(rb"\{|\[\s*(\{|\]\s*$)", start):
+        return rdf.read(syntax.parse(data, "jsonld"), vocabulary)
+    if not start.startswith(b"<") or _TURTLE_IRI.match(start):
+        return rdf.read(syntax.parse(data, "turtle"), vocabulary)
+    root = markup.parse(data)
+    if standard := _XML.get(markup.local(root)):
+        parcel: Parcel = standard.read(root)
+        return parcel
+    if markup.local(root) != "RDF":
+        raise UsageError(f"line {root.sourceline}: <{markup.local(root)}> begins neither MPEG-7, DIG35 nor RDF/XML.")
+    # The RDF parser gets the tree without its declarations, whose entities it would expand without a limit.
+    return rdf.read(syntax.parse(b"\n" * (root.sourceline - 1) + etree.tostring(root), "rdfxml"), vocabulary)

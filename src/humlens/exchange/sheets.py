@@ -1,0 +1,67 @@
+"""One document as the XML formats see it, with a count of what they do not take."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from humlens.analysers import descriptors
+from humlens.catalogue import annotations, documents, features, rights
+from humlens.catalogue.accounts import User
+from humlens.catalogue.database import Database
+from humlens.catalogue.rights import Right
+from humlens.media.metadata import Metadata
+from humlens.ontology.annotations import KINDS, Annotation, as_text
+
+
+@dataclass
+class Sheet:
+    """`said` holds what is not taken yet. Of a field, it has just the values that stand."""
+
+    name: str
+    kind: str
+    size: int | None
+    content_hash: str
+    metadata: Metadata
+    said: list[Annotation]
+    descriptors: bytes | None
+    left_out: Counter[str]
+
+    def take(self, *kinds: str, placed: bool = False) -> list[Annotation]:
+        """The annotations of some kinds: those of the whole document, or with `placed` all."""
+        taken = [one for one in self.said if one.kind in kinds and (placed or not one.position)]
+        self.said = [one for one in self.said if one not in taken]
+        return taken
+
+    def values(self, kind: str) -> list[str]:
+        return [one.value for one in self.take(kind)]
+
+
+def fields_of(metadata: Metadata) -> Iterator[Annotation]:
+    """The values of a document's metadata, as the annotations that would set them."""
+    for name, kind in KINDS.items():
+        value = getattr(metadata, kind.field) if kind.field else None
+        if name == "captured" and value:
+            value += metadata.utc_offset or ""
+        for one in [] if value is None else [value] if kind.single else value:
+            yield Annotation(name, as_text(one), scale=(0.0, 5.0) if name == "rating" else None)
+
+
+def sheets(db: Database, user: User, numbers: list[int], left_out: Counter[str]) -> Iterator[Sheet]:
+    """Whatever the writer has not taken from one sheet is counted when it asks for the next."""
+    for number in numbers:
+        name, kind, size, digest = db.one("SELECT name, kind, size, content_hash FROM documents WHERE n = ?", number)
+        sheet = Sheet(name, kind, None, "", Metadata(), [], None, left_out)
+        if rights.has(db, user, Right.CONTENT, number):
+            sheet.content_hash = digest.hex()
+            sheet.descriptors = features.load(db, number, descriptors.ANALYSER.name, descriptors.ANALYSER.version)
+        if rights.has(db, user, Right.METADATA, number):
+            sheet.size, sheet.metadata = size, documents.metadata_of(db, number)
+            rows = annotations.of(db, number)
+            said = [row.said for row in rows if row.said.kind == "rating" or not KINDS[row.said.kind].field]
+            sheet.said = list(
+                dict.fromkeys([*said, *(one for one in fields_of(sheet.metadata) if one.kind != "rating")])
+            )
+            left_out["authors, times and history of annotations"] += sum(row.origin == "user" for row in rows)
+            left_out["statements"] += db.value("SELECT count(*) FROM statements WHERE document = ?", number)
+        yield sheet
+        left_out.update(f"{one.kind}{' with a position' * bool(one.position)}" for one in sheet.said)

@@ -1,0 +1,185 @@
+"""Writing sidecars: a merge of what the last scan saw, what the file says now, and what users have said since.
+
+Edits by other programs are first taken into the catalogue, just as a scan would. What the catalogue then says
+goes into the sidecar, whose other contents stay.
+"""
+
+import os
+import posixpath
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import exiv2
+
+from humlens import limits
+from humlens.catalogue import annotations, documents, mirroring
+from humlens.catalogue.database import Database
+from humlens.catalogue.sources import Source, source_by_id
+from humlens.devices.addresses import Address
+from humlens.devices.local import Folder, flush, unlinked
+from humlens.errors import MediaError, UnavailableError, UsageError
+from humlens.exchange.merging import Wishes
+from humlens.exchange.packet import Packet
+from humlens.index.walk import Entry, entries_of
+from humlens.media.metadata import Metadata, Original
+from humlens.media.photo_metadata import interpret, xmp_tags
+
+
+@dataclass(frozen=True)
+class Remark:
+    path: str
+    reason: str
+
+
+@dataclass
+class Written:
+    """The sidecars that were `written`, or would be; those that wait for their disk; those that could not be
+    parsed or replaced; and the users' annotations that gave way to an edit by another program.
+    """
+
+    written: list[str] = field(default_factory=list)
+    pending: list[Remark] = field(default_factory=list)
+    failures: list[Remark] = field(default_factory=list)
+    overruled: list[Remark] = field(default_factory=list)
+
+
+class Writer:
+    def __init__(self, db: Database, owner: int, *, dry_run: bool) -> None:
+        self._db, self._owner, self._dry_run = db, owner, dry_run
+        self._listing = lru_cache(16)(_listing)
+        self.report = Written()
+
+    def write(self, lead: int) -> None:
+        """The sidecars of every copy of a document, and of its RAW file."""
+        for place in self._db.all(
+            "SELECT l.*, m.embedded FROM documents d JOIN locations l ON l.document = d.n JOIN descriptions m ON "
+            "m.document = d.n "
+            "WHERE d.active AND (d.n = ?1 OR (d.lead = ?1 AND (d.kind = 'photo' OR l.sidecar NOT NULL)))",
+            lead,
+        ):
+            wishes = self._wishes(lead, place)
+            if not wishes:
+                continue
+            source = source_by_id(self._db, place["source"])
+            path = source.path_of(os.fsdecode(place["path"]))
+            try:
+                self._merge(lead, place, self._sidecars(source, place))
+            except (OSError, UnavailableError) as error:
+                if wishes.unmet_by(Metadata.from_json(place["sidecar"] or "{}")):
+                    self.report.pending.append(Remark(path, getattr(error, "strerror", None) or str(error)))
+            except MediaError as error:
+                self.report.failures.append(Remark(path, str(error)))
+
+    def _wishes(self, lead: int, place: sqlite3.Row) -> Wishes:
+        rows, merged = annotations.of(self._db, lead, removed=True), documents.metadata_of(self._db, lead)
+        return Wishes(rows, self._owner, merged, Metadata.from_json(place["embedded"]))
+
+    def _sidecars(self, source: Source, place: sqlite3.Row) -> list[Path]:
+        """Those that a scan would read, or else the one to create."""
+        if source.remote:
+            raise UnavailableError("its source is a server, not a folder")
+        below = os.fsdecode(place["path"])
+        entry = self._listing(source.root, posixpath.dirname(below)).get(below) if place["present"] else None
+        if not entry:
+            raise UnavailableError("it is off line")
+        if (entry.size, entry.modified) != (place["size"], place["modified"]):
+            raise UnavailableError("it has changed since the last scan")
+        return [unlinked(Path(source.root, name)) for name in entry.sidecars or [f"{below}.xmp"]]
+
+    def _merge(self, lead: int, place: sqlite3.Row, paths: list[Path]) -> None:
+        before = {path: _read(path) for path in paths}
+        packets = {path: _packet(path, data) for path, data in before.items()}
+        with self._attempt():
+            overruled = self._absorb(lead, place["id"], before)
+            wishes = self._wishes(lead, place)
+            for packet in packets.values():
+                wishes.apply(packet)
+            after = {path: packet.to_bytes() for path, packet in packets.items() if packet.changed}
+            for path, data in after.items():
+                _tags(path, data)
+                _require_writable(path)
+                if not self._dry_run:
+                    _replace(path, before[path], data)
+            self._absorb(lead, place["id"], before | after, ours=True)
+        self.report.written += map(str, after)
+        self.report.overruled += [Remark(str(paths[-1]), str(said)) for said in overruled]
+
+    @contextmanager
+    def _attempt(self) -> Iterator[None]:
+        with self._db.write():
+            self._db.run("SAVEPOINT attempt")
+            yield
+            if self._dry_run:
+                self._db.run("ROLLBACK TO attempt")
+
+    def _absorb(
+        self, lead: int, location: int, contents: dict[Path, bytes | None], *, ours: bool = False
+    ) -> list[object]:
+        """Record what the sidecars say. Returns the annotations that gave way to it."""
+        metadata = Metadata()
+        original: Original = {}
+        for tags in (_tags(path, data) for path, data in contents.items() if data):
+            metadata, original = metadata.overlaid(interpret(tags)), original | tags
+        document, old = self._db.one("SELECT document, sidecar FROM locations WHERE id = ?", location)
+        if not any(contents.values()) or metadata.to_json() == old:
+            return []
+        overruled = [] if ours else mirroring.follow_sidecar(self._db, lead, Metadata.from_json(old or "{}"), metadata)
+        self._db.update("locations", location, sidecar=metadata.to_json(), sidecar_original=documents.pack(original))
+        documents.refresh(self._db, document)
+        return [*overruled]
+
+
+def _listing(root: str, folder: str) -> dict[str, Entry]:
+    files = [file for file in Folder(Address(root)).list(folder) if file.kind == "file"]
+    return {entry.path: entry for entry in entries_of(folder, files, [])}
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        with path.open("rb") as file:
+            return file.read(limits.SIDECAR_BYTES + 1)
+    except FileNotFoundError:
+        return None
+
+
+def _packet(path: Path, data: bytes | None) -> Packet:
+    try:
+        return Packet(data)
+    except UsageError as error:
+        raise MediaError(f"{path.name} cannot be parsed, so it is left as it is: {error}") from None
+
+
+def _tags(path: Path, data: bytes) -> Original:
+    try:
+        return xmp_tags(data)
+    except exiv2.Exiv2Error:
+        raise MediaError(f"{path.name} is not XMP in UTF-8, so it is left as it is") from None
+
+
+def _require_writable(path: Path) -> None:
+    """The administrator could write to anything, but what is marked read-only is meant to be."""
+    for part in (path.parent, path):
+        if part.exists() and not (os.access(part, os.W_OK) and part.stat().st_mode & 0o222):
+            raise UnavailableError(f"{'its sidecar' if part is path else 'its folder'} is read-only")
+
+
+def _replace(path: Path, before: bytes | None, data: bytes) -> None:
+    """All at once, and only if nobody else has written since it was read."""
+    temporary = path.with_name(f".humlens-{secrets.token_hex(8)}")
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+        flush(temporary)
+        if before is not None:
+            shutil.copymode(path, temporary)
+        if _read(path) != before:
+            raise UnavailableError("another program is writing its sidecar")
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""What the graph says of documents. A module here that defines `SECTIONS` takes part."""
