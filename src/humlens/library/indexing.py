@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from humlens.analysers import all_analysers
 from humlens.catalogue import features, logins, sources
 from humlens.catalogue.accounts import User, find_user
-from humlens.catalogue.locations import absolute
+from humlens.catalogue.locations import absolute, is_path
 from humlens.catalogue.rights import Right, listed
 from humlens.catalogue.sources import Source
 from humlens.devices import connected
@@ -127,7 +127,7 @@ class Indexing(Base):
         """Where a new source is. A server is tried at once, so that a mistake is not stored."""
         if not is_url(folder):
             shown = readable(folder)
-            if not os.path.isdir(os.path.expanduser(folder)):
+            if not (is_path(folder) and os.path.isdir(os.path.expanduser(folder))):
                 raise NotFoundError(f"'{shown}' is not a folder. Name the folder that holds the files.")
             root = Path(folder).expanduser().resolve()
             if root.is_relative_to(self.folder.resolve()):

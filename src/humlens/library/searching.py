@@ -98,14 +98,14 @@ class Searching(Base):
 
         if not isinstance(hum, str | os.PathLike):
             return hum
-        path = os.path.expanduser(hum)
+        path = hum if self._remote else os.path.expanduser(hum)
         if isinstance(hum, str) and (self._remote or not (os.path.isfile(path) or re.search(r"\.\w+$", hum))):
             return parse(hum)
         return read_hum(path)
 
     def _example(self, reference: Reference, region: Region | None = None) -> Example:
         """A visitor's text is only ever an id, but the server may hand over a visitor's upload as a `Path`."""
-        file = Path(os.path.expanduser(reference))
+        file = Path(reference if self._remote else os.path.expanduser(reference))
         is_file = not (self._remote and isinstance(reference, str)) and os.path.isfile(file)
         try:
             document = self._lead(reference, Right.CONTENT)
