@@ -30,6 +30,10 @@ def _passages(hit: "Hit") -> str:
     )
 
 
+def _key(hit: "Hit") -> str:
+    return "{key}, {camelot}".format_map(hit.details) if "key" in hit.details else ""
+
+
 def print_hits(hits: Sequence["Hit"]) -> None:
     """Real matches first, and the least bad apart."""
     scored = any(hit.score != 1 for hit in hits)
@@ -42,9 +46,8 @@ def print_hits(hits: Sequence["Hit"]) -> None:
                 + " are only the least bad --"
             )
         for hit in group:
-            remarks = [
-                f"({text})" for text in (_label(hit), _passages(hit), "" if hit.available else "off line") if text
-            ]
+            said = (_label(hit), _key(hit), _passages(hit), "" if hit.available else "off line")
+            remarks = [f"({text})" for text in said if text]
             say("  ".join([hit.id, *([f"{hit.score:.3f}"] if scored else []), hit.path, *remarks]))
     if not hits:
         warn("No hits.")

@@ -50,7 +50,7 @@ def command(
         title = printable(file.name).encode(errors="replace").decode()
         writers: list[outputs.Writer] = [
             *(partial(write, found) for write in (exports.write_midi, exports.write_pitch, exports.write_notes)),
-            partial(plots.save, plots.piano_roll(found, title)),
+            partial(outputs.save_figure, plots.piano_roll(found, title)),
         ]
         if sonify:
             writers.append(partial(exports.write_sonification, found))
@@ -58,7 +58,7 @@ def command(
             from humlens.music.transcription import published
 
             try:
-                writers.append(partial(plots.save, plots.stage_sheet(published.stages(file, start=stages))))
+                writers.append(partial(outputs.save_figure, plots.stage_sheet(published.stages(file, start=stages))))
             except UsageError as error:
                 raise MediaError(f"{file}: {error}") from error
         notes = [note.described(found.tuning) for note in found.notes]

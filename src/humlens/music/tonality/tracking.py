@@ -1,5 +1,7 @@
 """The default method's decisions: where there is a key, where it changes, and which is that of the whole."""
 
+import math
+
 import numpy as np
 
 from humlens.jit import kernel
@@ -29,16 +31,22 @@ def track(heard: Chromagram, profiles: Profiles | None = None, change_cost: floa
     resumes = np.diff(np.flatnonzero(tonal), prepend=-1) > 1  # after a pause, a new key is less of a surprise
     numbers[tonal] = _best_path(profiles.fits(heard.chroma[tonal]), np.where(resumes, 0.5, 1) * change_cost)
 
-    # A key that returns, after a pause or a modulation, is judged on all its stretches together.
+    def chances(chroma: np.ndarray) -> np.ndarray:
+        return np.asarray(profiles.probabilities(chroma.mean(axis=0, keepdims=True), np.array([len(chroma)]))[0])
+
+    def span(start: float, end: float, number: int) -> KeySpan:
+        if number < 0:
+            return KeySpan(start, end, None)
+        first = round(start / STEP_SECONDS)
+        chroma = heard.chroma[first : max(math.ceil(end / STEP_SECONDS), first + 1)]
+        return KeySpan(start, end, KEYS[number], round(float(chances(chroma)[number]), 3))
+
+    timeline = tuple(span(*run) for run in runs(numbers, STEP_SECONDS, heard.seconds))
+    # For the whole, a key that returns after a pause or a modulation is judged on all its stretches together.
     visited, steps = np.unique(numbers[tonal], return_counts=True)
-    chances = profiles.probabilities(np.array([heard.chroma[numbers == n].mean(axis=0) for n in visited]), steps)
-    confidences = {n: round(float(row[n]), 3) for n, row in zip(visited.tolist(), chances, strict=True)}
-    timeline = tuple(
-        KeySpan(start, end, KEYS[n] if n >= 0 else None, confidences.get(n))
-        for start, end, n in runs(numbers, STEP_SECONDS, heard.seconds)
-    )
+    shares = steps @ np.array([chances(heard.chroma[numbers == number]) for number in visited]) / steps.sum()
     semitones = np.angle(heard.phasor[tonal].sum()) / (2 * np.pi)
-    return ranked(steps @ chances / steps.sum(), timeline, round(float(440 * 2 ** (semitones / 12)), 1))
+    return ranked(shares, timeline, round(float(440 * 2 ** (semitones / 12)), 1))
 
 
 def runs(numbers: np.ndarray, step_seconds: float, seconds: float) -> list[tuple[float, float, int]]:

@@ -1,8 +1,6 @@
 """A picture of each stage. A `plot_` function draws on the given axes, or on a new figure's, and returns them."""
 
-import warnings
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -120,12 +118,6 @@ def stage_sheet(stages: Stages) -> Figure:
     for axes in others:
         axes.set(xlim=(0, len(stages.weights) * FRAME_SECONDS), ylim=(2400, 7800))
     return figure
-
-
-def save(figure: Figure, path: Path) -> None:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a title in a script that the font lacks
-        figure.savefig(path, pil_kwargs={"compress_level": 3})
 
 
 def _labelled(axes: Axes | None, title: str, x: str, y: str) -> Axes:
