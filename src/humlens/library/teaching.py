@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from pathlib import Path
 
 from humlens.catalogue import saved_concepts
 from humlens.catalogue.documents import Reference
@@ -11,6 +10,7 @@ from humlens.errors import UsageError
 from humlens.library.searching import Searching
 from humlens.search.engine import default_space
 from humlens.search.examples import Example
+from humlens.search.fields.concepts import remembered
 from humlens.search.request import Feedback
 from humlens.search.spaces import find_space
 from humlens.text import clean_name, fold
@@ -36,21 +36,14 @@ class Teaching(Searching):
 
     def teach_concept(self, name: str, *, yes: Sequence[Reference] = (), no: Sequence[Reference] = ()) -> None:
         """Train a concept again, on what it was taught by and on these, which overrule that."""
-        from humlens.media.pictures import from_bytes
-
         concept = saved_concepts.lookup(self.db, self.user, name)
-        new = self._feedback(yes, no, concept["learner"])
-        kept: tuple[list[Example], list[Example]] = [], []
-        for document, png, relevant in saved_concepts.judgements(self.db, self.user, concept["id"]):
-            if png and (picture := from_bytes(png)):
-                kept[relevant].append(Example(file=Path("example.png"), image=picture.image))
-            elif Example(document) not in (*new.yes, *new.no):
-                kept[relevant].append(Example(document))
-        feedback = Feedback((*kept[True], *new.yes), (*kept[False], *new.no), new.learner)
+        old, new = remembered(self._scope(), concept), self._feedback(yes, no, None)
+        kept_yes, kept_no = ([each for each in side if each not in new.yes + new.no] for side in (old.yes, old.no))
+        feedback = Feedback((*kept_yes, *new.yes), (*kept_no, *new.no), old.learner)
         self._train(concept["name"], feedback, concept["space"], replace=True)
 
     def _train(self, name: str, feedback: Feedback, by: str | None, replace: bool) -> None:
-        from humlens.search.feedback import best_coded, trained
+        from humlens.search.feedback import basis, best_coded, trained
 
         if not feedback.yes:
             raise UsageError("A concept needs at least one example that is judged yes.")
@@ -62,7 +55,7 @@ class Teaching(Searching):
             vectors = best_coded(scope, space)
             model = trained(scope, vectors, feedback.yes, feedback).to_bytes()
             judged = [
-                {"document": example.document, "png": self._outside(example), "relevant": relevant}
+                (example.document, self._outside(example), relevant)
                 for relevant, examples in ((True, feedback.yes), (False, feedback.no))
                 for example in examples
             ]
@@ -79,9 +72,10 @@ class Teaching(Searching):
                 analyser=vectors.coding.analyser.name,
                 version=vectors.coding.analyser.version,
                 model=model,
+                basis=str(basis(vectors, feedback)),
             )
-            for values in judged:
-                self.db.insert("judgements", conflict="ABORT", concept=concept, **values)
+            for document, png, relevant in judged:
+                self.db.insert("judgements", concept=concept, document=document, png=png, relevant=relevant)
 
     def _outside(self, example: Example) -> bytes | None:
         """The picture of an example that is not in the library, which may be gone by the next training."""

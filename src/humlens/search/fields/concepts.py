@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humlens.catalogue import saved_concepts
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
     from humlens.search.feedback import Coded
 
 
+def remembered(scope: Scope, concept: sqlite3.Row) -> Feedback:
+    """What a concept was taught by, as far as the user may still see it."""
+    from humlens.media.pictures import from_bytes
+
+    judged: tuple[list[Example], list[Example]] = [], []
+    for document, png, relevant in saved_concepts.judgements(scope.db, scope.user, concept["id"]):
+        picture = from_bytes(png) if png else None
+        judged[relevant].append(
+            Example(file=Path("example.png"), image=picture.image) if picture else Example(document)
+        )
+    return Feedback(tuple(judged[True]), tuple(judged[False]), concept["learner"])
+
+
 def _model(scope: Scope, concept: sqlite3.Row, vectors: "Coded") -> "Relevance | None":
     """The stored model, unless it holds a picture that is no longer shared. Then the other judgements teach anew."""
     from humlens.learn.relevance import Relevance
@@ -29,13 +43,8 @@ def _model(scope: Scope, concept: sqlite3.Row, vectors: "Coded") -> "Relevance |
         *(concept["basis"], scope.user.id),
     ):
         return Relevance.from_bytes(concept["model"])
-    judged = (
-        f"SELECT n FROM judgements j JOIN documents d ON n = document WHERE concept = ? AND relevant = ? AND {seen}"
-    )
-    yes, no = (
-        tuple(map(Example, scope.db.column(f"{judged} ORDER BY j.rowid", concept["id"], side))) for side in (1, 0)
-    )
-    return trained(scope, vectors, yes, Feedback(yes, no, concept["learner"])) if yes else None
+    feedback = remembered(scope, concept)
+    return trained(scope, vectors, feedback.yes, feedback) if feedback.yes else None
 
 
 def _members(scope: Scope, concept: sqlite3.Row) -> tuple[str, int]:
