@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image
 from safetensors.numpy import save_file
 from sklearn.neural_network import MLPClassifier
-from texture_plates import spread, synthetic, varied
+from texture_plates import plain, spread, synthetic, varied
 
 from humlens.media.pictures import read_picture
 from humlens.vision.texture import damage, merging, mosaics
@@ -26,16 +26,16 @@ from humlens.vision.texture.segmentation import working_maps
 
 def plates(data, random, count):
     photos = [read_picture(path) for path in sorted((data / "vistex").glob("*.png"))]
-    made = [(-1 - n, synthetic(random)) for n in range(count)]
+    made = [(-1 - n, (synthetic if n % 25 else plain)(random)) for n in range(count)]
     return made + [(n, varied(photo, random)) for n, photo in enumerate(photos) for _ in range(count // 50)]
 
 
 def example(pool, random):
     """A mosaic and its regions."""
-    shape = (512, 512) if random.random() < 0.7 else tuple(random.integers(96, 512, 2))
-    count = min(random.choice([1, 2, 2, 3, 4, 5, 6, 7, 9, 11]), 1 + shape[0] * shape[1] // 9000)
-    truth = mosaics.layout(count, shape, random, random.choice([0.1, 4, 8, 12]))
-    if random.random() < 0.2:  # a spot
+    shape = (512, 512) if random.random() < 0.5 else (spread(random, 24, 400) * random.uniform(0.75, 1.28, 2)).astype(int).tolist()
+    count = min(random.choice([1, 2, 2, 3, 4, 5, 6, 7, 9, 11]), 2 + shape[0] * shape[1] // 7000)
+    truth = mosaics.layout(count, shape, random, random.choice([0.1, 4, 8, 12]) * min(shape) / 512)
+    if random.random() < 0.2 and min(shape) > 150:  # a spot
         y, x = np.indices(shape) - (random.random(2) * shape)[:, None, None]
         truth[np.hypot(y, x) < random.uniform(25, 70)] = count
         count += 1
@@ -47,7 +47,7 @@ def example(pool, random):
         chosen = [np.asarray(Image.fromarray(plate).convert("L")) for plate in chosen]
     if random.random() < 0.5:  # alike in brightness and contrast, so that only the pattern tells
         level, contrast = random.uniform(90, 150), spread(random, 25, 70)
-        tones = [(np.arange(256) - p[::4].mean()) * min(contrast / p[::4].std(), 4) + level for p in chosen]
+        tones = [(np.arange(256) - p[::4].mean()) * min(contrast / (p[::4].std() + 1), 4) + level for p in chosen]
         chosen = [table.clip(0, 255).astype(np.uint8)[p] for table, p in zip(tones, chosen, strict=True)]
     picture = mosaics.mosaic(chosen, truth)
     if random.random() < 0.1:
@@ -103,7 +103,7 @@ def fitted(found, members=4):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--mosaics", type=int, default=400, help="for each pass")
+    parser.add_argument("--mosaics", type=int, default=700, help="for each pass")
     options, random = parser.parse_args(), np.random.default_rng(0)
     pool, found, network = plates(options.data, random, 300), [], None
     for _ in range(2):

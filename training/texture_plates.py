@@ -58,9 +58,14 @@ def weave(random):
     if random.random() < 0.3:
         tile = 0.3 * tile + tile[:1]
     y, x = places(random, 0.8)
+    if random.random() < 0.6:  # threads lie closer in some bands than in others
+        for axis in (y, x):
+            spacing = drift(random, spread(random, 8, 120))[0] * spread(random, 0.01, 0.1)
+            axis += np.interp(axis % (2 * SIDE), np.arange(2 * SIDE), np.cumsum(np.r_[spacing, -spacing]))
     pitch = spread(random, 1.5, 12)
     field = map_coordinates(tile, [y / pitch / spread(random, 0.6, 1.6), x / pitch], order=1, mode="grid-wrap")
-    return np.tanh(standard(field) * spread(random, 0.3, 3))
+    threads = random.normal(0, spread(random, 0.03, 0.5), 256)[(y / pitch / 2).astype(int) % 256]
+    return np.tanh((standard(field) + threads) * spread(random, 0.3, 3))
 
 
 def bricks(random):
@@ -77,7 +82,7 @@ def litter(random):
     """Pebbles, grains or straws, thrown over each other."""
     image = Image.new("L", (2 * SIDE, 2 * SIDE), int(random.choice([20, 128])))
     draw = ImageDraw.Draw(image)
-    size, length = spread(random, 5, 80), spread(random, 1, 2) if random.random() < 0.6 else spread(random, 3, 25)
+    size, length = spread(random, 5, 110), spread(random, 1, 2) if random.random() < 0.6 else spread(random, 3, 25)
     thin, cover, tones = max(size / length, 1.2), spread(random, 0.2, 4), spread(random, 5, 60)
     heading, scatter, shaded = random.uniform(0, 3), spread(random, 0.15, 5), random.random() < 0.5
     corners = np.exp(2j * np.pi * np.arange(10) / 10)
@@ -98,6 +103,13 @@ def pattern(random):
     return standard(maker(random)) * float(random.choice([-1, 1]))
 
 
+def plain(random):
+    """One colour or a gradient, without any noise, as in drawings and clear skies."""
+    y, x = np.indices((SIDE, SIDE, 1), np.float32)[:2] / SIDE - 0.5
+    slope = random.normal(0, 70, 2) * (random.random() < 0.6)
+    return (random.uniform(30, 225) + random.normal(0, 25, 3) + y * slope[0] + x * slope[1]).clip(0, 255).astype(np.uint8)
+
+
 def synthetic(random):
     """An RGB texture."""
     field, other = pattern(random), pattern(random) if random.random() < 0.4 else standard(clouds(random))
@@ -113,7 +125,7 @@ def synthetic(random):
     tint = random.normal(0, 0.35, 3) + other[..., None] * random.normal(0, 0.1 * contrast, 3)
     colours = 1 / (1 + np.exp(-((field * contrast + light)[..., None] * random.normal(1, 0.1, 3) + tint)))
     levels = random.uniform(0, 30) + colours * random.uniform(190, 225)
-    grain = random.standard_normal((SIDE, SIDE, 1)) * spread(random, 0.3, 4)
+    grain = random.standard_normal((SIDE, SIDE, 1)) * spread(random, 0.3, 4) * (random.random() < 0.9)
     return (levels + grain).clip(0, 255).astype(np.uint8)
 
 

@@ -61,6 +61,7 @@ def evidence(
     precisions = np.linalg.inv(uneven)
     means = sums_by(flat, raw, count) / regions.sizes[:, None]
     spreads = np.sqrt((sums_by(flat, raw * raw, count) / regions.sizes[:, None] - means**2).clip(0))
+    framed = np.bincount(np.r_[labels[[0, -1]].ravel(), labels[:, [0, -1]].ravel()], minlength=count)
     levels = [ENVELOPES.start, ENVELOPES.stop - 4, GRAIN.stop - 1, TONE.start]
 
     def along(matrices: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -78,7 +79,8 @@ def evidence(
         length / 10,
         *(length / perimeters[side] for side in (small, large)),
         perimeters[small] / np.sqrt(regions.sizes[small]),
-        np.full(len(pairs), labels.size / 4096),
+        np.full(len(pairs), labels.size / 400),
+        *(framed[side] / regions.sizes[side] for side in (small, large)),
         *_differences(means[a] - means[b]),
         *_differences(spreads[a] - spreads[b])[:2],
         *(spreads[side][:, level] for side in (small, large) for level in levels),

@@ -88,7 +88,7 @@ def working_maps(surface: Surface) -> tuple[np.ndarray, int]:
     """
     size = math.sqrt(math.prod(surface.shape))
     if size <= _WORKING_SIDE:
-        side = 8 if size >= 200 else 4 if size >= 48 else 2
+        side = 8 if size >= 64 else 4
         return surface.energies(side), side
     factor = math.ceil(size / _WORKING_SIDE)
     maps = Surface(np.asarray(Image.fromarray(surface.picture).reduce(factor))).energies(8)
