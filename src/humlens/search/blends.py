@@ -16,7 +16,7 @@ from humlens.search.diffusion import diffused_order
 from humlens.search.examples import Example
 from humlens.search.scope import Scope
 from humlens.search.spaces import Coding, Ranking, Space
-from humlens.search.table import table
+from humlens.search.table import Table, table
 from humlens.search.vectors import best
 from humlens.vision import mpeg7
 from humlens.vision.mpeg7.edges import GROUPS
@@ -84,16 +84,28 @@ class Blend:
     def rank(self, scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
         query = np.frombuffer(example.feature(scope, ANALYSER), np.uint8)
         held = table(scope.db, ANALYSER, self.coding.convert)
-        numbers = held.held(candidates)
-        if not len(numbers):
-            return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
-        codes = held.arrays[0]
-        squares = simsimd.cdist(codes[: held.size], self._codes(query[None])[0], "sqeuclidean")
-        rough = np.sqrt(np.asarray(squares).reshape(-1)[numbers]) + 1
-        top = best(-rough, _NEAREST)
-        own = self.distances(held.stored(scope.db, numbers[top]), query)
-        own[rough[top] == 1] = 0
-        apart = rough / rough[top[-1]] * (own.max() + 1e-4)
-        # Diffusion decides the order, and the k-th hit gets the k-th least distance.
-        apart[top[diffused_order(codes[numbers[top]].astype(np.float32), own)]] = np.sort(own)
-        return Ranking(numbers, 1 / (1 + apart), apart <= self._sure)
+        return rank_codes(
+            held,
+            held.held(candidates),
+            self._codes(query[None])[0],
+            lambda nearest: self.distances(held.stored(scope.db, nearest), query),
+            self._sure,
+        )
+
+
+def rank_codes(
+    held: Table, numbers: np.ndarray, query: np.ndarray, distances: Callable[[np.ndarray], np.ndarray], sure: float
+) -> Ranking:
+    """Rank documents by their int8 codes, and the nearest of them again, by their true `distances` and diffusion."""
+    if not len(numbers):
+        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+    codes = held.arrays[0]
+    squares = simsimd.cdist(codes[: held.size], query, "sqeuclidean")
+    rough = np.sqrt(np.asarray(squares).reshape(-1)[numbers]) + 1
+    top = best(-rough, _NEAREST)
+    own = distances(numbers[top])
+    own[rough[top] == 1] = 0
+    apart = rough / rough[top[-1]] * (own.max() + 1e-4)
+    # Diffusion decides the order, and the k-th hit gets the k-th least distance.
+    apart[top[diffused_order(codes[numbers[top]].astype(np.float32), own)]] = np.sort(own)
+    return Ranking(numbers, 1 / (1 + apart), apart <= sure)
