@@ -26,26 +26,32 @@ from humlens.vision.texture.segmentation import working_maps
 
 def plates(data, random, count):
     photos = [read_picture(path) for path in sorted((data / "vistex").glob("*.png"))]
-    made = [(-1 - n, (synthetic if n % 25 else plain)(random)) for n in range(count)]
+    made = [(-1 - n, synthetic(random)) for n in range(count)]
     return made + [(n, varied(photo, random)) for n, photo in enumerate(photos) for _ in range(count // 50)]
 
 
 def example(pool, random):
     """A mosaic and its regions."""
-    shape = (512, 512) if random.random() < 0.5 else (spread(random, 24, 400) * random.uniform(0.75, 1.28, 2)).astype(int).tolist()
+    shape = (
+        (512, 512)
+        if random.random() < 0.5
+        else (spread(random, 24, 400) * random.uniform(0.75, 1.28, 2)).astype(int).tolist()
+    )
     count = min(random.choice([1, 2, 2, 3, 4, 5, 6, 7, 9, 11]), 2 + shape[0] * shape[1] // 7000)
     truth = mosaics.layout(count, shape, random, random.choice([0.1, 4, 8, 12]) * min(shape) / 512)
     if random.random() < 0.2 and min(shape) > 150:  # a spot
         y, x = np.indices(shape) - (random.random(2) * shape)[:, None, None]
-        truth[np.hypot(y, x) < random.uniform(25, 70)] = count
+        truth[np.hypot(y, x) < random.uniform(25, 110)] = count
         count += 1
     if count > 3 and random.random() < 0.2:  # one texture in two places
         truth[truth == count - 1] = 0
     chosen = list(dict(pool[n] for n in random.choice(len(pool), 3 * count, replace=False)).values())[:count]
     chosen = [np.rot90(plate, random.integers(4))[:: random.choice([-1, 1])] for plate in chosen]
+    if drawn := random.random() < 0.2:
+        chosen = [plain(random) if random.random() < 0.75 else plate for plate in chosen]
     if random.random() < 0.75:
         chosen = [np.asarray(Image.fromarray(plate).convert("L")) for plate in chosen]
-    if random.random() < 0.5:  # alike in brightness and contrast, so that only the pattern tells
+    if not drawn and random.random() < 0.55:  # alike in brightness and contrast, so that only the pattern tells
         level, contrast = random.uniform(90, 150), spread(random, 25, 70)
         tones = [(np.arange(256) - p[::4].mean()) * min(contrast / (p[::4].std() + 1), 4) + level for p in chosen]
         chosen = [table.clip(0, 255).astype(np.uint8)[p] for table, p in zip(tones, chosen, strict=True)]
@@ -103,7 +109,7 @@ def fitted(found, members=4):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--mosaics", type=int, default=700, help="for each pass")
+    parser.add_argument("--mosaics", type=int, default=600, help="for each pass")
     options, random = parser.parse_args(), np.random.default_rng(0)
     pool, found, network = plates(options.data, random, 300), [], None
     for _ in range(2):

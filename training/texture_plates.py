@@ -104,10 +104,13 @@ def pattern(random):
 
 
 def plain(random):
-    """One colour or a gradient, without any noise, as in drawings and clear skies."""
+    """One colour or a gradient, with little or no noise, as in drawings and clear skies."""
     y, x = np.indices((SIDE, SIDE, 1), np.float32)[:2] / SIDE - 0.5
-    slope = random.normal(0, 70, 2) * (random.random() < 0.6)
-    return (random.uniform(30, 225) + random.normal(0, 25, 3) + y * slope[0] + x * slope[1]).clip(0, 255).astype(np.uint8)
+    slope = random.normal(0, 60, 2).astype(np.float32) * (random.random() < 0.35)
+    levels = np.float32(random.uniform(-30, 285) + random.normal(0, 25, 3)) + y * slope[0] + x * slope[1]
+    if random.random() < 0.3:
+        levels += random.standard_normal((SIDE, SIDE, 1), np.float32) * spread(random, 0.5, 5)
+    return levels.clip(0, 255).astype(np.uint8)
 
 
 def synthetic(random):

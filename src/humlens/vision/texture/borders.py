@@ -11,18 +11,21 @@ from .grids import blurred, enlarged, in_pixels, resampled, tiles
 from .partition import Gaussians, bounded
 from .potts import near_borders, settle
 
+_REACH = 2  # cells
+_DOUBT = 0.8  # cells
 _SAMPLES = 2000
 _LEVEL = 1 / 20  # brings one grey level to about the least spread of a Gaussian
 _STIFFNESS = 3.0
-_SCALE = 0.6
-_LOYALTY = 0.55  # what it costs a pixel to leave the region that the coarse grid clearly gave it
+_SCALE = 0.5
+_CERTAIN = 55  # only even colours misfit by this much, and their corners stay sharp
+_LOYALTY = 0.85  # what it costs a pixel to leave the region that the coarse grid clearly gave it
 
 
 def follow_borders(picture: np.ndarray, coarse: np.ndarray, side: int) -> np.ndarray:
-    """A label for each pixel, from one for each cell of that side. Borders move by up to a cell."""
+    """A label for each pixel, from one for each cell of that side. Borders move by up to two cells."""
     labels = np.ascontiguousarray(enlarged(coarse.astype(np.min_scalar_type(coarse.max())), side, picture.shape))
-    band = near_borders(coarse, 1)
-    for tile in tiles(coarse.shape, int(np.clip(400 // side, 4, 22)), 2):
+    band = near_borders(coarse, _REACH)
+    for tile in tiles(coarse.shape, int(np.clip(400 // side, 4, 22)), _REACH + 1):
         if band[tile.core].any():
             present, local = np.unique(coarse[tile.whole], return_inverse=True)
             found = _followed(picture[in_pixels(tile.whole, side)], local.astype(np.uint16), side)
@@ -34,7 +37,7 @@ def _followed(picture: np.ndarray, coarse: np.ndarray, side: int) -> np.ndarray:
     shape, count = picture.shape[:2], int(coarse.max()) + 1
     near = near_borders(coarse, 1)
     inside = ~near | (np.bincount(coarse[~near], minlength=count) < 3)[coarse]
-    labels, band, known = (enlarged(cells, side, shape) for cells in (coarse, near, inside))
+    labels, band, known = (enlarged(cells, side, shape) for cells in (coarse, near_borders(coarse, _REACH), inside))
 
     grey = picture if picture.ndim == 2 else picture @ np.full(3, 1 / 3, np.float32)
     padded = np.pad((grey - np.float32(128)) * np.float32(_LEVEL), 1, "symmetric")
@@ -58,7 +61,9 @@ def _followed(picture: np.ndarray, coarse: np.ndarray, side: int) -> np.ndarray:
         fits[:, 1:] = beside
         np.minimum(fits[:, :-1], beside, out=fits[:, :-1])
         fits = fits.swapaxes(1, 2)
-    shares = blurred((coarse == np.arange(count)[:, None, None]).astype(np.float32), 0.5)
+    shares = blurred((coarse == np.arange(count)[:, None, None]).astype(np.float32), _DOUBT)
     shares = resampled(shares, side, 1, shape).reshape(count, -1)[:, places]
-    costs = bounded(fits.reshape(count, -1)[:, places].T, _SCALE) - _LOYALTY * np.log(shares.T + 1e-3)
+    misfits = fits.reshape(count, -1)[:, places]
+    beyond_doubt = (misfits - misfits.min(0) > _CERTAIN).T
+    costs = bounded(misfits.T, _SCALE) + 2 * _STIFFNESS * beyond_doubt - _LOYALTY * np.log(shares.T + 1e-3)
     return settle(labels, band, costs, _STIFFNESS * (side / 8) ** 0.5, 2)

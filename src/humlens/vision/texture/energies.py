@@ -24,7 +24,7 @@ COLOUR = slice(46, 50)
 COUNT = 50
 
 HALO = 64
-_ASPECT = 0.8  # rounder than a simple cell, so that less reaches across a border
+ASPECT = 0.8  # rounder than a simple cell, so that less reaches across a border
 _STEPS = (2, 4, 4, 4)
 _FLOOR = 0.5 / 255  # differences below this are rounding
 _COLOUR_GAIN = 12
@@ -34,9 +34,11 @@ def energies(grey: Array, picture: Array, patch: int) -> Array:
     """(COUNT, rows, columns), not yet smoothed. `grey` is from 0 to 1; `picture` is uint8, grey or RGB."""
     xp = module_of(grey)
     maps = xp.zeros((COUNT, *cells(grey.shape, patch)), np.float32)
-    maps[ENVELOPES] = _envelopes(grey, patch)
     for channel, values in enumerate(_local(grey), GRAIN.start):
         maps[channel] = pooled(values, patch)
+    # Where no pixel differs from its neighbours there is no texture, whatever reaches in from an edge nearby.
+    alive = ((maps[GRAIN].max(0) - math.log(2 * _FLOOR)) * 4).clip(0, 1)
+    maps[ENVELOPES] = _envelopes(grey, patch) * alive + math.log(_FLOOR / 4) * (1 - alive)
     if picture.ndim == 3:
         chroma = opponent_values(picture)[:2]
         means = pooled(chroma, 4)
@@ -67,9 +69,15 @@ def _bank(xp: Array, size: tuple[int, int]) -> list[tuple[int, np.ndarray, np.nd
         for orientation in ORIENTATIONS:
             down = frequencies(size[0], step, -math.sin(orientation) / wavelength)
             across = frequencies(size[1], step, math.cos(orientation) / wavelength)
-            (gain,) = transfer(xp, [gabor(wavelength, orientation, _ASPECT)], down, across)
-            bank.append((step, down, across, gain * xp.asarray(centring(down, across, step))))
+            (gain,) = transfer(xp, [gabor(wavelength, orientation, ASPECT)], down, across)
+            taper = np.outer(_taper(len(down)), _taper(len(across)))
+            bank.append((step, down, across, gain * xp.asarray(centring(down, across, step) * taper)))
     return bank
+
+
+def _taper(count: int) -> np.ndarray:
+    """Fades a band out over its outer eighths. Cut off sharply, it would ring across the whole picture."""
+    return np.sin(np.pi / 2 * ((1 - abs(np.linspace(-1, 1, count))) * 4).clip(max=1), dtype=np.float32) ** 2
 
 
 def _local(grey: Array) -> Iterator[Array]:

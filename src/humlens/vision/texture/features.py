@@ -129,9 +129,10 @@ class Recipe:
     def blocks(self, surface: Surface) -> Iterator[Block]:
         halo = cortex.HALO if set(cortex.KINDS) & set(self.parts) else energies.HALO
         bulky = self.patch < 4 or COMPARISONS.keys() & self.parts
-        return surface.tiled(partial(self._maps, surface), self.patch, halo, _TILE // 2 if bulky else _TILE)
+        return surface.tiled(partial(self.maps, surface), self.patch, halo, _TILE // 2 if bulky else _TILE)
 
-    def _maps(self, surface: Surface, window: Window) -> Array:
+    def maps(self, surface: Surface, window: Window) -> Array:
+        """The features of one window of pixels: (features, rows, columns)."""
         xp, patch, grey = surface.xp, self.patch, surface.grey[window]
         if not self.parts:
             return blurred(surface.energies_in(window, patch), _SMOOTHING / patch)

@@ -60,7 +60,7 @@ def projection(maps: np.ndarray) -> np.ndarray:
     white = whitening(scatter(steps[sizes <= np.quantile(sizes, 0.7)]) / 2, _FLOOR)
     broad = _rows(blurred(maps, 2))
     axes = np.linalg.eigh(scatter((broad - broad.mean(0)) @ white))[1]
-    return np.asarray(white @ axes[:, ::-1][:, :_DIMENSIONS], np.float32)
+    return np.asarray(white @ axes[:, ::-1][:, : np.clip(maps[0].size // 8, 6, _DIMENSIONS)], np.float32)
 
 
 def _rows(maps: np.ndarray) -> np.ndarray:
@@ -108,10 +108,14 @@ def _slivers(labels: np.ndarray) -> np.ndarray:
 
     A thin region within one other is real, such as a crack.
     """
+    count = labels.max() + 1
+    if min(labels.shape) >= 24:  # so do those that straddle the picture's edge, where it is mirrored
+        labels = np.pad(labels, 1, constant_values=count)
     sizes = np.bincount(labels.ravel())
-    thin = np.bincount(labels[~near_borders(labels, 1)], minlength=len(sizes)) < 0.15 * sizes
+    inner = np.bincount(labels[~near_borders(labels, 1)], minlength=len(sizes)) / sizes
     shared = merging.contacts(labels)
-    return np.asarray(thin & (shared.max(1) < 0.8 * shared.sum(1)))
+    thin = inner < np.where(shared.sum(1) ** 2 > 16 * sizes, 0.35, 0.15)
+    return np.asarray(thin & (shared.max(1) < 0.8 * shared.sum(1)))[:count]
 
 
 def _merged(labels: np.ndarray, pairs: np.ndarray, odds: np.ndarray, fewest: int) -> np.ndarray:

@@ -1,8 +1,8 @@
 """Unsupervised segmentation of a picture into regions of one texture each."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from humlens.errors import UsageError
 from .borders import follow_borders
 from .device import Array
 from .energies import COLOUR, ENVELOPES, GRAIN
-from .features import Recipe, Surface, sampled
+from .features import Block, Recipe, Surface, sampled
 from .grids import Shape, cells, enlarged
 from .regions import find_regions
 
@@ -77,8 +77,11 @@ def segmentation(picture: Array, regions: int | None, recipe: Recipe, clustering
     maps, side = working_maps(surface)
     wanted = 1 if surface.blank or maps[0].size < 4 else regions and min(regions, maps[0].size)
     coarse = find_regions(maps, wanted) if wanted != 1 else np.zeros(maps.shape[1:], np.intp)
-    labels = follow_borders(surface.picture, _by_size(coarse), side)
-    return Segmentation(labels, maps.reshape(len(maps), -1).T)
+    labels = follow_borders(surface.picture, coarse, side)
+    if wanted:  # a region that was asked for stays, even if no pixel speaks for it
+        while len(lost := np.flatnonzero(_sizes(labels)[: coarse.max() + 1] == 0)):
+            np.copyto(labels, lost[0], "unsafe", enlarged(coarse == lost[0], side, surface.shape))
+    return Segmentation(_by_size(labels), maps.reshape(len(maps), -1).T)
 
 
 def working_maps(surface: Surface) -> tuple[np.ndarray, int]:
@@ -99,28 +102,29 @@ def working_maps(surface: Surface) -> tuple[np.ndarray, int]:
 
 
 def _published(surface: Surface, regions: int | None, recipe: Recipe, clustering: str) -> Segmentation:
-    """Section 2.6: train a map, cluster its nodes, and give each patch the cluster of its best matching unit."""
     grid = cells(surface.shape, recipe.patch)
-    small = math.prod(grid) <= _KEPT_PATCHES  # else the tiles are computed twice
-    kept = list(recipe.blocks(surface)) if small else []
-    sample = sampled(kept or recipe.blocks(surface), _SAMPLES / math.prod(grid))
+    kept = list(recipe.blocks(surface)) if math.prod(grid) <= _KEPT_PATCHES else []  # else tiles are computed twice
+    found = cluster_patches(lambda: kept or recipe.blocks(surface), grid, 1 if surface.blank else regions, clustering)
+    return replace(found, labels=enlarged(found.labels, recipe.patch, surface.shape))
+
+
+def cluster_patches(
+    blocks: Callable[[], Iterable[Block]], grid: Shape, regions: int | None, clustering: str
+) -> Segmentation:
+    """Section 2.6: train a map, cluster its nodes, and give each patch the cluster of its best matching unit."""
+    from humlens.learn.clustering import k_means
+
+    sample = sampled(blocks(), _SAMPLES / math.prod(grid))
     mean, spread = sample.mean(0), sample.std(0) + _LEAST_SPREAD
     vectors = (sample - mean) / spread
-    if surface.blank:
-        return Segmentation(np.zeros(surface.shape, np.uint8), vectors)
-    if clustering == "som":
-        model = som = _som(vectors, regions)
-        clusters = som.cluster_nodes(regions)
-    else:
-        from humlens.learn.clustering import k_means
-
-        model, som = k_means(vectors, regions), None
-        clusters = np.arange(model.n_clusters)
+    som = _som(vectors, regions) if clustering == "som" else None
+    model = som or k_means(vectors, regions)
+    clusters = som.cluster_nodes(regions) if som else np.arange(model.n_clusters)
     found = np.empty(grid, np.uint8)
-    for core, block in kept or recipe.blocks(surface):
+    for core, block in blocks():
         nodes = model.predict((block.reshape(-1, len(mean)) - mean) / spread)
         found[core] = clusters[nodes].reshape(block.shape[:2])
-    return Segmentation(enlarged(_by_size(found), recipe.patch, surface.shape), vectors, som)
+    return Segmentation(_by_size(found), vectors, som)
 
 
 def _som(vectors: np.ndarray, regions: int | None) -> "SelfOrganizingMap":
@@ -132,5 +136,9 @@ def _som(vectors: np.ndarray, regions: int | None) -> "SelfOrganizingMap":
 
 
 def _by_size(labels: np.ndarray) -> np.ndarray:
-    order = np.argsort(-np.bincount(labels.ravel()), kind="stable")
-    return np.asarray(np.argsort(order).astype(np.uint8)[labels])
+    return np.asarray(np.argsort(np.argsort(-_sizes(labels), kind="stable")).astype(np.uint8)[labels])
+
+
+def _sizes(labels: np.ndarray) -> np.ndarray:
+    """Unlike `np.bincount`, this makes no copy at eight bytes a pixel."""
+    return np.array(Image.fromarray(labels).histogram())
