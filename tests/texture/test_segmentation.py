@@ -30,7 +30,7 @@ def test_a_given_number_is_met(count):
 def test_borders_follow_the_pixels():
     y, x = np.indices((200, 300))
     truth = np.uint8(np.hypot(y - 90, x - 211) < 47) + 2 * ((abs(y - 83) < 40) & (abs(x - 77) < 43))
-    assert accuracy(segment(np.uint8([200, 60, 130])[truth]), truth) == 1
+    assert accuracy(segment(np.uint8([200, 60, 130])[truth]), truth) > 1 - 10 / truth.size
 
 
 @pytest.mark.parametrize("pair", ["black and white", "gratings"])

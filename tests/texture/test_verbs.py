@@ -29,7 +29,8 @@ def test_segment_writes_its_pictures_and_replaces_none(cli, media, tmp_path):
     assert len(list((tmp_path / "out").iterdir())) == 6
 
     again = ("segment", pictures[0], "--regions", 2, "--method", "published", "-o", tmp_path / "out")
-    assert (done := cli(*again)).returncode == 3
+    done = cli(*again)
+    assert done.returncode == 3
     assert "--overwrite" in done.stderr
     assert "2 regions" in cli(*again, "--overwrite").stdout
 

@@ -77,7 +77,8 @@ def _bank(xp: Array, size: tuple[int, int]) -> list[tuple[int, np.ndarray, np.nd
 
 def _taper(count: int) -> np.ndarray:
     """Fades a band out over its outer eighths. Cut off sharply, it would ring across the whole picture."""
-    return np.sin(np.pi / 2 * ((1 - abs(np.linspace(-1, 1, count))) * 4).clip(max=1), dtype=np.float32) ** 2
+    rise = ((1 - abs(np.linspace(-1, 1, count))) * 4).clip(max=1)
+    return np.asarray(np.sin(np.pi / 2 * rise) ** 2, np.float32)
 
 
 def _local(grey: Array) -> Iterator[Array]:

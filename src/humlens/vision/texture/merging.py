@@ -138,3 +138,9 @@ def same_texture(measures: np.ndarray, network: dict[str, np.ndarray] | None = N
     """The log odds for each row of `evidence`."""
     network = network or _network()
     return np.asarray((measures @ network["hidden"] + network["bias"]).clip(0) @ network["out"] + network["offset"])
+
+
+def twins(measures: np.ndarray) -> np.ndarray:
+    """Log odds that are positive for regions which do not touch and hardly differ. Few mosaics teach that case."""
+    apart, touching = np.exp(measures[:, 0]), measures[:, -3]
+    return np.where((touching == 0) & (apart < 2), 2 - apart, -np.inf)

@@ -41,7 +41,11 @@ def find_regions(maps: np.ndarray, count: int | None = None, judge: Judge | None
         regions = Gaussians.of(white, labels.ravel(), _PRIOR)
         pairs = merging.candidates(labels, regions.means)
         measures = merging.evidence(raw, white, labels, regions, pairs)
-        odds = judge(measures, pairs, labels) if judge else merging.same_texture(measures)
+        odds = (
+            judge(measures, pairs, labels)
+            if judge
+            else np.maximum(merging.same_texture(measures), merging.twins(measures))
+        )
         if not count and odds.max() <= 0:
             break
         labels = _merged(labels, pairs, odds, count or 1)
@@ -55,7 +59,7 @@ def projection(maps: np.ndarray) -> np.ndarray:
     """
     smooth = np.moveaxis(blurred(maps, 1), 0, -1)
     gap = min(4, max(smooth.shape[:2]) // 2)
-    steps = np.vstack([(s[gap:] - s[: len(s) - gap]).reshape(-1, len(maps)) for s in (smooth, smooth.swapaxes(0, 1))])
+    steps = np.vstack([(s[gap:] - s[:-gap]).reshape(-1, len(maps)) for s in (smooth, smooth.swapaxes(0, 1))])
     sizes = np.square(steps @ whitening(scatter(steps), _FLOOR)).sum(1)
     white = whitening(scatter(steps[sizes <= np.quantile(sizes, 0.7)]) / 2, _FLOOR)
     broad = _rows(blurred(maps, 2))

@@ -1,4 +1,4 @@
-"""The texture of a whole picture in a few bytes, whose Euclidean distance says how alike two look. It ignores colour."""
+"""The texture of a whole picture in a few bytes, without its colour. Signatures are compared by Euclidean distance."""
 
 import numpy as np
 
