@@ -17,6 +17,7 @@ from humlens.media.containers import open_container
 _RATE = 48_000
 _LONGEST_SIDE = 1280
 _CHUNK_BYTES = 64 << 10
+_UNINDEXED_LEAD_SECONDS = 10  # a seek in these containers does not land on a key frame
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -53,9 +54,10 @@ def _chunks(path: Path, start: float, pictures: bool) -> Iterator[bytes]:
         frames = _frames(source, streams, start)
         shown, resampler = -1, av.AudioResampler("fltp", "stereo", _RATE)
         if video:  # its size must be known before anything is written
-            first = next((item for item in frames if isinstance(item[0], av.VideoFrame)), None)
-            frames = itertools.chain([first] if first else [], frames)
-            video.width, video.height = _size(first[0], streams[-1]) if first else (2, 2)
+            frames, ahead = itertools.tee(frames)
+            first = next((frame for frame, _ in ahead if isinstance(frame, av.VideoFrame)), None)
+            video.width, video.height = _size(first, streams[-1]) if first else (2, 2)
+            del ahead  # or it would hold on to every frame
         for frame, seconds in frames:
             if isinstance(frame, av.AudioFrame):
                 frame.pts = None
@@ -75,8 +77,9 @@ def _chunks(path: Path, start: float, pictures: bool) -> Iterator[bytes]:
 def _frames(source: InputContainer, streams: list[Any], start: float) -> Iterator[tuple[Any, float]]:
     """Each with its seconds since `start`. Damaged packets are skipped, as players do."""
     origin = start + (source.start_time or 0) / av.time_base
-    if start:
-        source.seek(round(origin * av.time_base))
+    lead = _UNINDEXED_LEAD_SECONDS if source.format.name in ("mpegts", "mpeg") else 0
+    if start > lead:
+        source.seek(round((origin - lead) * av.time_base))
     for packet in source.demux(streams):
         try:
             decoded: list[Any] = packet.decode()

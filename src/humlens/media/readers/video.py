@@ -64,11 +64,12 @@ def _poster_frame(container: InputContainer) -> av.VideoFrame:
     if not container.streams.video:
         raise NoPictureError("the video holds no pictures")
     wanted = (container.start_time or 0) + min((container.duration or 0) // 10, 30 * av.time_base)
-    container.seek(wanted)
-    last = None
-    for last in container.decode(video=0):
-        if last.time is None or last.time * av.time_base >= wanted:
-            break
-    if last is None:
-        raise MediaError("no picture can be decoded from the video")
-    return last
+    for start in (wanted, 0):  # in an MPEG stream a seek can land past the last key frame
+        container.seek(start)
+        last = None
+        for last in container.decode(video=0):
+            if last.time is None or last.time * av.time_base >= wanted:
+                break
+        if last is not None:
+            return last
+    raise MediaError("no picture can be decoded from the video")

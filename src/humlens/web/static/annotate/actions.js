@@ -21,7 +21,9 @@ export function actionsFor(hits, { collection } = {}) {
   const [share, link] = shareEntries({ documents: ids });
   const saying = (symbol, label, ...kinds) => [symbol, label, () => askAnnotation(label, hits, kinds)];
   return [
-    collection ? ["minus", `Take out of ${collection}`, () => uncollect(collection, hits).then(selection.clear)] : ["heart", "Add to favourites", () => collect(FAVOURITES, hits)],
+    collection
+      ? ["minus", `Take out of ${collection}`, () => uncollect(collection, hits).then(selection.clear)]
+      : ["heart", "Add to favourites", () => collect(FAVOURITES, hits)],
     ["album", `Add to ${collectionWord(hits)}`, () => askCollection(hits)],
     saying("tag", "Add a tag", "tag"),
     share,
@@ -43,20 +45,33 @@ export function actionsFor(hits, { collection } = {}) {
 
 export function queueEntry(hits) {
   const tracks = hits.filter((hit) => hit.kind === "audio");
-  return tracks.length > 0 && ["queue", "Add to the queue", () => (player.enqueue(tracks), toast(`Queued ${count(tracks.length, "track")}.`))];
+  return (
+    tracks.length > 0 && [
+      "queue",
+      "Add to the queue",
+      () => (player.enqueue(tracks), toast(`Queued ${count(tracks.length, "track")}.`)),
+    ]
+  );
 }
 
 export function keepEntry(hits, kept = false) {
   const keep = async () => {
     for (const { id } of hits) await (kept ? remove : put)(`/api/kept/${id}`);
-    done(kept ? "The copy is dropped." : `Humlens holds a copy of ${count(hits.length, "item")}, for when the disk is away.`);
+    done(
+      kept
+        ? "The copy is dropped."
+        : `Humlens holds a copy of ${count(hits.length, "item")}, for when the disk is away.`,
+    );
   };
   return ["disk", kept ? "Drop the kept copy" : "Keep always on line", keep];
 }
 
 export function askForget(hits, afterwards = selection.clear) {
   const what = count(hits.length, "item");
-  const advice = h("p", "What is forgotten leaves every search and album, but its file stays on disk. The Library page can bring it back.");
+  const advice = h(
+    "p",
+    "What is forgotten leaves every search and album, but its file stays on disk. The Library page can bring it back.",
+  );
   ask(`Forget ${what}?`, advice, "Forget", async () => {
     for (const { id } of hits) await put(`/api/forgotten/${id}`);
     done(`Forgot ${what}.`, async () => {

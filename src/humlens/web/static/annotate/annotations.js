@@ -9,18 +9,25 @@ import { done, toast } from "../ui/toasts.js";
 
 const CONTEXTS = { misc: "Anything", who: "Who", what: "What", where: "Where", when: "When" };
 
-export const knownValues = (name) => get("/api/completions", { text: `${name}:`, limit: 500 }).then((offers) => offers.map(({ value }) => value));
+export const knownValues = (name) =>
+  get("/api/completions", { text: `${name}:`, limit: 500 }).then((offers) => offers.map(({ value }) => value));
 
 /** Report the answer of a route that changes annotations or statements. */
-export const recorded = (message) => ({ change }) => (change ? done(message, () => post("/api/undo", { change })) : toast("That was so already."));
+export const recorded =
+  (message) =>
+  ({ change }) =>
+    change ? done(message, () => post("/api/undo", { change })) : toast("That was so already.");
 
 const ids = (hits) => hits.map((hit) => hit.id);
 
 export const annotate = (hits, { kind, value, ...details }) =>
-  post("/api/annotations", { documents: ids(hits), kind, values: [value], ...details }).then(recorded(hits.length > 1 ? `Saved for ${count(hits.length, "item")}.` : "Saved."));
+  post("/api/annotations", { documents: ids(hits), kind, values: [value], ...details }).then(
+    recorded(hits.length > 1 ? `Saved for ${count(hits.length, "item")}.` : "Saved."),
+  );
 
 /** `which` holds the annotations' `ids`, or a `kind` and its `values`. */
-export const unannotate = (hits, which) => post("/api/annotations/remove", { documents: ids(hits), ...which }).then(recorded("Removed."));
+export const unannotate = (hits, which) =>
+  post("/api/annotations/remove", { documents: ids(hits), ...which }).then(recorded("Removed."));
 
 const text = (attributes) => h("input", { name: "value", required: true, ...attributes });
 const known = (name) => suggesting({ name: "value" }, knownValues(name));
@@ -28,26 +35,66 @@ const area = (value) => h("textarea", { name: "value", required: true, rows: 3 }
 
 /** For each kind: its label, and its inputs, which begin with what one document says now. */
 const FORMS = {
-  tag: ["Tag", () => [field("Tag", known("tag"), "A slash makes a hierarchy, as in Places/Belgium/Ghent."), field("It says", select(CONTEXTS, "misc", { name: "context" }))]],
+  tag: [
+    "Tag",
+    () => [
+      field("Tag", known("tag"), "A slash makes a hierarchy, as in Places/Belgium/Ghent."),
+      field("It says", select(CONTEXTS, "misc", { name: "context" })),
+    ],
+  ],
   person: [
     "Person",
     () => [
       field("Name", known("who")),
-      field("At the event", suggesting({ name: "event", required: false, placeholder: "Optional" }, knownValues("event"))),
+      field(
+        "At the event",
+        suggesting({ name: "event", required: false, placeholder: "Optional" }, knownValues("event")),
+      ),
       field("In the role of", text({ name: "role", required: false, placeholder: "Optional, such as bride" })),
     ],
   ],
   event: ["Event", () => field("Event", known("event"), "Its type may go first, as in Wedding/Ann and Bob.")],
   thing: ["Thing", () => field("Thing", text(), "A concept such as dog, or one with its name: Dog/Rex.")],
-  rating: ["Rating", () => field("Stars", select({ 5: "★★★★★", 4: "★★★★", 3: "★★★", 2: "★★", 1: "★", 0: "None" }, "5", { name: "value" }))],
+  rating: [
+    "Rating",
+    () =>
+      field("Stars", select({ 5: "★★★★★", 4: "★★★★", 3: "★★★", 2: "★★", 1: "★", 0: "None" }, "5", { name: "value" })),
+  ],
   comment: ["Comment", () => field("Comment", area())],
   copyright: ["Copyright notice", (now) => field("Notice", text({ value: now.rights }))],
-  claimer: ["Rights holder", () => [field("Name", text()), field("Who is", select({ person: "A person", group: "A group", organisation: "An organisation" }, "person", { name: "type" }))]],
-  terms: ["Terms of use", () => [field("Terms", area()), field("They are", select({ restriction: "A restriction", obligation: "An obligation", mechanism: "A mechanism" }, "restriction", { name: "type" }))]],
+  claimer: [
+    "Rights holder",
+    () => [
+      field("Name", text()),
+      field(
+        "Who is",
+        select({ person: "A person", group: "A group", organisation: "An organisation" }, "person", { name: "type" }),
+      ),
+    ],
+  ],
+  terms: [
+    "Terms of use",
+    () => [
+      field("Terms", area()),
+      field(
+        "They are",
+        select({ restriction: "A restriction", obligation: "An obligation", mechanism: "A mechanism" }, "restriction", {
+          name: "type",
+        }),
+      ),
+    ],
+  ],
   title: ["Title", (now) => field("Title", text({ value: now.title }))],
   caption: ["Caption", (now) => field("Caption", area(now.caption))],
-  captured: ["Date", (now) => field("Date", text({ value: now.captured }), "As precise as you know it: 1975, 2021-07-31 or 2021-07-31T18:30.")],
-  gps: ["Position", (now) => field("Position", text({ value: now.gps?.join() }), "Latitude and longitude, such as 51.05,3.72.")],
+  captured: [
+    "Date",
+    (now) =>
+      field("Date", text({ value: now.captured }), "As precise as you know it: 1975, 2021-07-31 or 2021-07-31T18:30."),
+  ],
+  gps: [
+    "Position",
+    (now) => field("Position", text({ value: now.gps?.join() }), "Latitude and longitude, such as 51.05,3.72."),
+  ],
   creator: ["Creator", () => field("Name", text())],
   artist: ["Artist", () => field("Name", known("artist"))],
   album: ["Album", (now) => field("Album", text({ value: now.album }))],
@@ -61,13 +108,26 @@ export const labelOf = (kind) => FORMS[kind]?.[0] ?? kind;
 export function askAnnotation(title, hits, kinds, position) {
   const inputs = h("div.stack");
   const show = (kind) => fill(inputs, FORMS[kind][1](hits.length === 1 ? hits[0] : {}));
-  const choice = select(Object.fromEntries(kinds.map((kind) => [kind, labelOf(kind)])), kinds[0], { name: "kind", onchange: () => show(choice.value) });
+  const choice = select(Object.fromEntries(kinds.map((kind) => [kind, labelOf(kind)])), kinds[0], {
+    name: "kind",
+    onchange: () => show(choice.value),
+  });
   show(kinds[0]);
-  ask(title, [kinds.length > 1 && field("Kind", choice), inputs], "Save", (values) => annotate(hits, { kind: kinds[0], ...values, position }));
+  ask(title, [kinds.length > 1 && field("Kind", choice), inputs], "Save", (values) =>
+    annotate(hits, { kind: kinds[0], ...values, position }),
+  );
 }
 
 export const askDetails = (hits) =>
-  askAnnotation("Edit details", hits, hits.every((hit) => hit.kind === "audio") ? ["title", "artist", "album", "genre"] : ["title", "caption", "captured", "gps", "creator"]);
+  askAnnotation(
+    "Edit details",
+    hits,
+    hits.every((hit) => hit.kind === "audio")
+      ? ["title", "artist", "album", "genre"]
+      : ["title", "caption", "captured", "gps", "creator"],
+  );
 
 export const askUntag = (hits) =>
-  ask("Remove a tag", field("Tag, person or event", known("tag")), "Remove", ({ value }) => unannotate(hits, { kind: "tag", values: [value] }));
+  ask("Remove a tag", field("Tag, person or event", known("tag")), "Remove", ({ value }) =>
+    unannotate(hits, { kind: "tag", values: [value] }),
+  );

@@ -11,20 +11,32 @@ import { ask, showSecret } from "../ui/dialog.js";
 import { done } from "../ui/toasts.js";
 
 const CONTENT = { view: "May see and hear it", hide: "May not see or hear it" };
-const METADATA = { see: "May read the details", add: "May add tags and comments", change: "May change all details", hide: "May not read the details" };
+const METADATA = {
+  see: "May read the details",
+  add: "May add tags and comments",
+  change: "May change all details",
+  hide: "May not read the details",
+};
 const DAYS = { 1: "A day", 7: "A week", 30: "A month", 365: "A year" };
 
-export const rightsInWords = ({ content, metadata }) => [CONTENT[content], METADATA[metadata]].filter((words) => words).join(" · ");
+export const rightsInWords = ({ content, metadata }) =>
+  [CONTENT[content], METADATA[metadata]].filter((words) => words).join(" · ");
 
 export async function askShare(what) {
   const [users, groups, me] = await Promise.all([get("/api/users"), get("/api/groups"), visitor]);
-  const holders = Object.fromEntries([...users.filter(({ name }) => name !== me.name).map(({ name }) => [name, name]), ...groups.map(({ name }) => [name, `${name} (group)`])]);
+  const holders = Object.fromEntries([
+    ...users.filter(({ name }) => name !== me.name).map(({ name }) => [name, name]),
+    ...groups.map(({ name }) => [name, `${name} (group)`]),
+  ]);
   if (!Object.keys(holders).length) return askLink(what);
   const inputs = [
     field("With", select(holders, null, { name: "to" })),
     field("Picture and sound", select(CONTENT, "view", { name: "content" })),
     field("Tags, dates and places", select(METADATA, "see", { name: "metadata" })),
-    h("div.actions", button("Make a guest link instead", () => (box.close(), askLink(what)), { symbol: "link" })),
+    h(
+      "div.actions",
+      button("Make a guest link instead", () => (box.close(), askLink(what)), { symbol: "link" }),
+    ),
   ];
   const box = ask("Share", inputs, "Share", async (values) => {
     const { documents, known } = await put("/api/shares", { ...what, ...values });
@@ -34,7 +46,10 @@ export async function askShare(what) {
 
 export function askLink(what) {
   const inputs = [
-    h("p.muted", "Whoever has the link sees and hears these, without signing in. Positions, tags and other details are left out."),
+    h(
+      "p.muted",
+      "Whoever has the link sees and hears these, without signing in. Positions, tags and other details are left out.",
+    ),
     field("Title", h("input", { name: "name", value: what.collection, placeholder: "Optional" })),
     field("It works for", select(DAYS, "7", { name: "days" })),
   ];
@@ -45,4 +60,7 @@ export function askLink(what) {
   });
 }
 
-export const shareEntries = (what) => [["share", "Share", () => askShare(what)], ["link", "Make a guest link", () => askLink(what)]];
+export const shareEntries = (what) => [
+  ["share", "Share", () => askShare(what)],
+  ["link", "Make a guest link", () => askLink(what)],
+];

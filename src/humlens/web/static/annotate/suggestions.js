@@ -12,17 +12,27 @@ import { recorded } from "./annotations.js";
 export async function suggestionChips(hits, signal) {
   const holders = new Map();
   for (const { id } of hits) {
-    for (const { name } of (await get(documentAddress(id, "suggestions"), {}, signal).catch(absent)) ?? []) holders.set(name, [...(holders.get(name) ?? []), id]);
+    for (const { name } of (await get(documentAddress(id, "suggestions"), {}, signal).catch(absent)) ?? [])
+      holders.set(name, [...(holders.get(name) ?? []), id]);
   }
-  return [...holders].sort(([, a], [, b]) => b.length - a.length).map(([name, documents]) => {
-    const judge = (verdict) => async () => {
-      recorded(`${verdict === "accept" ? "Tagged as" : "Will not suggest"} ${name}.`)(await post("/api/suggestions", { documents, [verdict]: [name] }));
-      chip.remove();
-    };
-    const label = hits.length > 1 ? `${name} (${documents.length})` : name;
-    const chip = h("span.chip.suggested", h("span", label), iconButton("check", `Accept ${name}`, judge("accept")), iconButton("close", `Reject ${name}`, judge("reject")));
-    return chip;
-  });
+  return [...holders]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([name, documents]) => {
+      const judge = (verdict) => async () => {
+        recorded(`${verdict === "accept" ? "Tagged as" : "Will not suggest"} ${name}.`)(
+          await post("/api/suggestions", { documents, [verdict]: [name] }),
+        );
+        chip.remove();
+      };
+      const label = hits.length > 1 ? `${name} (${documents.length})` : name;
+      const chip = h(
+        "span.chip.suggested",
+        h("span", label),
+        iconButton("check", `Accept ${name}`, judge("accept")),
+        iconButton("close", `Reject ${name}`, judge("reject")),
+      );
+      return chip;
+    });
 }
 
 export async function askSuggestions(hits) {

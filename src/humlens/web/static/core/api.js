@@ -39,7 +39,8 @@ export async function request(method, url, body, { signal, headers = {} } = {}) 
 
 const json = async (response) => (response.status === 204 ? null : response.json());
 
-export const get = (path, parameters, signal) => request("GET", address(path, parameters), undefined, { signal }).then(json);
+export const get = (path, parameters, signal) =>
+  request("GET", address(path, parameters), undefined, { signal }).then(json);
 export const post = (url, body, signal) => request("POST", url, body, { signal }).then(json);
 export const put = (url, body) => request("PUT", url, body).then(json);
 export const patch = (url, body) => request("PATCH", url, body).then(json);

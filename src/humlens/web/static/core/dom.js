@@ -4,7 +4,8 @@
 export const h = (spec, ...rest) => build(spec, (tag) => document.createElement(tag), rest);
 
 /** Like `h`, for SVG. */
-export const s = (spec, ...rest) => build(spec, (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), rest);
+export const s = (spec, ...rest) =>
+  build(spec, (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag), rest);
 
 function build(spec, create, rest) {
   const [tag, ...classes] = spec.split(".");
@@ -14,7 +15,8 @@ function build(spec, create, rest) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value == null || (value === false && !name.startsWith("aria-"))) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (name === "style") Object.assign(element.style, value); // the security policy forbids the attribute
+    else if (name === "style")
+      Object.assign(element.style, value); // the security policy forbids the attribute
     else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
   }
   return fill(element, rest);

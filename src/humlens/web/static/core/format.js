@@ -4,10 +4,18 @@ export const number = (value) => value.toLocaleString("en");
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const titleOf = (hit) => hit.title || hit.name;
-export const joined = (...parts) => parts.flat().filter((part) => part).join(" · ");
+export const joined = (...parts) =>
+  parts
+    .flat()
+    .filter((part) => part)
+    .join(" · ");
 
 /** What was typed with commas between it. */
-export const listed = (text) => text.split(",").map((part) => part.trim()).filter((part) => part);
+export const listed = (text) =>
+  text
+    .split(",")
+    .map((part) => part.trim())
+    .filter((part) => part);
 
 /** 3:07, or 1:03:07. */
 export function clock(seconds) {

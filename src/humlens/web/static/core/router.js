@@ -4,6 +4,7 @@
 // and its signal aborts when it leaves. `history.state` keeps the scroll position and the view behind a document.
 
 import { failure } from "../ui/states.js";
+import { get } from "./api.js";
 import { debounced, fill, h } from "./dom.js";
 import { emit, on } from "./events.js";
 
@@ -86,7 +87,7 @@ async function show() {
   document.body.classList.add("loading");
   let next = null;
   if (wanted && (wanted !== shown?.url || (shown.stale && !isDocument(url)))) next = await prepared(wanted, life);
-  const viewer = isDocument(url) && (await import("../viewer/viewer.js"));
+  const viewer = isDocument(url) && (await loaded(() => import("../viewer/viewer.js")));
   if (life.signal.aborted) return;
   pending = null;
   document.body.classList.remove("loading");
@@ -96,10 +97,23 @@ async function show() {
   else document.title = `${shown.title} · Humlens`;
 }
 
+/** A browser never asks twice for a module that failed to come, so the page is loaded afresh once it can be. */
+async function loaded(load) {
+  try {
+    return await load();
+  } catch (error) {
+    await get("/api/session").catch((lost) => {
+      on("connection", (reached) => reached && location.reload());
+      throw lost;
+    });
+    throw error;
+  }
+}
+
 async function prepared(url, life) {
   const { pathname, searchParams } = new URL(url, location.origin);
   try {
-    const view = (await views[pathname]()).default;
+    const view = (await loaded(views[pathname])).default;
     return { url, life, ...(await view(searchParams, life.signal)) };
   } catch (error) {
     if (error.name !== "AbortError" && error.status === undefined) reportError(error);
@@ -117,7 +131,8 @@ function install(next) {
   if (history.state?.anchor == null) scrollTo(0, history.state?.scroll ?? 0);
   if (focused || (moved && !document.activeElement.matches("input"))) main.focus({ preventScroll: true });
   // Focus returns to the same control, or to the one with the same `data-key` once the grid has drawn it.
-  const same = () => (focused.isConnected ? focused : main.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]`));
+  const same = () =>
+    focused.isConnected ? focused : main.querySelector(`[data-key="${CSS.escape(focused.dataset.key)}"]`);
   if (focused) setTimeout(() => document.activeElement === main && same()?.focus({ preventScroll: true }));
 }
 

@@ -60,7 +60,9 @@ export class Grid {
     on("connection", (reached) => reached && this.#render(), signal);
     this.#list.addEventListener("keydown", (event) => gridKeys(this, this.#active, event));
     this.#list.addEventListener("pointerdown", selection.pressed);
-    this.#list.addEventListener("focusin", (event) => this.#activate(Number(event.target.closest("li").ariaPosInSet) - 1));
+    this.#list.addEventListener("focusin", (event) =>
+      this.#activate(Number(event.target.closest("li").ariaPosInSet) - 1),
+    );
     this.#resize(history.state?.anchor);
   }
 
@@ -144,11 +146,18 @@ export class Grid {
         if (block.doubts != null) titles.set(-1, ["Less likely", block.top + block.doubts]);
         block.boxes.forEach((box, i) => {
           const [index, top] = [block.start + i, block.top + box.top];
-          if ((top < to && top + box.height > from) || index === this.#active) items.set(index, [block.hits[i], { ...box, top }]);
+          if ((top < to && top + box.height > from) || index === this.#active)
+            items.set(index, [block.hits[i], { ...box, top }]);
         });
       } else if (near && this.#loading < REQUESTS) this.#load(block);
     }
-    reconcile(this.#headings, this.#titles, titles, (title) => h("h2", title), (element, top) => (element.style.top = `${top}px`));
+    reconcile(
+      this.#headings,
+      this.#titles,
+      titles,
+      (title) => h("h2", title),
+      (element, top) => (element.style.top = `${top}px`),
+    );
     reconcile(this.#list, this.#items, items, (hit, index) => this.#create(hit, index), place);
   }
 

@@ -15,7 +15,16 @@ const QUEUED = 400;
 export function item(hit, index, grid) {
   const label = joined(titleOf(hit), hit.confident === false && "less likely", !hit.available && "off line");
   const link = (...children) =>
-    h("a", { href: `/documents/${hit.id}`, "data-index": index, "aria-label": label, onclick: (event) => selection.clicked(index, event) }, children);
+    h(
+      "a",
+      {
+        href: `/documents/${hit.id}`,
+        "data-index": index,
+        "aria-label": label,
+        onclick: (event) => selection.clicked(index, event),
+      },
+      children,
+    );
   const pick = iconButton("check", `Select ${titleOf(hit)}`, (event) => selection.toggle(index, event.shiftKey), {
     "aria-pressed": selection.has(hit),
   });
@@ -35,22 +44,36 @@ function tile(hit, link, pick, extras) {
     link(picture),
     pick,
     h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [clock(hit.duration), icon("play")]),
-    h("span.tools", hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: hit.id })), extras),
+    h(
+      "span.tools",
+      hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: hit.id })),
+      extras,
+    ),
   );
 }
 
 function line(hit, link, pick, extras, index, grid) {
   const { numbered } = grid.options;
-  const front = numbered ? h("span.cover", String(hit.track ?? "")) : cover(hit.thumbnail && hit.id, hit.kind === "text" ? "text" : "music");
+  const front = numbered
+    ? h("span.cover", String(hit.track ?? ""))
+    : cover(hit.thumbnail && hit.id, hit.kind === "text" ? "text" : "music");
   const play = async () => {
     if (player.track?.id === hit.id && hit.start == null) return player.toggle();
     const around = await grid.results.range(Math.max(index - QUEUED / 4, 0), index + (3 * QUEUED) / 4);
-    player.playAll(around.filter((other) => other.kind === "audio"), hit);
+    player.playAll(
+      around.filter((other) => other.kind === "audio"),
+      hit,
+    );
   };
   const element = h(
     "li.line",
-    hit.kind === "audio" ? h("button.play", { type: "button", "aria-label": `Play ${titleOf(hit)}`, onclick: play }, front, icon("play")) : front,
-    link(h("strong", titleOf(hit)), h("span.muted", joined(hit.artist?.join(", "), numbered ? hit.disc > 1 && `Disc ${hit.disc}` : hit.album))),
+    hit.kind === "audio"
+      ? h("button.play", { type: "button", "aria-label": `Play ${titleOf(hit)}`, onclick: play }, front, icon("play"))
+      : front,
+    link(
+      h("strong", titleOf(hit)),
+      h("span.muted", joined(hit.artist?.join(", "), numbered ? hit.disc > 1 && `Disc ${hit.disc}` : hit.album)),
+    ),
     !hit.available && icon("offline"),
     h("span.tools", extras),
     hit.duration && h("span.muted.time", clock(hit.duration)),
@@ -61,5 +84,6 @@ function line(hit, link, pick, extras, index, grid) {
 }
 
 player.addEventListener("change", () => {
-  for (const element of document.querySelectorAll("li.line")) element.classList.toggle("playing", element.dataset.id === player.track?.id);
+  for (const element of document.querySelectorAll("li.line"))
+    element.classList.toggle("playing", element.dataset.id === player.track?.id);
 });

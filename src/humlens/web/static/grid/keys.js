@@ -21,6 +21,7 @@ function inNextRow(items, index, down) {
   let best = index + down;
   while (items.get(best)?.offsetTop === from.offsetTop) best += down;
   const sameRow = (other) => items.has(other) && items.get(other).offsetTop === items.get(best).offsetTop;
-  while (items.has(best) && sameRow(best + down) && apart(items.get(best + down)) < apart(items.get(best))) best += down;
+  while (items.has(best) && sameRow(best + down) && apart(items.get(best + down)) < apart(items.get(best)))
+    best += down;
   return best;
 }

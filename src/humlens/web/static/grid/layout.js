@@ -28,7 +28,7 @@ export function layout(hits, width, { top = 0, previous, continued = false } = {
   for (let start = 0, end; start < hits.length; start = end) {
     const first = hits[start];
     const alike = (hit) => isPicture(hit) === isPicture(first) && hit.confident === first.confident;
-    for (end = start + 1; end < hits.length && alike(hits[end]); ) end++;
+    for (end = start + 1; end < hits.length && alike(hits[end]);) end++;
     const before = hits[start - 1] ?? previous;
     if (first.confident === false && before?.confident !== false) [doubts, top] = [top, top + HEADING];
     else if (start) top += 2 * GAP;
@@ -57,7 +57,11 @@ function* rows(hits, width, full) {
     const height = end === aspects.length && sum < 0.8 * usual ? rowHeight(width) : filling;
     let left = 0;
     yield aspects.slice(start, end).map((one) => {
-      const box = { left: Math.round(left), width: Math.round(left + one * height) - Math.round(left), height: Math.round(height) };
+      const box = {
+        left: Math.round(left),
+        width: Math.round(left + one * height) - Math.round(left),
+        height: Math.round(height),
+      };
       left += one * height + GAP;
       return box;
     });

@@ -9,7 +9,12 @@ export function scrubber(grid, sections) {
   let total = 0;
   const starts = sections.map(({ count }) => (total += count) - count);
   const [years, thumb] = [h("div"), h("span.thumb")];
-  const element = h("div.scrubber", { role: "slider", tabindex: 0, "aria-label": "Date", "aria-orientation": "vertical" }, years, thumb);
+  const element = h(
+    "div.scrubber",
+    { role: "slider", tabindex: 0, "aria-label": "Date", "aria-orientation": "vertical" },
+    years,
+    thumb,
+  );
   Object.assign(element, { ariaValueMin: 0, ariaValueMax: sections.length - 1, ariaValueNow: 0 });
   const range = () => document.documentElement.scrollHeight - innerHeight;
   const scrollFor = (section) => grid.offsetOf(starts[section]);

@@ -49,7 +49,11 @@ export const selection = {
     if (!link || down.pointerType !== "touch") return;
     const timer = setTimeout(() => ((held = true), selection.toggle(Number(link.dataset.index))), HOLD_MILLISECONDS);
     link.oncontextmenu = (event) => event.preventDefault();
-    drag(down, () => {}, () => clearTimeout(timer)); // scrolling cancels the pointer
+    drag(
+      down,
+      () => {},
+      () => clearTimeout(timer),
+    ); // scrolling cancels the pointer
   },
 
   all: () => add(0, grid.results.total).then(show),
@@ -67,7 +71,8 @@ async function add(start, end) {
 }
 
 async function show() {
-  for (const element of grid?.items.values() ?? []) element.querySelector(".pick").ariaPressed = chosen.has(element.dataset.id);
+  for (const element of grid?.items.values() ?? [])
+    element.querySelector(".pick").ariaPressed = chosen.has(element.dataset.id);
   document.body.classList.toggle("selecting", chosen.size > 0);
   const { actionsFor } = chosen.size ? await import("../annotate/actions.js") : {};
   selectionBar.hidden = !chosen.size;

@@ -33,7 +33,12 @@ export function playerBar() {
     "section.player",
     { "aria-label": "Player", hidden: true },
     now,
-    h("div.transport", iconButton("previous", "Previous track", () => player.previous()), toggle, iconButton("next", "Next track", () => player.next())),
+    h(
+      "div.transport",
+      iconButton("previous", "Previous track", () => player.previous()),
+      toggle,
+      iconButton("next", "Next track", () => player.next()),
+    ),
     position,
     volume,
     iconButton("queue", "Queue", showQueue),
@@ -62,7 +67,16 @@ function showQueue() {
   const list = h("ol.queue", { "aria-label": "Queue" });
   const summary = h("span.muted");
   const save = async () => (await import("../annotate/collections.js")).askCollection(player.queue);
-  const box = dialog("Queue", h("div.actions", summary, button("Save as playlist", save), button("Clear", () => player.close())), list);
+  const box = dialog(
+    "Queue",
+    h(
+      "div.actions",
+      summary,
+      button("Save as playlist", save),
+      button("Clear", () => player.close()),
+    ),
+    list,
+  );
   const draw = () => {
     if (!player.track) return box.close();
     const focused = [...list.querySelectorAll("button")].indexOf(document.activeElement);

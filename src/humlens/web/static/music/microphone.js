@@ -7,14 +7,24 @@ const THINNING = 4;
 /** Begin. `heard` gets a MIDI number, or null, `RATE` times a second. Returns what stops and gives the recording. */
 export async function record(heard) {
   // These filters are made for speech, and take a steady tone for noise.
-  const stream = await navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: false, noiseSuppression: false } });
+  const stream = await navigator.mediaDevices.getUserMedia({
+    audio: { echoCancellation: false, noiseSuppression: false },
+  });
   const [recorder, context] = [new MediaRecorder(stream), new AudioContext()];
   const analyser = new AnalyserNode(context, { fftSize: 2048 });
-  context.createMediaStreamSource(stream).connect(new BiquadFilterNode(context, { frequency: 1500 })).connect(analyser);
+  context
+    .createMediaStreamSource(stream)
+    .connect(new BiquadFilterNode(context, { frequency: 1500 }))
+    .connect(analyser);
   const samples = new Float32Array(analyser.fftSize);
   const timer = setInterval(() => {
     analyser.getFloatTimeDomainData(samples);
-    heard(pitch(samples.filter((_, i) => i % THINNING === 0), context.sampleRate / THINNING));
+    heard(
+      pitch(
+        samples.filter((_, i) => i % THINNING === 0),
+        context.sampleRate / THINNING,
+      ),
+    );
   }, 1000 / RATE);
   const recording = new Promise((resolve) => (recorder.ondataavailable = ({ data }) => resolve(data)));
   recorder.start();
@@ -43,7 +53,8 @@ function pitch(samples, rate) {
 }
 
 export function microphoneAdvice(error) {
-  if (!navigator.mediaDevices) return "Browsers lend the microphone only to https addresses and to localhost. Choose a recording instead.";
+  if (!navigator.mediaDevices)
+    return "Browsers lend the microphone only to https addresses and to localhost. Choose a recording instead.";
   return error.name === "NotAllowedError"
     ? "The microphone is not allowed. Allow it in this site's settings, or choose a recording."
     : "No microphone can be used. Connect one, or choose a recording.";

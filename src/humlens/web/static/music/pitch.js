@@ -16,7 +16,10 @@ function compass(pitches) {
 
 /** An SVG in seconds across and semitones up, over the rows of a keyboard. */
 function chart(label) {
-  const [keys, svg] = [h("div.keys", { "aria-hidden": true }), s("svg", { preserveAspectRatio: "none", "aria-hidden": true })];
+  const [keys, svg] = [
+    h("div.keys", { "aria-hidden": true }),
+    s("svg", { preserveAspectRatio: "none", "aria-hidden": true }),
+  ];
   let range;
   return Object.assign(h("div.chart", { role: "img", "aria-label": label }, keys, svg), {
     svg,
@@ -24,7 +27,12 @@ function chart(label) {
       svg.setAttribute("viewBox", `${start} ${-high - 0.5} ${seconds} ${high - low + 1}`);
       if (range === (range = `${low} ${high}`)) return;
       const numbers = Array.from({ length: high - low + 1 }, (_, i) => high - i);
-      fill(keys, numbers.map((n) => h(NAMES[n % 12].length > 1 ? "div.black" : "div", n % 12 === 0 && h("span", `C${n / 12 - 1}`))));
+      fill(
+        keys,
+        numbers.map((n) =>
+          h(NAMES[n % 12].length > 1 ? "div.black" : "div", n % 12 === 0 && h("span", `C${n / 12 - 1}`)),
+        ),
+      );
     },
   });
 }
@@ -35,7 +43,10 @@ export function pitchLine() {
   const path = element.svg.appendChild(s("path.contour"));
   element.draw = (pitches, rate, seconds = pitches.length / rate) => {
     element.frame(compass(pitches), 0, seconds);
-    const step = (pitch, i) => (pitch == null ? "" : `${pitches[i - 1] != null && Math.abs(pitch - pitches[i - 1]) < 6 ? "L" : "M"}${i / rate} ${-pitch}`);
+    const step = (pitch, i) =>
+      pitch == null
+        ? ""
+        : `${pitches[i - 1] != null && Math.abs(pitch - pitches[i - 1]) < 6 ? "L" : "M"}${i / rate} ${-pitch}`;
     path.setAttribute("d", pitches.map(step).join(""));
   };
   element.draw([], 1, 1);
@@ -54,7 +65,19 @@ export function pianoRoll(notes, duration, seek) {
     element.frame(range, start, seconds);
     if (page !== (page = Math.floor(start / seconds))) {
       near = notes.filter((note) => note.end > page * seconds && note.start < (page + 2) * seconds);
-      fill(bars, near.map((note) => s("rect", { x: note.start, y: -note.midi - 0.5, width: Math.max(note.end - note.start - 0.015, 0.02), height: 1, rx: 0.04, ry: 0.3 })));
+      fill(
+        bars,
+        near.map((note) =>
+          s("rect", {
+            x: note.start,
+            y: -note.midi - 0.5,
+            width: Math.max(note.end - note.start - 0.015, 0.02),
+            height: 1,
+            rx: 0.04,
+            ry: 0.3,
+          }),
+        ),
+      );
     }
     near.forEach((note, i) => bars.children[i].classList.toggle("sounding", note.start <= time && time < note.end));
     head.setAttribute("d", `M${time} 0v-128`);

@@ -34,7 +34,12 @@ class Player extends EventTarget {
   /** Replace the queue, and play from `first`. */
   playAll(hits, first = hits[0]) {
     this.queue = hits;
-    this.jump(Math.max(hits.findIndex((hit) => hit.id === first.id), 0));
+    this.jump(
+      Math.max(
+        hits.findIndex((hit) => hit.id === first.id),
+        0,
+      ),
+    );
   }
 
   /** A hit of a melody search plays from the moment that matched. */
@@ -44,7 +49,12 @@ class Player extends EventTarget {
     this.source.load(this.track, { start, play });
     if (navigator.mediaSession) {
       const artwork = thumbnail ? [{ src: documentAddress(id, "thumbnail") }] : [];
-      navigator.mediaSession.metadata = new MediaMetadata({ title: titleOf(this.track), artist: artist.join(", "), album: album ?? "", artwork });
+      navigator.mediaSession.metadata = new MediaMetadata({
+        title: titleOf(this.track),
+        artist: artist.join(", "),
+        album: album ?? "",
+        artwork,
+      });
     }
     this.#changed();
   }
@@ -112,4 +122,8 @@ class Player extends EventTarget {
 export const player = new Player();
 
 /** The same hits in a random order. */
-export const shuffled = (hits) => hits.map((hit) => [Math.random(), hit]).sort(([a], [b]) => a - b).map(([, hit]) => hit);
+export const shuffled = (hits) =>
+  hits
+    .map((hit) => [Math.random(), hit])
+    .sort(([a], [b]) => a - b)
+    .map(([, hit]) => hit);

@@ -61,6 +61,8 @@ export class Source {
   }
 
   get duration() {
-    return (!this.converted && Number.isFinite(this.element.duration) ? this.element.duration : this.hit?.duration) ?? 0;
+    return (
+      (!this.converted && Number.isFinite(this.element.duration) ? this.element.duration : this.hit?.duration) ?? 0
+    );
   }
 }

@@ -32,7 +32,11 @@ export function searchBox() {
     input.select();
     input.focus();
   });
-  const chooser = h("input", { type: "file", hidden: true, onchange: () => searchBy(chooser.files[0]).then(() => (chooser.value = "")) });
+  const chooser = h("input", {
+    type: "file",
+    hidden: true,
+    onchange: () => searchBy(chooser.files[0]).then(() => (chooser.value = "")),
+  });
   acceptFiles();
   const ways = [
     iconButton("camera", "Search by a picture", () => chooser.click()),

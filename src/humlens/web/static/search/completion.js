@@ -24,7 +24,13 @@ export function completion(input) {
     const options = offers.map((offer, i) =>
       h(
         "li.item",
-        { id: `offer-${i}`, role: "option", "aria-selected": i === marked, onmousedown: (event) => event.preventDefault(), onclick: () => accept(offer) },
+        {
+          id: `offer-${i}`,
+          role: "option",
+          "aria-selected": i === marked,
+          onmousedown: (event) => event.preventDefault(),
+          onclick: () => accept(offer),
+        },
         h("span.field-name", `${offer.field}:`),
         h("span.value", offer.value ?? h("span.muted", offer.help)),
         offer.count && h("span.muted", number(offer.count)),
@@ -41,7 +47,10 @@ export function completion(input) {
     show([]);
   }
 
-  const ask = debounced(async ({ signal }) => show(await get("/api/completions", { text: typedTerm(before()) }, signal).catch(() => [])), 80);
+  const ask = debounced(
+    async ({ signal }) => show(await get("/api/completions", { text: typedTerm(before()) }, signal).catch(() => [])),
+    80,
+  );
 
   function open() {
     asking?.abort();
@@ -64,7 +73,7 @@ export function completion(input) {
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && list.hidden) open();
-    else if (step) show(offers, (Math.max(marked, -step) + step + offers.length) % offers.length);
+    else if (step) show(offers, marked + step < 0 ? offers.length - 1 : (marked + step) % offers.length);
     else if (event.key === "Enter" && marked >= 0) accept(offers[marked]);
     else if (event.key === "Escape" && !list.hidden) close();
     else return;

@@ -5,7 +5,8 @@ import { empty } from "../ui/states.js";
 
 const KEPT = 12;
 
-const result = (request) => new Promise((onsuccess, onerror) => Object.assign(request, { onsuccess, onerror })).then(() => request.result);
+const result = (request) =>
+  new Promise((onsuccess, onerror) => Object.assign(request, { onsuccess, onerror })).then(() => request.result);
 
 async function store(mode) {
   const opening = indexedDB.open("humlens");
@@ -28,5 +29,9 @@ export const forgetExamples = async () => result((await store("readwrite")).clea
 /** The view for an address whose example is not kept. */
 export const lostExample = () => ({
   title: "Search",
-  content: empty("camera", "The example is not here", "An example stays only in the browser that it was given to. Drop, paste or record it again."),
+  content: empty(
+    "camera",
+    "The example is not here",
+    "An example stays only in the browser that it was given to. Drop, paste or record it again.",
+  ),
 });

@@ -8,13 +8,21 @@ import { narrowed } from "../core/query.js";
 import { changed } from "../core/router.js";
 import { popover } from "../ui/controls.js";
 
-const SORTS = { "-taken": "Newest first", taken: "Oldest first", "-rating": "Best rated", name: "By name", "-added": "Last added" };
+const SORTS = {
+  "-taken": "Newest first",
+  taken: "Oldest first",
+  "-rating": "Best rated",
+  name: "By name",
+  "-added": "Last added",
+};
 const SORT = /(?:^|\s)sort:(\S+)/;
 
 /** A button that opens a list of `[label, count, address]`. */
 export function chooser(title, choices, name = title) {
   const open = (event) => {
-    const links = choices.map(([label, count, href]) => h("li", h("a.item", { href }, h("span.value", label), count && h("span.muted", number(count)))));
+    const links = choices.map(([label, count, href]) =>
+      h("li", h("a.item", { href }, h("span.value", label), count && h("span.muted", number(count)))),
+    );
     const box = popover(event.currentTarget, h("ul.menu", { "aria-label": name }, links));
     box.addEventListener("click", () => box.hidePopover());
   };
@@ -25,11 +33,20 @@ export function chooser(title, choices, name = title) {
 export function facets(query, signal, { ranked, kind }, ...more) {
   const plain = query.replace(SORT, "").trim();
   const orders = { "": ranked ? "Best first" : "Usual order", ...SORTS };
-  const sorts = Object.entries(orders).map(([key, label]) => [label, null, changed({ q: key ? narrowed(plain, `sort:${key}`) : plain })]);
+  const sorts = Object.entries(orders).map(([key, label]) => [
+    label,
+    null,
+    changed({ q: key ? narrowed(plain, `sort:${key}`) : plain }),
+  ]);
   const fixed = [more, chooser(orders[query.match(SORT)?.[1] ?? ""] ?? "Sorted", sorts, "Order")];
   const bar = h("div.facets", { role: "group", "aria-label": "Narrow the search" }, fixed);
-  get("/api/facets", { q: kind ? narrowed(query, kind === "audio" ? "kind:audio" : "(kind:photo or kind:video)") : query }, signal).then((found) => {
-    const choices = (values) => values.map(({ value, count, term }) => [value, count, changed({ q: narrowed(query, term) })]);
+  get(
+    "/api/facets",
+    { q: kind ? narrowed(query, kind === "audio" ? "kind:audio" : "(kind:photo or kind:video)") : query },
+    signal,
+  ).then((found) => {
+    const choices = (values) =>
+      values.map(({ value, count, term }) => [value, count, changed({ q: narrowed(query, term) })]);
     bar.append(...found.map(({ title, values }) => chooser(title, choices(values))));
   });
   return bar;

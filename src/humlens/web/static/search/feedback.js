@@ -9,7 +9,12 @@ import { button, cover, field, iconButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { done } from "../ui/toasts.js";
 
-const LEARNERS = { radial: "Radial kernel", polynomial: "Polynomial kernel", linear: "Linear kernel", probabilistic: "Probabilistic" };
+const LEARNERS = {
+  radial: "Radial kernel",
+  polynomial: "Polynomial kernel",
+  linear: "Linear kernel",
+  probabilistic: "Probabilistic",
+};
 
 /** `verdict` is "yes", "no", or null to take a judgement back. */
 function judge(parameters, id, verdict) {
@@ -19,19 +24,38 @@ function judge(parameters, id, verdict) {
 
 export function verdictButtons(parameters, hit, index) {
   if (parameters.getAll("like").includes(hit.id)) return null;
-  return [["yes", "Yes, like"], ["no", "No, not like"]].map(([verdict, words]) => {
+  return [
+    ["yes", "Yes, like"],
+    ["no", "No, not like"],
+  ].map(([verdict, words]) => {
     const pressed = parameters.getAll(verdict).includes(hit.id);
     const attributes = { "aria-pressed": pressed, "data-key": `${verdict} ${index}`, "data-verdict": true };
-    return iconButton(verdict, `${words} ${titleOf(hit)}`, () => judge(parameters, hit.id, pressed ? null : verdict), attributes);
+    return iconButton(
+      verdict,
+      `${words} ${titleOf(hit)}`,
+      () => judge(parameters, hit.id, pressed ? null : verdict),
+      attributes,
+    );
   });
 }
 
 /** What has been judged, and what can be done with that. It keeps its height, so that hits do not jump. */
 export function judgements(parameters, chooser) {
   const judged = ["yes", "no"].flatMap((verdict) =>
-    parameters.getAll(verdict).map((id, i) =>
-      h(`button.judged.${verdict}`, { type: "button", title: "Take this back", "aria-label": `Take back ${verdict} ${i + 1}`, onclick: () => judge(parameters, id, null) }, cover(id)),
-    ),
+    parameters
+      .getAll(verdict)
+      .map((id, i) =>
+        h(
+          `button.judged.${verdict}`,
+          {
+            type: "button",
+            title: "Take this back",
+            "aria-label": `Take back ${verdict} ${i + 1}`,
+            onclick: () => judge(parameters, id, null),
+          },
+          cover(id),
+        ),
+      ),
   );
   const proposing = parameters.has("propose");
   const learners = Object.entries(LEARNERS).map(([learner, label]) => [label, null, changed({ learner })]);
@@ -49,9 +73,21 @@ export function judgements(parameters, chooser) {
 function saveConcept(parameters, yes) {
   const hint = "Search for concept:NAME to find such things, also among those you add later.";
   const { by, learner, concept } = Object.fromEntries(parameters); // `concept` names one that is being taught more
-  ask("Save as concept", field("Name", h("input", { name: "name", required: true, value: concept }), hint), "Save", async ({ name }) => {
-    await post("/api/saved-concepts", { name, yes, no: parameters.getAll("no"), by, learner, replace: name === concept });
-    await navigate(searchAddress(term("concept", name.trim())));
-    done(`Saved the concept ${name}.`);
-  });
+  ask(
+    "Save as concept",
+    field("Name", h("input", { name: "name", required: true, value: concept }), hint),
+    "Save",
+    async ({ name }) => {
+      await post("/api/saved-concepts", {
+        name,
+        yes,
+        no: parameters.getAll("no"),
+        by,
+        learner,
+        replace: name === concept,
+      });
+      await navigate(searchAddress(term("concept", name.trim())));
+      done(`Saved the concept ${name}.`);
+    },
+  );
 }

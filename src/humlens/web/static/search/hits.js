@@ -7,7 +7,11 @@ import { empty, notice } from "../ui/states.js";
 import { reasons, whyButton } from "./why.js";
 
 /** `q` and `compared` are what was asked, for the reasons. `advice` is what to try when nothing matches well. */
-export async function hitList(results, signal, { q, compared, extras, advice = "Try fewer words or filters, or check the spelling." }) {
+export async function hitList(
+  results,
+  signal,
+  { q, compared, extras, advice = "Try fewer words or filters, or check the spelling." },
+) {
   const first = await results.at(0);
   const why = (hit) => reasons(hit, { q, compared });
   return [

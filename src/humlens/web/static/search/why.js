@@ -10,13 +10,22 @@ import { spinner } from "../ui/states.js";
 export async function reasons(hit, { q, compared }) {
   const found = q ? await get(documentAddress(hit.id, "why"), { q }) : [];
   if (compared) found.push({ term: compared, steps: likeness(hit) });
-  if (!found.length) return h("p.muted", q ? "It meets none of the terms for certain." : "Without a query, everything is listed.");
-  return h("dl.reasons", found.map(({ term, steps }) => [h("dt", term), steps.map((step) => h("dd", step))]));
+  if (!found.length)
+    return h("p.muted", q ? "It meets none of the terms for certain." : "Without a query, everything is listed.");
+  return h(
+    "dl.reasons",
+    found.map(({ term, steps }) => [h("dt", term), steps.map((step) => h("dd", step))]),
+  );
 }
 
 function likeness({ score, confident, passages = [], region }) {
   const passage = ({ start, end, semitones, tempo }) =>
-    joined(`The tune is there from ${clock(start)} to ${clock(end)}`, Math.round(semitones) && `${count(Math.abs(Math.round(semitones)), "semitone")} ${semitones > 0 ? "lower" : "higher"}`, tempo && `at ${Math.round(100 / tempo)}% of the speed`);
+    joined(
+      `The tune is there from ${clock(start)} to ${clock(end)}`,
+      Math.round(semitones) &&
+        `${count(Math.abs(Math.round(semitones)), "semitone")} ${semitones > 0 ? "lower" : "higher"}`,
+      tempo && `at ${Math.round(100 / tempo)}% of the speed`,
+    );
   return [
     `${confident ? "A real match" : "Only the least bad"}, with a score of ${score.toFixed(2)}.`,
     ...passages.slice(0, 3).map(passage),

@@ -19,7 +19,11 @@ export function accountButton() {
   on("signed-out", signIn);
   const entries = () => [
     ["person", "Your account", "/account"],
-    ...Object.entries(THEMES).map(([theme, label]) => [localStorage.theme === theme ? "check" : "blank", label, () => setTheme(theme)]),
+    ...Object.entries(THEMES).map(([theme, label]) => [
+      localStorage.theme === theme ? "check" : "blank",
+      label,
+      () => setTheme(theme),
+    ]),
     ["back", "Sign out", signOut],
   ];
   const control = menuButton("Account", entries, "person");
@@ -37,10 +41,15 @@ function signIn() {
   if (document.querySelector(".gate")) return;
   player.close();
   const problem = h("p.problem", { role: "alert" });
-  const byPassword = (values) => post("/api/session", values).then(() => location.reload(), (error) => fill(problem, error.message));
+  const byPassword = (values) =>
+    post("/api/session", values).then(
+      () => location.reload(),
+      (error) => fill(problem, error.message),
+    );
   const byToken = ({ token }) => location.assign(`/?token=${encodeURIComponent(token.trim())}`);
   const name = h("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "off" });
-  const hint = "Open the address that ‘humlens serve’ printed, or paste what ‘humlens token’ prints. Then set a password under Your account.";
+  const hint =
+    "Open the address that ‘humlens serve’ printed, or paste what ‘humlens token’ prints. Then set a password under Your account.";
   const gate = h(
     "div.panel",
     h("img", { src: "/static/logo.svg", alt: "", width: 48 }),
@@ -49,11 +58,23 @@ function signIn() {
       "form.stack",
       byPassword,
       field("Name", name),
-      field("Password", h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" })),
+      field(
+        "Password",
+        h("input", { name: "password", type: "password", required: true, autocomplete: "current-password" }),
+      ),
       problem,
       button("Sign in", null, { type: "submit", primary: true }),
     ),
-    h("details", h("summary.muted", "Without a password"), form("form.stack", byToken, field("Token", h("input", { name: "token", required: true, autocomplete: "off" }), hint), button("Use the token", null, { type: "submit" }))),
+    h(
+      "details",
+      h("summary.muted", "Without a password"),
+      form(
+        "form.stack",
+        byToken,
+        field("Token", h("input", { name: "token", required: true, autocomplete: "off" }), hint),
+        button("Use the token", null, { type: "submit" }),
+      ),
+    ),
   );
   document.documentElement.classList.remove("viewing");
   fill(document.body, h("main.gate", gate));

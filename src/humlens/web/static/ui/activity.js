@@ -24,9 +24,13 @@ export async function watchActivity() {
 }
 
 export const progressInWords = ({ done, total, seconds_left: left, paused }) =>
-  joined(total ? `${number(done)} of ${number(total)}` : done && number(done), !paused && left != null && `${roughly(left)} left`);
+  joined(
+    total ? `${number(done)} of ${number(total)}` : done && number(done),
+    !paused && left != null && `${roughly(left)} left`,
+  );
 
-export const progressBar = ({ done, total }) => h("progress", { max: total, value: total && done, "aria-label": "Indexing" });
+export const progressBar = ({ done, total }) =>
+  h("progress", { max: total, value: total && done, "aria-label": "Indexing" });
 
 export function activityLink() {
   const link = h("a.activity", { href: "/library", hidden: true });

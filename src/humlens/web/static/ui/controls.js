@@ -37,11 +37,24 @@ export const field = (label, input, hint) => h("label.field", h("span", label), 
 
 /** `options` maps values to labels. */
 export const select = (options, value, attributes = {}) =>
-  h("select", attributes, Object.entries(options).map(([key, label]) => h("option", { value: key, selected: key === value }, label)));
+  h(
+    "select",
+    attributes,
+    Object.entries(options).map(([key, label]) => h("option", { value: key, selected: key === value }, label)),
+  );
 
 /** A form that calls `submit` with its values. */
 export const form = (spec, submit, ...children) =>
-  h(spec, { onsubmit: (event) => (event.preventDefault(), submit(Object.fromEntries(new FormData(event.target)), event.target)) }, children);
+  h(
+    spec,
+    {
+      onsubmit: (event) => (
+        event.preventDefault(),
+        submit(Object.fromEntries(new FormData(event.target)), event.target)
+      ),
+    },
+    children,
+  );
 
 export const heading = (title, about, ...actions) =>
   h("div.heading", h("div", h("h1", title), about && h("p.muted", about)), h("div.actions", actions));
@@ -53,11 +66,25 @@ export const part = (title, action, ...content) => h("section.part", h("div", h(
 
 /** Links between the parts of one view. `parts` maps labels to addresses. */
 export const tabs = (label, parts, current) =>
-  h("nav.tabs", { "aria-label": label }, Object.entries(parts).map(([name, href]) => h("a", { href, "aria-current": name === current && "page" }, name)));
+  h(
+    "nav.tabs",
+    { "aria-label": label },
+    Object.entries(parts).map(([name, href]) => h("a", { href, "aria-current": name === current && "page" }, name)),
+  );
 
 /** A document's thumbnail, or an icon where it has none. */
 export const cover = (id, symbol = "photo") =>
-  h("span.cover", id ? h("img", { src: documentAddress(id, "thumbnail"), alt: "", loading: "lazy", onerror: (event) => event.target.replaceWith(icon(symbol)) }) : icon(symbol));
+  h(
+    "span.cover",
+    id
+      ? h("img", {
+          src: documentAddress(id, "thumbnail"),
+          alt: "",
+          loading: "lazy",
+          onerror: (event) => event.target.replaceWith(icon(symbol)),
+        })
+      : icon(symbol),
+  );
 
 /** The thumbnail of a query's first hit, asked for when it comes into view. `adjust(hit, img)` may crop it. */
 export function coverOfSearch(q, symbol, adjust) {
@@ -75,7 +102,8 @@ export function coverOfSearch(q, symbol, adjust) {
   return element;
 }
 
-export const card = (href, picture, title, about) => h("li", h("a.card", { href }, picture, h("strong", title), h("span.muted", about)));
+export const card = (href, picture, title, about) =>
+  h("li", h("a.card", { href }, picture, h("strong", title), h("span.muted", about)));
 
 export const cards = (label, items) => h("ul.cards", { "aria-label": label }, items);
 
@@ -99,9 +127,11 @@ export function popover(anchor, content) {
 
 /** Open a menu of `[symbol, label, action, attributes]`. Empty entries are left out. */
 export function menu(anchor, entries) {
-  const items = entries.filter((entry) => entry).map(([symbol, label, action, attributes]) =>
-    control(".item", action, { role: "menuitem", ...attributes }, icon(symbol), label),
-  );
+  const items = entries
+    .filter((entry) => entry)
+    .map(([symbol, label, action, attributes]) =>
+      control(".item", action, { role: "menuitem", ...attributes }, icon(symbol), label),
+    );
   const onkeydown = (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step) return;
@@ -117,6 +147,15 @@ export const menuButton = (label, entries, symbol = "more") =>
 
 /** One entry of `rows`: a picture or icon, a title, lines of small print, and controls. */
 export const row = (front, title, details, ...controls) =>
-  h("li.row", front, h("div.words", h("strong", title), details.map((line) => line && h("span.muted", line))), controls);
+  h(
+    "li.row",
+    front,
+    h(
+      "div.words",
+      h("strong", title),
+      details.map((line) => line && h("span.muted", line)),
+    ),
+    controls,
+  );
 
 export const rows = (label, items) => h("ul.rows", { "aria-label": label }, items);

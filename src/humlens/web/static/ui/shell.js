@@ -39,7 +39,11 @@ const PLACES = {
 };
 
 export function shell() {
-  const skip = h("a.skip", { href: "#main", onclick: (event) => (event.preventDefault(), main.focus()) }, "Skip to the content");
+  const skip = h(
+    "a.skip",
+    { href: "#main", onclick: (event) => (event.preventDefault(), main.focus()) },
+    "Skip to the content",
+  );
   const header = h(
     "header.top",
     skip,
@@ -49,19 +53,30 @@ export function shell() {
     activityLink(),
     accountButton(),
   );
-  document.body.append(h("div.app", header, selectionBar, navigation(), main), overlay, playerBar(), offlineBanner(), toasts);
+  document.body.append(
+    h("div.app", header, selectionBar, navigation(), main),
+    overlay,
+    playerBar(),
+    offlineBanner(),
+    toasts,
+  );
 }
 
 function navigation() {
   const groups = Object.entries(PLACES).map(([group, places]) => [
     h("p", group),
-    h("ul", places.map(([symbol, label, href]) => h("li", h("a.item", { href }, icon(symbol), label)))),
+    h(
+      "ul",
+      places.map(([symbol, label, href]) => h("li", h("a.item", { href }, icon(symbol), label))),
+    ),
   ]);
   const nav = h("nav.places", { id: "places", popover: "auto", "aria-label": "Main" }, groups);
   on("navigated", (url) => {
     nav.togglePopover(false);
     const links = [...nav.querySelectorAll("a")];
-    const here = links.find((link) => link.href === url.href) ?? links.find((link) => !link.search && link.pathname === url.pathname);
+    const here =
+      links.find((link) => link.href === url.href) ??
+      links.find((link) => !link.search && link.pathname === url.pathname);
     for (const link of links) link.ariaCurrent = link === here ? "page" : null;
   });
   return nav;

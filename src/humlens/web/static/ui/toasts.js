@@ -12,7 +12,16 @@ let timer;
 
 export function toast(message, ...actions) {
   const close = () => fill(toasts);
-  fill(toasts, h("div.toast", { onclick: (event) => event.target.closest("button, a") && close() }, h("span", message), actions, iconButton("close", "Dismiss", close)));
+  fill(
+    toasts,
+    h(
+      "div.toast",
+      { onclick: (event) => event.target.closest("button, a") && close() },
+      h("span", message),
+      actions,
+      iconButton("close", "Dismiss", close),
+    ),
+  );
   clearTimeout(timer);
   timer = setTimeout(() => toasts.matches(":hover, :focus-within") || close(), SECONDS * 1000);
 }

@@ -11,8 +11,15 @@ export function tree(label, nodes, current) {
   const holds = (node) => node.key === current || node.children.some(holds);
   const branch = (node) => {
     const total = h("span.muted");
-    Promise.resolve(node.count?.call?.() ?? node.count).then((value) => (total.textContent = value ? number(value) : ""));
-    const link = h("a.item", { href: node.href, "aria-current": node.key === current, "data-key": node.key }, h("span.value", node.name), total);
+    Promise.resolve(node.count?.call?.() ?? node.count).then(
+      (value) => (total.textContent = value ? number(value) : ""),
+    );
+    const link = h(
+      "a.item",
+      { href: node.href, "aria-current": node.key === current, "data-key": node.key },
+      h("span.value", node.name),
+      total,
+    );
     if (!node.children.length) return h("li", h("div", link));
     let list;
     const set = (open) => {
@@ -23,7 +30,7 @@ export function tree(label, nodes, current) {
     };
     const toggle = iconButton("right", `Inside ${node.name}`, () => set(!opened.has(node.key)));
     const item = h("li", h("div", toggle, link));
-    set(opened.has(node.key) || holds(node) || nodes.includes(node) && nodes.length < 4);
+    set(opened.has(node.key) || holds(node) || (nodes.includes(node) && nodes.length < 4));
     return item;
   };
   return h("ul.tree", { "aria-label": label }, nodes.map(branch));

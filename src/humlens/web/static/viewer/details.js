@@ -26,15 +26,31 @@ export async function described(id, signal) {
 export function details(shown, why, signal) {
   const { said, access } = shown;
   const suggestions = h("div.chips", { role: "group", "aria-label": "Suggestions" });
-  if (mayAdd(shown) && access.content === "view" && shown.kind !== "audio") suggestionChips([shown], signal).then((chips) => fill(suggestions, chips));
+  if (mayAdd(shown) && access.content === "view" && shown.kind !== "audio")
+    suggestionChips([shown], signal).then((chips) => fill(suggestions, chips));
   const readable = access.metadata !== "hide";
-  const edit = access.metadata === "change" && iconButton("pen", "Edit details", () => askDetails([shown]), { "data-key": "edit" });
+  const edit =
+    access.metadata === "change" &&
+    iconButton("pen", "Edit details", () => askDetails([shown]), { "data-key": "edit" });
   return [
     h("h1", titleOf(shown)),
     shown.caption && h("p.caption", shown.caption),
-    !shown.available && notice(`The file is off line. Connect ${shown.locations?.[0]?.source ?? "its disk"} to open it.`, "offline"),
-    readable ? [rating(shown, said, shown.me), tagsPart(shown, said, suggestions), peoplePart(shown, said)] : notice("Its owner has not shared its details."),
-    part("About", edit, h("ul.facts", facts(shown).map(([symbol, first, second]) => first && h("li", icon(symbol), h("div.words", h("span", first), second && h("span.muted", second)))))),
+    !shown.available &&
+      notice(`The file is off line. Connect ${shown.locations?.[0]?.source ?? "its disk"} to open it.`, "offline"),
+    readable
+      ? [rating(shown, said, shown.me), tagsPart(shown, said, suggestions), peoplePart(shown, said)]
+      : notice("Its owner has not shared its details."),
+    part(
+      "About",
+      edit,
+      h(
+        "ul.facts",
+        facts(shown).map(
+          ([symbol, first, second]) =>
+            first && h("li", icon(symbol), h("div.words", h("span", first), second && h("span.muted", second))),
+        ),
+      ),
+    ),
     readable && commentsPart(shown, said),
     collectionsPart(shown),
     shown.audience && audiencePart(shown),
@@ -42,7 +58,8 @@ export function details(shown, why, signal) {
     h(
       "div.folds",
       why && fold("Why it matched", why),
-      readable && fold("History", async () => history(await get("/api/history", { document: shown.id }, signal), shown.me)),
+      readable &&
+        fold("History", async () => history(await get("/api/history", { document: shown.id }, signal), shown.me)),
       readable && fold("All metadata in the file", () => everyTag(shown, signal)),
     ),
   ];
@@ -51,36 +68,75 @@ export function details(shown, why, signal) {
 /** A part whose content is fetched when it is opened. */
 function fold(title, content) {
   const inside = h("div");
-  return h("details", { ontoggle: async (event) => event.target.open && fill(inside, await content()) }, h("summary", title), inside);
+  return h(
+    "details",
+    { ontoggle: async (event) => event.target.open && fill(inside, await content()) },
+    h("summary", title),
+    inside,
+  );
 }
 
 function collectionsPart(shown) {
   const word = collectionWord([shown]);
-  const chips = shown.collections.filter((name) => name !== FAVOURITES).map((name) => chip(name, { href: address("/albums", { name }), onremove: () => uncollect(name, [shown]) }));
-  return part(`${capital(word)}s`, iconButton("plus", `Add to ${word}`, () => askCollection([shown]), { "data-key": "collect" }), h("div.chips", chips));
+  const chips = shown.collections
+    .filter((name) => name !== FAVOURITES)
+    .map((name) => chip(name, { href: address("/albums", { name }), onremove: () => uncollect(name, [shown]) }));
+  return part(
+    `${capital(word)}s`,
+    iconButton("plus", `Add to ${word}`, () => askCollection([shown]), { "data-key": "collect" }),
+    h("div.chips", chips),
+  );
 }
 
 function audiencePart({ id, audience }) {
-  const chips = Object.entries(audience).map(([name, rights]) => chip(name, { href: "/sharing", symbol: "person", title: rightsInWords(rights) }));
-  return part("Shared with", iconButton("plus", "Share", () => askShare({ documents: [id] }), { "data-key": "share" }), h("div.chips", chips));
+  const chips = Object.entries(audience).map(([name, rights]) =>
+    chip(name, { href: "/sharing", symbol: "person", title: rightsInWords(rights) }),
+  );
+  return part(
+    "Shared with",
+    iconButton("plus", "Share", () => askShare({ documents: [id] }), { "data-key": "share" }),
+    h("div.chips", chips),
+  );
 }
 
 function facts(shown) {
   const link = (label, href) => label && h("a", { href }, label);
-  const camera = shown.model?.startsWith(shown.make?.split(" ")[0]) ? shown.model : [shown.make, shown.model].join(" ").trim();
-  const size = joined(shown.width && `${shown.width} × ${shown.height}`, shown.duration && clock(shown.duration), shown.size && bytes(shown.size));
+  const camera = shown.model?.startsWith(shown.make?.split(" ")[0])
+    ? shown.model
+    : [shown.make, shown.model].join(" ").trim();
+  const size = joined(
+    shown.width && `${shown.width} × ${shown.height}`,
+    shown.duration && clock(shown.duration),
+    shown.size && bytes(shown.size),
+  );
   const place = shown.place?.split("/").reverse().join(", ") ?? "Photos nearby";
   return [
-    ["calendar", shown.captured && link(wallTime(shown.captured), searchAddress(term("taken", shown.captured.slice(0, 10)))), shown.utc_offset && `UTC${shown.utc_offset}`],
+    [
+      "calendar",
+      shown.captured && link(wallTime(shown.captured), searchAddress(term("taken", shown.captured.slice(0, 10)))),
+      shown.utc_offset && `UTC${shown.utc_offset}`,
+    ],
     ...shown.artist.map((artist) => ["person", link(artist, address("/music", { artist }))]),
-    ["album", link(shown.album, address("/music", { album: shown.id })), joined(shown.track && `Track ${shown.track}`, shown.year, shown.genre)],
+    [
+      "album",
+      link(shown.album, address("/music", { album: shown.id })),
+      joined(shown.track && `Track ${shown.track}`, shown.year, shown.genre),
+    ],
     ["camera", link(camera, searchAddress(term("camera", shown.model ?? shown.make)))],
-    ["place", shown.gps && link(place, searchAddress(term("near", shown.gps.join()))), shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", ")],
+    [
+      "place",
+      shown.gps && link(place, searchAddress(term("near", shown.gps.join()))),
+      shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", "),
+    ],
     ["pen", shown.creator.join(", ")],
     [{ audio: "music", text: "text" }[shown.kind] ?? "photo", shown.name, size],
     ["share", !shown.access.own && `Shared by ${shown.owner}`],
     ...(shown.locations ?? []).map(({ path, source, available }) => [available ? "disk" : "offline", source, path]),
-    ...shown.companions.map(({ id, path }) => ["copy", link(path.split(/[\\/]/).at(-1), `/documents/${id}`), "Taken with it"]),
+    ...shown.companions.map(({ id, path }) => [
+      "copy",
+      link(path.split(/[\\/]/).at(-1), `/documents/${id}`),
+      "Taken with it",
+    ]),
   ];
 }
 

@@ -6,11 +6,16 @@ const STEP = 0.025;
 const LEAST = 0.02;
 
 /** Put an element where a box is. Boxes are left, top, width and height, as fractions of the picture. */
-export const boxStyle = (box) => Object.fromEntries(["left", "top", "width", "height"].map((side, i) => [side, `${100 * box[i]}%`]));
+export const boxStyle = (box) =>
+  Object.fromEntries(["left", "top", "width", "height"].map((side, i) => [side, `${100 * box[i]}%`]));
 
 /** A layer over the picture. Its `box` is what has been drawn. */
 export function marquee() {
-  const outline = h("div.outline", { tabindex: 0, role: "application", "aria-label": "The box. Arrow keys move it, and with Shift resize it." });
+  const outline = h("div.outline", {
+    tabindex: 0,
+    role: "application",
+    "aria-label": "The box. Arrow keys move it, and with Shift resize it.",
+  });
   const layer = h("div.marquee", outline);
   const set = (box) => Object.assign(outline.style, boxStyle((layer.box = box)));
   set([0.3, 0.3, 0.4, 0.4]);
@@ -24,7 +29,8 @@ export function marquee() {
     });
   });
   outline.addEventListener("keydown", (event) => {
-    const [across, down] = { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, -STEP], ArrowDown: [0, STEP] }[event.key] ?? [];
+    const [across, down] =
+      { ArrowLeft: [-STEP, 0], ArrowRight: [STEP, 0], ArrowUp: [0, -STEP], ArrowDown: [0, STEP] }[event.key] ?? [];
     if (across === undefined) return;
     event.preventDefault();
     const [left, top, width, height] = layer.box;

@@ -15,14 +15,19 @@ const SHOWN_BY_BROWSERS = /\.(jpe?g|png|webp|gif|avif)$/i;
 const MEGAPIXELS = [4, 16, 64];
 
 export function photoStage(shown, signal, { hit, swiped }) {
-  const picture = h("img", { src: documentAddress(shown.id, "thumbnail"), alt: shown.caption || titleOf(shown), draggable: "false" });
+  const picture = h("img", {
+    src: documentAddress(shown.id, "thumbnail"),
+    alt: shown.caption || titleOf(shown),
+    draggable: "false",
+  });
   const [regions, prompt] = [h("div.regions"), h("div.prompt")];
   const frame = h("div.frame", picture, regions);
   const element = h("div.stage.picture", frame, prompt);
   // Without the right to its details, a photo's size is not told, and its thumbnail gives the shape.
   const size = { width: shown.width ?? 4000, height: shown.height ?? 3000 };
   const zoom = zoomable(element, frame, size, signal, { swiped, zoomed: sharpener(shown, size, picture, signal) });
-  if (!shown.width) picture.onload = () => ((size.height = (size.width * picture.naturalHeight) / picture.naturalWidth), zoom[0]());
+  if (!shown.width)
+    picture.onload = () => ((size.height = (size.width * picture.naturalHeight) / picture.naturalWidth), zoom[0]());
   const scale = (i) => (i % 2 ? size.height : size.width);
 
   let layer = null;
@@ -32,22 +37,44 @@ export function photoStage(shown, signal, { hit, swiped }) {
     (layer?.firstChild ?? tool).focus();
     tool.ariaPressed = Boolean(layer);
     const box = () => layer.box.map((part, i) => Math.max(Math.round(part * scale(i)), i > 1 ? 1 : 0));
-    const find = button("Search by it", () => navigate(searchAddress("", { like: shown.id, region: box().join() })), { primary: true });
+    const find = button("Search by it", () => navigate(searchAddress("", { like: shown.id, region: box().join() })), {
+      primary: true,
+    });
     const say = () => {
       const position = { box: box() };
       drawBox();
       askAnnotation("Annotate this region", [shown], ["person", "tag", "thing", "comment", "rating"], position);
     };
-    fill(prompt, layer && [h("span", "Drag to draw a box"), find, mayAdd(shown) && button("Annotate it", say), iconButton("close", "Cancel", drawBox)]);
+    fill(
+      prompt,
+      layer && [
+        h("span", "Drag to draw a box"),
+        find,
+        mayAdd(shown) && button("Annotate it", say),
+        iconButton("close", "Cancel", drawBox),
+      ],
+    );
   };
   const tool = shown.width && iconButton("box", "Draw a box", drawBox, { "aria-pressed": false });
   prompt.addEventListener("pointerdown", (event) => event.preventDefault());
-  element.addEventListener("keydown", (event) => event.key === "Escape" && layer && (event.preventDefault(), drawBox()));
+  element.addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && layer && (event.preventDefault(), drawBox()),
+  );
 
-  const outline = (name, box) => h("div.region", { style: boxStyle(box.map((part, i) => part / scale(i))) }, h("span", name));
+  const outline = (name, box) =>
+    h("div.region", { style: boxStyle(box.map((part, i) => part / scale(i))) }, h("span", name));
   const update = ({ said }) =>
-    fill(regions, said.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))), hit?.region && outline("The match", hit.region));
-  const zooms = h("span.wide-only", iconButton("minus", "Zoom out", zoom["-"]), iconButton("plus", "Zoom in", zoom["+"]));
+    fill(
+      regions,
+      said.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))),
+      hit?.region && outline("The match", hit.region),
+    );
+  const zooms = h(
+    "span.wide-only",
+    iconButton("minus", "Zoom out", zoom["-"]),
+    iconButton("plus", "Zoom in", zoom["+"]),
+  );
   return { element, keys: { ...zoom, b: tool && drawBox }, tools: [zooms, tool], update };
 }
 
@@ -69,7 +96,11 @@ function sharpener({ id, name, available }, { width, height }, picture, signal) 
     const level = direct ? Infinity : (MEGAPIXELS.find((size) => size >= needed) ?? MEGAPIXELS.at(-1));
     if (level <= asked) return;
     asked = level;
-    const larger = h("img", { src: direct ? documentAddress(id, "content") : documentAddress(id, "preview", { megapixels: level }), alt: picture.alt, draggable: "false" });
+    const larger = h("img", {
+      src: direct ? documentAddress(id, "content") : documentAddress(id, "preview", { megapixels: level }),
+      alt: picture.alt,
+      draggable: "false",
+    });
     signal.addEventListener("abort", () => larger.complete || larger.removeAttribute("src"));
     try {
       await larger.decode();

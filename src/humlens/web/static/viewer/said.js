@@ -13,7 +13,8 @@ const SYMBOLS = { who: "person", where: "place", when: "calendar" };
 export const mayAdd = (shown) => ["add", "change"].includes(shown.access.metadata);
 
 const remover = (shown, one) => one.removable && (() => unannotate([shown], { ids: [one.id] }));
-const adder = (shown, label, ...kinds) => mayAdd(shown) && iconButton("plus", label, () => askAnnotation(label, [shown], kinds), { "data-key": label });
+const adder = (shown, label, ...kinds) =>
+  mayAdd(shown) && iconButton("plus", label, () => askAnnotation(label, [shown], kinds), { "data-key": label });
 const authorOf = (one) => one.credit || (one.origin === "file" ? "From the file" : one.author);
 
 /** The stars are the visitor's own rating, or else the document's. Pressing their own again takes it back. */
@@ -22,17 +23,26 @@ export function rating(shown, said, me) {
   const mine = ratings.find(({ author, origin }) => author === me.name && origin === "user");
   const stars = (one) => (5 * (one.value - one.scale[0])) / (one.scale[1] - one.scale[0]);
   const shownStars = Math.round(mine ? stars(mine) : (shown.rating ?? 0));
-  const press = (value) => () => (mine && value === shownStars ? remover(shown, mine)() : annotate([shown], { kind: "rating", value }));
-  const others = ratings.filter((one) => one.author !== me.name).map((one) => `${one.author}: ${one.value} of ${one.scale[1]}`);
+  const press = (value) => () =>
+    mine && value === shownStars ? remover(shown, mine)() : annotate([shown], { kind: "rating", value });
+  const others = ratings
+    .filter((one) => one.author !== me.name)
+    .map((one) => `${one.author}: ${one.value} of ${one.scale[1]}`);
   const buttons = [1, 2, 3, 4, 5].map((value) =>
-    iconButton("star", count(value, "star"), press(value), { "aria-pressed": value <= shownStars, disabled: !mayAdd(shown), "data-key": `star ${value}` }),
+    iconButton("star", count(value, "star"), press(value), {
+      "aria-pressed": value <= shownStars,
+      disabled: !mayAdd(shown),
+      "data-key": `star ${value}`,
+    }),
   );
   return h("div.stars", { role: "group", "aria-label": "Rating" }, buttons, h("span.muted", joined(others)));
 }
 
 function chips(shown, said) {
   const hrefOf = ({ context, kind, value }) =>
-    context === "who" ? address("/people", { name: value.split("/").at(-1) }) : searchAddress(term(kind === "event" ? "event" : "tag", value));
+    context === "who"
+      ? address("/people", { name: value.split("/").at(-1) })
+      : searchAddress(term(kind === "event" ? "event" : "tag", value));
   const items = said.map((one) =>
     chip(joined(one.value, one.role, one.event), {
       href: hrefOf(one),
@@ -49,13 +59,28 @@ const entry = (shown, kind, label, choices) =>
   form(
     "form.inline",
     (values) => annotate([shown], { kind, ...values }),
-    choices ? suggesting({ name: "value", placeholder: label, "aria-label": label, "data-key": kind }, choices) : h("input", { name: "value", required: true, autocomplete: "off", placeholder: label, "aria-label": label, "data-key": kind }),
+    choices
+      ? suggesting({ name: "value", placeholder: label, "aria-label": label, "data-key": kind }, choices)
+      : h("input", {
+          name: "value",
+          required: true,
+          autocomplete: "off",
+          placeholder: label,
+          "aria-label": label,
+          "data-key": kind,
+        }),
     iconButton("check", `Save the ${kind}`, null, { type: "submit" }),
   );
 
 export function tagsPart(shown, said, suggestions) {
   const tags = said.filter(({ context, kind }) => context && context !== "who" && kind !== "event");
-  return part("Tags", adder(shown, "Add a tag or a thing", "tag", "thing"), chips(shown, tags), suggestions, entry(shown, "tag", "Add a tag", knownValues("tag")));
+  return part(
+    "Tags",
+    adder(shown, "Add a tag or a thing", "tag", "thing"),
+    chips(shown, tags),
+    suggestions,
+    entry(shown, "tag", "Add a tag", knownValues("tag")),
+  );
 }
 
 export function peoplePart(shown, said) {
@@ -64,18 +89,33 @@ export function peoplePart(shown, said) {
 }
 
 function listed(shown, label, said, about) {
-  const removal = (one) => one.removable && iconButton("close", `Remove ${one.value.slice(0, 40)}`, remover(shown, one));
-  return said.length > 0 && rows(label, said.map((one) => row(null, one.value, [about(one)], removal(one))));
+  const removal = (one) =>
+    one.removable && iconButton("close", `Remove ${one.value.slice(0, 40)}`, remover(shown, one));
+  return (
+    said.length > 0 &&
+    rows(
+      label,
+      said.map((one) => row(null, one.value, [about(one)], removal(one))),
+    )
+  );
 }
 
 export function commentsPart(shown, said) {
   const comments = said.filter(({ kind, position }) => kind === "comment" || (kind === "rating" && position));
-  const about = (one) => joined(one.kind === "rating" && "Stars", authorOf(one), moment(one.created), one.position && "on a region");
+  const about = (one) =>
+    joined(one.kind === "rating" && "Stars", authorOf(one), moment(one.created), one.position && "on a region");
   return part("Comments", null, listed(shown, "Comments", comments, about), entry(shown, "comment", "Add a comment"));
 }
 
 export function rightsPart(shown, said) {
   const stated = said.filter(({ kind }) => RIGHTS.includes(kind));
-  const fromFile = shown.rights && !stated.some(({ value }) => value === shown.rights) ? [{ kind: "copyright", value: shown.rights }] : [];
-  return part("Rights", adder(shown, "State rights", ...RIGHTS), listed(shown, "Rights", [...fromFile, ...stated], (one) => joined(labelOf(one.kind), one.type)));
+  const fromFile =
+    shown.rights && !stated.some(({ value }) => value === shown.rights)
+      ? [{ kind: "copyright", value: shown.rights }]
+      : [];
+  return part(
+    "Rights",
+    adder(shown, "State rights", ...RIGHTS),
+    listed(shown, "Rights", [...fromFile, ...stated], (one) => joined(labelOf(one.kind), one.type)),
+  );
 }

@@ -26,41 +26,106 @@ export function soundStage(shown, signal, { hit }) {
     for (const follower of Object.values(followers)) follower?.(isOn() ? player.source.time : from);
     if (isOn() && player.playing && !signal.aborted) frame = requestAnimationFrame(follow);
   };
-  const label = () => fill(play, isOn() && player.playing ? [icon("pause"), "Pause"] : [icon("play"), from ? `Play from ${clock(from)}` : "Play"]);
+  const label = () =>
+    fill(
+      play,
+      isOn() && player.playing ? [icon("pause"), "Pause"] : [icon("play"), from ? `Play from ${clock(from)}` : "Play"],
+    );
   for (const name of ["change", "time"]) player.addEventListener(name, follow, { signal });
   player.addEventListener("change", label, { signal });
   label();
 
-  get(documentAddress(shown.id, "melody"), {}, signal).catch(absent).then((melody) => {
-    const roll = melody?.notes.length > 0 && pianoRoll(melody.notes, Math.max(shown.duration ?? 0, melody.notes.at(-1).end), seek);
-    fill(melodyPart, part("Melody", null, roll || h("p.muted", melody ? "No melody was heard in it." : "Not analysed yet. It appears here after the next full scan.")));
-    if (roll) actions.append(button("Same tune", searchAddress("", { like: shown.id }), { symbol: "similar" }), button("MIDI", documentAddress(shown.id, "melody.mid"), { symbol: "download", download: true }));
-    followers.roll = roll.follow;
-    follow();
-  });
+  get(documentAddress(shown.id, "melody"), {}, signal)
+    .catch(absent)
+    .then((melody) => {
+      const roll =
+        melody?.notes.length > 0 &&
+        pianoRoll(melody.notes, Math.max(shown.duration ?? 0, melody.notes.at(-1).end), seek);
+      fill(
+        melodyPart,
+        part(
+          "Melody",
+          null,
+          roll ||
+            h(
+              "p.muted",
+              melody ? "No melody was heard in it." : "Not analysed yet. It appears here after the next full scan.",
+            ),
+        ),
+      );
+      if (roll)
+        actions.append(
+          button("Same tune", searchAddress("", { like: shown.id }), { symbol: "similar" }),
+          button("MIDI", documentAddress(shown.id, "melody.mid"), { symbol: "download", download: true }),
+        );
+      followers.roll = roll.follow;
+      follow();
+    });
 
   const update = async ({ access }) => {
     const keys = await get(documentAddress(shown.id, "key"), {}, signal).catch(absent);
     if (!keys) return;
     const timeline = keys.detected?.timeline.length > 0 && keyTimeline(keys.detected.timeline, seek);
-    fill(keyPart, part("Key", access.metadata === "change" && iconButton("pen", "Set the key", () => askKey(shown, keys)), keyInWords(keys), timeline));
+    fill(
+      keyPart,
+      part(
+        "Key",
+        access.metadata === "change" && iconButton("pen", "Set the key", () => askKey(shown, keys)),
+        keyInWords(keys),
+        timeline,
+      ),
+    );
     followers.keys = timeline.follow;
     follow();
   };
-  const words = h("div", h("p.title", titleOf(shown)), h("p.muted", joined(shown.artist.join(", "), shown.album)), actions);
-  return { update, element: h("div.stage.sound", h("div.record", cover(shown.thumbnail && shown.id, "music"), words), melodyPart, keyPart) };
+  const words = h(
+    "div",
+    h("p.title", titleOf(shown)),
+    h("p.muted", joined(shown.artist.join(", "), shown.album)),
+    actions,
+  );
+  return {
+    update,
+    element: h(
+      "div.stage.sound",
+      h("div.record", cover(shown.thumbnail && shown.id, "music"), words),
+      melodyPart,
+      keyPart,
+    ),
+  };
 }
 
 function keyInWords({ key, camelot, key_origin: origin, key_set_by: setter, detected }) {
-  const how = { user: `set by ${setter}`, tag: "from the file's tags", detected: `${Math.round(100 * detected?.confidence)}% sure` }[origin];
-  const other = origin === "detected" ? detected.runner_up && `or else ${detected.runner_up}` : detected && detected.key !== key && `heard as ${detected.key}`;
-  return h("p", key ? h("a", { href: address("/keys", { key: camelot, mix: "on" }) }, `${key} (${camelot})`) : "None found", " ", h("span.muted", joined(how, other)));
+  const how = {
+    user: `set by ${setter}`,
+    tag: "from the file's tags",
+    detected: `${Math.round(100 * detected?.confidence)}% sure`,
+  }[origin];
+  const other =
+    origin === "detected"
+      ? detected.runner_up && `or else ${detected.runner_up}`
+      : detected && detected.key !== key && `heard as ${detected.key}`;
+  return h(
+    "p",
+    key ? h("a", { href: address("/keys", { key: camelot, mix: "on" }) }, `${key} (${camelot})`) : "None found",
+    " ",
+    h("span.muted", joined(how, other)),
+  );
 }
 
 function keyTimeline(spans, seek) {
   const head = h("span.head");
   const buttons = spans.map(({ start, end, key, camelot }) =>
-    h("button", { type: "button", title: `${key ?? "No key"} from ${clock(start)}`, style: { flex: end - start, background: camelot && keyColour(camelot) }, onclick: () => seek(start) }, key ?? "No key"),
+    h(
+      "button",
+      {
+        type: "button",
+        title: `${key ?? "No key"} from ${clock(start)}`,
+        style: { flex: end - start, background: camelot && keyColour(camelot) },
+        onclick: () => seek(start),
+      },
+      key ?? "No key",
+    ),
   );
   return Object.assign(h("div.spans", { role: "group", "aria-label": "Key timeline" }, buttons, head), {
     follow(time) {

@@ -7,8 +7,14 @@ const BYTES_SHOWN = 1_000_000;
 
 export function textStage(shown, signal) {
   const page = h("pre.prose", { tabindex: 0, role: "document", "aria-label": shown.name });
-  request("GET", documentAddress(shown.id, "content"), undefined, { signal, headers: { Range: `bytes=0-${BYTES_SHOWN}` } })
-    .then((response) => response.text(), (error) => error.message)
+  request("GET", documentAddress(shown.id, "content"), undefined, {
+    signal,
+    headers: { Range: `bytes=0-${BYTES_SHOWN}` },
+  })
+    .then(
+      (response) => response.text(),
+      (error) => error.message,
+    )
     .then((text) => fill(page, text));
   return { element: h("div.stage", page) };
 }

@@ -29,15 +29,28 @@ const close = () => (history.state?.behind ? history.back() : navigate("/", { re
 
 export async function open(overlay, id, signal) {
   const index = grid && history.state?.behind ? history.state.index : undefined;
-  signal.addEventListener("abort", () => signal.reason === "closed" && queueMicrotask(() => index != null && grid?.reveal(index)));
+  signal.addEventListener(
+    "abort",
+    () => signal.reason === "closed" && queueMicrotask(() => index != null && grid?.reveal(index)),
+  );
   const keys = { Escape: close };
   const onkeydown = (event) => {
-    if (!keys[event.key] || keyIsTaken(event) || event.ctrlKey || event.metaKey || (event.key !== "Escape" && event.target.matches("video"))) return;
+    if (
+      !keys[event.key] ||
+      keyIsTaken(event) ||
+      event.ctrlKey ||
+      event.metaKey ||
+      (event.key !== "Escape" && event.target.matches("video"))
+    )
+      return;
     event.preventDefault();
     keys[event.key]();
   };
   addEventListener("keydown", onkeydown, { signal });
-  const [left, right] = [["left", "Previous", -1], ["right", "Next", 1]].map(([symbol, label, step]) => {
+  const [left, right] = [
+    ["left", "Previous", -1],
+    ["right", "Next", 1],
+  ].map(([symbol, label, step]) => {
     const go = async () => {
       const hit = await grid.results.at(index + step);
       if (hit) navigate(`/documents/${hit.id}`, { replace: true, index: index + step });
@@ -56,7 +69,12 @@ export async function open(overlay, id, signal) {
     const stage = (shown.access.content === "view" ? STAGES[shown.kind] : hiddenStage)(shown, signal, { hit, swiped });
     const why = hit && grid.options.why && (() => grid.options.why(hit));
     const [tools, aside] = [h("div.actions"), h("aside.details", { "aria-label": "Details" })];
-    const viewer = h("main.viewer", { tabindex: -1 }, h("div.scene", h("div.bar", back, tools), stage.element, left, right), aside);
+    const viewer = h(
+      "main.viewer",
+      { tabindex: -1 },
+      h("div.scene", h("div.bar", back, tools), stage.element, left, right),
+      aside,
+    );
     const draw = (now) =>
       keepingFocus(overlay, () => {
         document.title = `${titleOf(now)} · Humlens`;
@@ -71,7 +89,19 @@ export async function open(overlay, id, signal) {
     on("changed", () => described(id, signal).then(draw, () => {}), signal);
   } catch (error) {
     if (error.status === undefined) throw error;
-    fill(overlay, h("main.viewer.bare", h("div.scene", h("div.bar", back), failure(error, () => navigate(location.pathname, { index })), left, right)));
+    fill(
+      overlay,
+      h(
+        "main.viewer.bare",
+        h(
+          "div.scene",
+          h("div.bar", back),
+          failure(error, () => navigate(location.pathname, { index })),
+          left,
+          right,
+        ),
+      ),
+    );
   }
 }
 
@@ -91,13 +121,20 @@ function toolbar(shown, stage, viewer, keys) {
     ["album", `Add to ${collectionWord([shown])}`, () => askCollection([shown])],
     queueEntry([shown]),
     ...(shown.access.own ? shareEntries({ documents: [shown.id] }) : []),
-    shown.access.content === "view" && ["download", "Download", documentAddress(shown.id, "content"), { download: shown.name }],
+    shown.access.content === "view" && [
+      "download",
+      "Download",
+      documentAddress(shown.id, "content"),
+      { download: shown.name },
+    ],
     shown.access.own && keepEntry([shown], shown.state === "always on line"),
     shown.access.own && ["trash", "Forget", () => askForget([shown], close)],
   ];
   return [
     stage.tools,
-    isPicture(shown) && shown.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: shown.id })),
+    isPicture(shown) &&
+      shown.thumbnail &&
+      iconButton("similar", "More like this", searchAddress("", { like: shown.id })),
     iconButton("heart", "Favourite", keys.f, { "aria-pressed": loved, "data-key": "favourite" }),
     iconButton("info", "Details", keys.i, { "data-key": "details" }),
     menuButton("More actions", more),

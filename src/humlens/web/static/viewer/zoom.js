@@ -15,7 +15,9 @@ export function zoomable(stage, frame, size, signal, { swiped, zoomed }) {
     const fit = Math.min(stage.clientWidth / width, stage.clientHeight / height, 3);
     scale = clamp(scale, 1, Math.max(4, 3 / fit));
     const [across, down] = [width * fit * scale, height * fit * scale];
-    const [spareX, spareY] = [across - stage.clientWidth, down - stage.clientHeight].map((spare) => Math.max(spare / 2, 0));
+    const [spareX, spareY] = [across - stage.clientWidth, down - stage.clientHeight].map((spare) =>
+      Math.max(spare / 2, 0),
+    );
     [x, y] = [clamp(x, -spareX, spareX), clamp(y, -spareY, spareY)];
     frame.style.cssText = `width:${across}px;height:${down}px;translate:calc(${x}px - 50%) calc(${y}px - 50%)`;
     stage.classList.toggle("zoomed", scale > 1);
@@ -33,7 +35,10 @@ export function zoomable(stage, frame, size, signal, { swiped, zoomed }) {
     apply();
   }
 
-  stage.addEventListener("wheel", (event) => (event.preventDefault(), zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)), event)));
+  stage.addEventListener(
+    "wheel",
+    (event) => (event.preventDefault(), zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)), event)),
+  );
   stage.addEventListener("dblclick", (event) => zoom(scale > 1 ? 1 / scale : 2.5, event));
   stage.addEventListener("pointerdown", (down) => {
     if (down.defaultPrevented || down.button) return;
@@ -49,13 +54,16 @@ export function zoomable(stage, frame, size, signal, { swiped, zoomed }) {
     };
     drag(down, moved, (up) => {
       const swipe = down.clientX - up.clientX;
-      if (up.type === "pointerup" && scale === 1 && pointers.size === 1 && Math.abs(swipe) > SWIPE_PIXELS) swiped(Math.sign(swipe));
+      if (up.type === "pointerup" && scale === 1 && pointers.size === 1 && Math.abs(swipe) > SWIPE_PIXELS)
+        swiped(Math.sign(swipe));
       pointers.delete(up.pointerId);
     });
   });
   const panning = (event) => {
-    const [across, down] = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key] ?? [];
-    if (scale === 1 || across === undefined || event.target.closest("input, select, dialog, .popover, .marquee")) return;
+    const [across, down] =
+      { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key] ?? [];
+    if (scale === 1 || across === undefined || event.target.closest("input, select, dialog, .popover, .marquee"))
+      return;
     event.preventDefault();
     [x, y] = [x + 80 * across, y + 80 * down];
     apply();

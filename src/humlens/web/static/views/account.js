@@ -15,30 +15,58 @@ const input = (name, attributes) => h("input", { name, required: true, ...attrib
 const newPassword = () => field("New password", input("password", { type: "password", autocomplete: "new-password" }));
 
 export default async function account(parameters, signal) {
-  const [me, tokens, users, groups] = await Promise.all(["session", "tokens", "users", "groups"].map((name) => get(`/api/${name}`, {}, signal)));
-  const password = me.password ? `You sign in as ${me.name}, with your password.` : `Set one to sign in as ${me.name} on other devices.`;
+  const [me, tokens, users, groups] = await Promise.all(
+    ["session", "tokens", "users", "groups"].map((name) => get(`/api/${name}`, {}, signal)),
+  );
+  const password = me.password
+    ? `You sign in as ${me.name}, with your password.`
+    : `Set one to sign in as ${me.name} on other devices.`;
   return {
     title: "Account",
     content: h(
       "div.page",
       heading(me.name, joined(me.administrator && "Administrator", me.groups)),
-      panel("Password", h("p.muted", password), button(me.password ? "Change the password" : "Set a password", () => askPassword(me))),
+      panel(
+        "Password",
+        h("p.muted", password),
+        button(me.password ? "Change the password" : "Set a password", () => askPassword(me)),
+      ),
       me.administrator && [usersPanel(users, me), groupsPanel(groups, users)],
-      panel("Sessions and tokens", rows("Sessions and tokens", tokens.map(tokenRow)), button("New API token", askToken, { symbol: "plus" })),
+      panel(
+        "Sessions and tokens",
+        rows("Sessions and tokens", tokens.map(tokenRow)),
+        button("New API token", askToken, { symbol: "plus" }),
+      ),
     ),
   };
 }
 
 function askPassword({ password }, user) {
-  const current = !user && password && field("Current password", input("current", { type: "password", autocomplete: "current-password" }));
-  ask(user ? `Password of ${user}` : "Your password", [current, newPassword()], "Save", (values) => put("/api/password", { ...values, user }).then(() => done("The password is set.")));
+  const current =
+    !user &&
+    password &&
+    field("Current password", input("current", { type: "password", autocomplete: "current-password" }));
+  ask(user ? `Password of ${user}` : "Your password", [current, newPassword()], "Save", (values) =>
+    put("/api/password", { ...values, user }).then(() => done("The password is set.")),
+  );
 }
 
 function tokenRow({ id, purpose, name, created, expires, current }) {
   const title = purpose === "api" && name ? name : current ? "This browser" : PURPOSES[purpose];
-  const revoke = () => ask(`End ${title}?`, h("p", "Whatever signs in with it is shut out at once."), "End it", () => remove(`/api/tokens/${id}`).then(() => done("Ended.")));
-  const about = [purpose === "session" && name, joined(`Since ${moment(created)}`, expires && `until ${moment(expires)}`)];
-  return row(icon(purpose === "api" ? "code" : "shield"), title, about, !current && iconButton("trash", `End ${title}`, revoke));
+  const revoke = () =>
+    ask(`End ${title}?`, h("p", "Whatever signs in with it is shut out at once."), "End it", () =>
+      remove(`/api/tokens/${id}`).then(() => done("Ended.")),
+    );
+  const about = [
+    purpose === "session" && name,
+    joined(`Since ${moment(created)}`, expires && `until ${moment(expires)}`),
+  ];
+  return row(
+    icon(purpose === "api" ? "code" : "shield"),
+    title,
+    about,
+    !current && iconButton("trash", `End ${title}`, revoke),
+  );
 }
 
 const askToken = () =>
@@ -49,28 +77,84 @@ const askToken = () =>
   });
 
 function usersPanel(users, me) {
-  const entries = ({ name, administrator }) => () => [
-    ["pen", "Rename", () => ask("Rename", field("Name", input("new_name", { value: name })), "Rename", (values) => patch("/api/users", { name, ...values }).then(() => done("Renamed.")))],
-    name !== me.name && ["shield", "Set their password", () => askPassword(me, name)],
-    name !== me.name && ["star", administrator ? "Make an ordinary user" : "Make an administrator", () => patch("/api/users", { name, administrator: !administrator }).then(() => done("Saved."))],
-    name !== me.name && ["trash", "Remove", () => remove("/api/users", { name }).then(() => done(`Removed ${name}.`, () => post(address("/api/users/restore", { name }))))],
-  ];
-  const items = users.map((user) => row(icon("person"), user.name, [user.administrator && "Administrator"], menuButton(`Manage ${user.name}`, entries(user))));
-  const add = () => ask("Add a user", [field("Name", input("name")), newPassword()], "Add", (values) => post("/api/users", values).then(() => done(`Added ${values.name}.`)));
+  const entries =
+    ({ name, administrator }) =>
+    () => [
+      [
+        "pen",
+        "Rename",
+        () =>
+          ask("Rename", field("Name", input("new_name", { value: name })), "Rename", (values) =>
+            patch("/api/users", { name, ...values }).then(() => done("Renamed.")),
+          ),
+      ],
+      name !== me.name && ["shield", "Set their password", () => askPassword(me, name)],
+      name !== me.name && [
+        "star",
+        administrator ? "Make an ordinary user" : "Make an administrator",
+        () => patch("/api/users", { name, administrator: !administrator }).then(() => done("Saved.")),
+      ],
+      name !== me.name && [
+        "trash",
+        "Remove",
+        () =>
+          remove("/api/users", { name }).then(() =>
+            done(`Removed ${name}.`, () => post(address("/api/users/restore", { name }))),
+          ),
+      ],
+    ];
+  const items = users.map((user) =>
+    row(
+      icon("person"),
+      user.name,
+      [user.administrator && "Administrator"],
+      menuButton(`Manage ${user.name}`, entries(user)),
+    ),
+  );
+  const add = () =>
+    ask("Add a user", [field("Name", input("name")), newPassword()], "Add", (values) =>
+      post("/api/users", values).then(() => done(`Added ${values.name}.`)),
+    );
   return panel("Users", rows("Users", items), button("Add a user", add, { symbol: "plus" }));
 }
 
 function groupsPanel(groups, users) {
   const join = (name, user) => post("/api/groups/members", { name, users: [user] });
-  const leave = (name, user) => () => remove("/api/groups/members", { name, user }).then(() => done(`${user} has left ${name}.`, () => join(name, user)));
-  const discard = (name) => () => ask(`Delete ${name}?`, h("p", "What was shared with this group no longer is."), "Delete", () => remove("/api/groups", { name }).then(() => done("Deleted.")));
+  const leave = (name, user) => () =>
+    remove("/api/groups/members", { name, user }).then(() => done(`${user} has left ${name}.`, () => join(name, user)));
+  const discard = (name) => () =>
+    ask(`Delete ${name}?`, h("p", "What was shared with this group no longer is."), "Delete", () =>
+      remove("/api/groups", { name }).then(() => done("Deleted.")),
+    );
   const items = groups.map(({ name, members }) =>
-    row(icon("people"), name, [h("span.chips", members.map((user) => chip(user, { onremove: leave(name, user) })))], iconButton("trash", `Delete ${name}`, discard(name))),
+    row(
+      icon("people"),
+      name,
+      [
+        h(
+          "span.chips",
+          members.map((user) => chip(user, { onremove: leave(name, user) })),
+        ),
+      ],
+      iconButton("trash", `Delete ${name}`, discard(name)),
+    ),
   );
   const inputs = () => [
-    field("Group", suggesting({ name: "name" }, groups.map(({ name }) => name)), "Choose one, or type a new name."),
+    field(
+      "Group",
+      suggesting(
+        { name: "name" },
+        groups.map(({ name }) => name),
+      ),
+      "Choose one, or type a new name.",
+    ),
     field("User", select(Object.fromEntries(users.map(({ name }) => [name, name])), null, { name: "user" })),
   ];
-  const add = () => ask("Put a user in a group", inputs(), "Save", ({ name, user }) => join(name, user).then(() => done("Saved.")));
-  return panel("Groups", items.length ? rows("Groups", items) : h("p.muted", "Sharing with a group reaches all its members."), button("Put a user in a group", add, { symbol: "plus" }));
+  const add = () =>
+    ask("Put a user in a group", inputs(), "Save", ({ name, user }) => join(name, user).then(() => done("Saved.")));
+  return panel(
+    "Groups",
+    items.length ? rows("Groups", items) : h("p.muted", "Sharing with a group reaches all its members."),
+    button("Put a user in a group", add, { symbol: "plus" }),
+  );
 }

@@ -21,7 +21,9 @@ export default async function albums(parameters, signal) {
   if (parameters.has("name")) return one(parameters.get("name"), signal);
   const { album, playlist, search } = await shelves(signal);
   const advice = "Select some photos or tracks, and choose “Add to album”. A search can be saved here too.";
-  const groups = Object.entries({ Albums: album, Playlists: playlist, "Saved searches": search }).filter(([, items]) => items.length);
+  const groups = Object.entries({ Albums: album, Playlists: playlist, "Saved searches": search }).filter(
+    ([, items]) => items.length,
+  );
   return {
     title: "Albums",
     content: [
@@ -35,24 +37,37 @@ export default async function albums(parameters, signal) {
 /** Cards by what they hold. A collection that begins with a track is a playlist. */
 export async function shelves(signal) {
   const all = (await get("/api/collections", {}, signal)).filter(({ name }) => name !== FAVOURITES);
-  const firsts = await Promise.all(all.map(({ name, size }) => (size ? get("/api/search", { q: term("in", name), limit: 1 }, signal) : [])));
+  const firsts = await Promise.all(
+    all.map(({ name, size }) => (size ? get("/api/search", { q: term("in", name), limit: 1 }, signal) : [])),
+  );
   const found = { album: [], playlist: [], search: [] };
   all.forEach(({ name, query, size }, i) => {
     const [first] = firsts[i];
     const shelf = query != null ? "search" : first?.kind === "audio" ? "playlist" : "album";
     const picture = cover(first?.thumbnail && first.id, { search: "search", playlist: "queue", album: "album" }[shelf]);
-    found[shelf].push(card(albumAddress(name), picture, name, query ?? count(size, shelf === "playlist" ? "track" : "item")));
+    found[shelf].push(
+      card(albumAddress(name), picture, name, query ?? count(size, shelf === "playlist" ? "track" : "item")),
+    );
   });
   return found;
 }
 
 async function one(name, signal) {
-  const [results, all] = await Promise.all([Results.of({ q: term("in", name) }, signal), get("/api/collections", {}, signal)]);
+  const [results, all] = await Promise.all([
+    Results.of({ q: term("in", name) }, signal),
+    get("/api/collections", {}, signal),
+  ]);
   const collection = all.find((other) => other.name === name) ?? { name };
-  const [first, listed, favourites] = [await results.at(0), collection.query == null, name === FAVOURITES];
+  const [first, listed, favourites] = [
+    await results.at(0),
+    collection.query == null && !collection.owner,
+    name === FAVOURITES,
+  ];
   const title = favourites ? capital(name) : name;
   const mover = (symbol, where, hit, position) =>
-    iconButton(symbol, `Move ${titleOf(hit)} ${where}`, () => reorder(name, hit, position), { "data-key": `${where} ${hit.id}` });
+    iconButton(symbol, `Move ${titleOf(hit)} ${where}`, () => reorder(name, hit, position), {
+      "data-key": `${where} ${hit.id}`,
+    });
   const extras = (hit, index) => [
     index > 0 && mover(hit.kind === "audio" ? "up" : "left", "earlier", hit, index),
     index + 1 < results.total && mover(hit.kind === "audio" ? "down" : "right", "later", hit, index + 2),
@@ -62,11 +77,18 @@ async function one(name, signal) {
     !favourites && ["pen", "Rename", () => rename(name)],
     !favourites && ["trash", "Delete", () => discard(collection)],
   ];
-  const advice = favourites ? "Press the heart on a photo or track to keep it here." : "Select photos or tracks anywhere, and add them to it.";
+  const advice = favourites
+    ? "Press the heart on a photo or track to keep it here."
+    : "Select photos or tracks anywhere, and add them to it.";
   return {
     title,
     content: [
-      heading(title, collection.query ?? count(results.total, "item"), first?.kind === "audio" && playButtons(results), (first || !favourites) && menuButton("More", entries)),
+      heading(
+        title,
+        collection.query ?? count(results.total, "item"),
+        first?.kind === "audio" && playButtons(results),
+        (first || !favourites) && !collection.owner && menuButton("More", entries),
+      ),
       first
         ? new Grid(results, signal, listed ? { collection: name, extras } : {}).element
         : empty(favourites ? "heart" : "album", "Nothing here yet", advice, button("Go to your photos", "/")),
@@ -75,10 +97,15 @@ async function one(name, signal) {
 }
 
 function rename(name) {
-  ask("Rename", field("Name", h("input", { name: "new_name", value: name, required: true })), "Rename", async ({ new_name }) => {
-    await patch("/api/collections", { name, new_name });
-    navigate(albumAddress(new_name.trim()), { replace: true });
-  });
+  ask(
+    "Rename",
+    field("Name", h("input", { name: "new_name", value: name, required: true })),
+    "Rename",
+    async ({ new_name }) => {
+      await patch("/api/collections", { name, new_name });
+      navigate(albumAddress(new_name.trim()), { replace: true });
+    },
+  );
 }
 
 function discard({ name, query }) {

@@ -14,7 +14,11 @@ export default async function duplicates(parameters, signal) {
     title: "Duplicates",
     content: groups.length
       ? h("div.page", heading("Duplicates", about), groups.map(group))
-      : empty("copy", "No duplicates", "Copies, and resized or retagged versions, are listed here when a scan finds them."),
+      : empty(
+          "copy",
+          "No duplicates",
+          "Copies, and resized or retagged versions, are listed here when a scan finds them.",
+        ),
   };
 }
 

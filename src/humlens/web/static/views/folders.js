@@ -15,17 +15,40 @@ export default async function folders(parameters, signal) {
   const { folders: inside, query } = await get("/api/folders", { path }, signal);
   const results = query && (await Results.of({ q: query }, signal));
   const levels = path.split("/").filter((level) => level);
-  const above = ["Folders", ...levels].slice(0, -1).map((name, i) => h("a", { href: address("/folders", { path: levels.slice(0, i).join("/") }) }, name));
+  const above = ["Folders", ...levels]
+    .slice(0, -1)
+    .map((name, i) => h("a", { href: address("/folders", { path: levels.slice(0, i).join("/") }) }, name));
   const title = levels.at(-1) ?? "Folders";
-  const items = inside.map((folder) => card(address("/folders", { path: folder.path }), cover(folder.cover, "folder"), folder.name, count(folder.count, "item")));
+  const items = inside.map((folder) =>
+    card(
+      address("/folders", { path: folder.path }),
+      cover(folder.cover, "folder"),
+      folder.name,
+      count(folder.count, "item"),
+    ),
+  );
   return {
     title,
     content: [
       path && h("nav.crumbs", { "aria-label": "Above this folder" }, above),
-      heading(title, results && count(results.total, "item"), query && [button("Search in here", searchAddress(query), { symbol: "search" }), menuButton("More", () => shareEntries({ folder: path }))]),
+      heading(
+        title,
+        results && count(results.total, "item"),
+        query && [
+          button("Search in here", searchAddress(query), { symbol: "search" }),
+          menuButton("More", () => shareEntries({ folder: path })),
+        ],
+      ),
       items.length > 0 && cards("Folders", items),
       results && new Grid(results, signal).element,
-      !path && !items.length && empty("folder", "No folders yet", "Folders that you add or upload to appear here.", button("Add a folder", "/library", { primary: true })),
+      !path &&
+        !items.length &&
+        empty(
+          "folder",
+          "No folders yet",
+          "Folders that you add or upload to appear here.",
+          button("Add a folder", "/library", { primary: true }),
+        ),
     ],
   };
 }

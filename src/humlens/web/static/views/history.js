@@ -13,15 +13,30 @@ const CHANGES = 100;
 
 export default async function view(parameters, signal) {
   const [steps, me] = await Promise.all([get("/api/history", { limit: STEPS }, signal), visitor]);
-  const none = empty("undo", "No changes yet", "Tags, ratings, comments and relations are listed here as they are made, and can be undone.");
-  return { title: "History", content: steps.length ? h("div.page", heading("History", "The latest changes to your annotations."), history(steps, me, true)) : none };
+  const none = empty(
+    "undo",
+    "No changes yet",
+    "Tags, ratings, comments and relations are listed here as they are made, and can be undone.",
+  );
+  return {
+    title: "History",
+    content: steps.length
+      ? h("div.page", heading("History", "The latest changes to your annotations."), history(steps, me, true))
+      : none,
+  };
 }
 
 export function history(steps, me, linked) {
   const items = [...Map.groupBy(steps, ({ change }) => change).values()].slice(0, CHANGES).map((group) => {
     const [{ change, author, time, undone, document: id }] = group;
     const told = group.filter(({ summary }) => !summary.includes(" hl:name ") || group.length === 1); // a new person's name goes without saying
-    const said = [...new Set(told.map(({ action, summary }) => `${action === "add" ? "added" : "removed"} ${summary.replaceAll(" hl:", " ")}`))];
+    const said = [
+      ...new Set(
+        told.map(
+          ({ action, summary }) => `${action === "add" ? "added" : "removed"} ${summary.replaceAll(" hl:", " ")}`,
+        ),
+      ),
+    ];
     const title = capital(said.slice(0, 3).join(", ")) + (said.length > 3 ? ", …" : "");
     const documents = new Set(group.map((step) => step.document)).size;
     const undo = () => post("/api/undo", { change }).then(() => done("Undone."));

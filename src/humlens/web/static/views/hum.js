@@ -26,22 +26,53 @@ export default async function hum(parameters, signal) {
   const line = pitchLine();
   let hits = null;
   try {
-    const results = example ? await heard(example.file, line, signal) : notes && (await Results.of({ hum: notes }, signal));
+    const results = example
+      ? await heard(example.file, line, signal)
+      : notes && (await Results.of({ hum: notes }, signal));
     const extras = (hit) => h("span.muted.time", `from ${clock(hit.start)}`);
-    if (results) hits = await hitList(results, signal, { compared: "Your tune", extras, advice: "Try a longer or better known part of the tune." });
+    if (results)
+      hits = await hitList(results, signal, {
+        compared: "Your tune",
+        extras,
+        advice: "Try a longer or better known part of the tune.",
+      });
   } catch (error) {
     if (![400, 422].includes(error.status)) throw error;
     hits = notice(error.message, "warning");
   }
-  const chooser = h("input", { type: "file", hidden: true, accept: "audio/*,video/*,.mid,.midi", onchange: () => searchBy(chooser.files[0]) });
-  const typed = h("input", { name: "notes", value: notes, required: true, placeholder: "Or type notes: C C G G A A G", "aria-label": "Notes, or ups and downs such as *UUDR" });
+  const chooser = h("input", {
+    type: "file",
+    hidden: true,
+    accept: "audio/*,video/*,.mid,.midi",
+    onchange: () => searchBy(chooser.files[0]),
+  });
+  const typed = h("input", {
+    name: "notes",
+    value: notes,
+    required: true,
+    placeholder: "Or type notes: C C G G A A G",
+    "aria-label": "Notes, or ups and downs such as *UUDR",
+  });
   const others = h(
     "div.actions",
-    form("form.inline", (values) => navigate(address("/hum", values)), typed, iconButton("search", "Search by these notes", null, { type: "submit" })),
+    form(
+      "form.inline",
+      (values) => navigate(address("/hum", values)),
+      typed,
+      iconButton("search", "Search by these notes", null, { type: "submit" }),
+    ),
     button("Choose a recording", () => chooser.click(), { symbol: "upload" }),
     chooser,
   );
-  return { title: "Hum", content: h("div.page", heading("Search by humming"), h("div.panel.humming", recorder(line, signal), line, others), hits) };
+  return {
+    title: "Hum",
+    content: h(
+      "div.page",
+      heading("Search by humming"),
+      h("div.panel.humming", recorder(line, signal), line, others),
+      hits,
+    ),
+  };
 }
 
 async function heard(file, line, signal) {
@@ -52,7 +83,11 @@ async function heard(file, line, signal) {
 
 function recorder(line, signal) {
   const status = h("p", { role: "status" }, HINT);
-  const control = h("button.recorder", { type: "button", "data-key": "record", onclick: () => (stop ? finish() : begin()) });
+  const control = h("button.recorder", {
+    type: "button",
+    "data-key": "record",
+    onclick: () => (stop ? finish() : begin()),
+  });
   let stop = null;
   const show = (words) => {
     control.ariaLabel = stop ? "Stop and search" : "Record";

@@ -35,12 +35,28 @@ export default async function library(parameters, signal) {
     content: h(
       "div.page",
       heading("Library", joined(kinds) || "Empty so far"),
-      status.offline > 0 && notice([h("a", { href: searchAddress("is:offline") }, count(status.offline, "item")), " off line. Connect their disks, then scan."], "offline"),
-      !status.model && notice("The model is missing, so words match only names and tags. Run ‘humlens model’ to fetch it."),
+      status.offline > 0 &&
+        notice(
+          [
+            h("a", { href: searchAddress("is:offline") }, count(status.offline, "item")),
+            " off line. Connect their disks, then scan.",
+          ],
+          "offline",
+        ),
+      !status.model &&
+        notice("The model is missing, so words match only names and tags. Run ‘humlens model’ to fetch it."),
       sourcesPanel(sources, administrator),
       panel("Indexing", activityLine(activity, administrator, signal), coverage(status.analysis)),
       status.failures.length > 0 && failuresPanel(status.failures),
-      kept.copies > 0 && panel("Always on line", h("p", h("a", { href: searchAddress("is:kept") }, count(kept.copies, "item")), `, in ${bytes(kept.size)} of ${bytes(kept.limit)}.`)),
+      kept.copies > 0 &&
+        panel(
+          "Always on line",
+          h(
+            "p",
+            h("a", { href: searchAddress("is:kept") }, count(kept.copies, "item")),
+            `, in ${bytes(kept.size)} of ${bytes(kept.limit)}.`,
+          ),
+        ),
       forgotten.length > 0 && forgottenPanel(forgotten),
     ),
   };
@@ -51,14 +67,21 @@ const scan = (retry) => post(address("/api/indexing", { retry })).then(watchActi
 function activityLine(first, mayPause, signal) {
   const [words, notes] = [h("div.words"), h("div")];
   let now;
-  const action = button("", () => (now.stage ? patch("/api/indexing", { paused: !now.paused }).then(watchActivity) : scan()), { "data-key": "scan" });
+  const action = button(
+    "",
+    () => (now.stage ? patch("/api/indexing", { paused: !now.paused }).then(watchActivity) : scan()),
+    { "data-key": "scan" },
+  );
   const show = (next) => {
     now = next;
     const state = now.stage ? joined(now.paused && "Paused", now.stage) : "Up to date";
     fill(words, h("strong", state), now.stage && [h("span.muted", progressInWords(now)), progressBar(now)]);
     fill(action, now.stage ? (now.paused ? "Resume" : "Pause") : "Scan now");
     action.hidden = now.stage && !mayPause;
-    fill(notes, now.notes?.map((note) => notice(note)));
+    fill(
+      notes,
+      now.notes?.map((note) => notice(note)),
+    );
   };
   show(first);
   on("activity", show, signal);
@@ -66,10 +89,17 @@ function activityLine(first, mayPause, signal) {
 }
 
 function coverage(analysis) {
-  const lines = Object.entries(analysis).filter(([, { total }]) => total).map(([name, { done: value, total }]) => {
-    const label = ANALYSES[name] ?? capital(name);
-    return h("li", h("span", label), h("progress", { value, max: total, "aria-label": label }), h("span.muted", `${number(value)} of ${number(total)}`));
-  });
+  const lines = Object.entries(analysis)
+    .filter(([, { total }]) => total)
+    .map(([name, { done: value, total }]) => {
+      const label = ANALYSES[name] ?? capital(name);
+      return h(
+        "li",
+        h("span", label),
+        h("progress", { value, max: total, "aria-label": label }),
+        h("span.muted", `${number(value)} of ${number(total)}`),
+      );
+    });
   return lines.length > 0 && h("ul.coverage", lines);
 }
 
@@ -78,51 +108,101 @@ function sourcesPanel(sources, mayAdd) {
     row(
       icon(reachable ? "disk" : "offline"),
       h("a", { href: address("/folders", { path: name }) }, name),
-      [path, joined(reachable ? "On line" : `Off line: it ${problem ?? "cannot be reached"}`, count(files, "file"), scanned && `scanned ${moment(scanned)}`)],
+      [
+        path,
+        joined(
+          reachable ? "On line" : `Off line: it ${problem ?? "cannot be reached"}`,
+          count(files, "file"),
+          scanned && `scanned ${moment(scanned)}`,
+        ),
+      ],
       iconButton("trash", `Remove ${name}`, () => removeSource(name)),
     ),
   );
-  const none = mayAdd ? "Add the folder that holds your photos or music." : "Upload something, or ask an administrator to add a folder for you.";
-  return panel("Sources", items.length ? rows("Sources", items) : h("p.muted", none), mayAdd && button("Add a folder", addSource, { symbol: "plus", primary: !items.length }));
+  const none = mayAdd
+    ? "Add the folder that holds your photos or music."
+    : "Upload something, or ask an administrator to add a folder for you.";
+  return panel(
+    "Sources",
+    items.length ? rows("Sources", items) : h("p.muted", none),
+    mayAdd && button("Add a folder", addSource, { symbol: "plus", primary: !items.length }),
+  );
 }
 
 async function addSource() {
   const [users, me] = await Promise.all([get("/api/users"), visitor]);
   const inputs = [
-    field("Folder or URL", h("input", { name: "path", required: true, placeholder: "~/Pictures" }), "As the machine that runs Humlens sees it. Its files are only read."),
-    field("Names to skip", h("input", { name: "exclude", placeholder: "*.tmp, Screenshots" }), "Optional patterns, with commas between them."),
-    users.length > 1 && field("It belongs to", select(Object.fromEntries(users.map(({ name }) => [name, name])), me.name, { name: "user" })),
+    field(
+      "Folder or URL",
+      h("input", { name: "path", required: true, placeholder: "~/Pictures" }),
+      "As the machine that runs Humlens sees it. Its files are only read.",
+    ),
+    field(
+      "Names to skip",
+      h("input", { name: "exclude", placeholder: "*.tmp, Screenshots" }),
+      "Optional patterns, with commas between them.",
+    ),
+    users.length > 1 &&
+      field(
+        "It belongs to",
+        select(Object.fromEntries(users.map(({ name }) => [name, name])), me.name, { name: "user" }),
+      ),
     h(
       "details",
       h("summary", "Login, for an SFTP, WebDAV or S3 URL"),
-      h("div.stack", Object.entries(LOGIN).map(([name, label]) => field(label, h("input", { name, type: name === "password" && "password", autocomplete: "off" })))),
+      h(
+        "div.stack",
+        Object.entries(LOGIN).map(([name, label]) =>
+          field(label, h("input", { name, type: name === "password" && "password", autocomplete: "off" })),
+        ),
+      ),
     ),
   ];
   ask("Add a folder", inputs, "Add", async ({ path, exclude, user, ...typed }) => {
     const login = Object.entries(typed).filter(([, value]) => value);
-    await post("/api/sources", { path: path.trim(), user, exclude: exclude ? listed(exclude) : null, login: login.length ? Object.fromEntries(login) : null });
+    await post("/api/sources", {
+      path: path.trim(),
+      user,
+      exclude: exclude ? listed(exclude) : null,
+      login: login.length ? Object.fromEntries(login) : null,
+    });
     done("Added. Indexing has begun.");
     watchActivity();
   });
 }
 
 function removeSource(name) {
-  ask(`Remove ${name}?`, h("p", "No file is touched. If you add it again, its tags and albums return."), "Remove", async () => {
-    await remove("/api/sources", { name });
-    done(`Removed ${name}.`);
-  });
+  ask(
+    `Remove ${name}?`,
+    h("p", "No file is touched. If you add it again, its tags and albums return."),
+    "Remove",
+    async () => {
+      await remove("/api/sources", { name });
+      done(`Removed ${name}.`);
+    },
+  );
 }
 
 const failuresPanel = (failures) =>
   panel(
     `${count(failures.length, "file")} could not be read`,
-    rows("Failed files", failures.map(({ path, reason }) => row(icon("warning"), path, [capital(reason)]))),
+    rows(
+      "Failed files",
+      failures.map(({ path, reason }) => row(icon("warning"), path, [capital(reason)])),
+    ),
     h("p.muted", "Each is tried again when it changes."),
     button("Try again now", () => scan(true), { symbol: "refresh" }),
   );
 
 function forgottenPanel(forgotten) {
   const back = (id) => remove(`/api/forgotten/${id}`).then(() => done("Brought back."));
-  const items = forgotten.map(({ id, path, forgotten: when }) => row(null, path, [moment(when)], button("Bring back", () => back(id))));
+  const items = forgotten.map(({ id, path, forgotten: when }) =>
+    row(
+      null,
+      path,
+      [moment(when)],
+      button("Bring back", () => back(id)),
+    ),
+  );
   return panel("Forgotten", rows("Forgotten", items));
 }

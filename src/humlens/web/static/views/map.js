@@ -29,13 +29,26 @@ export default async function map(parameters, signal) {
   const links = Array.from({ length: side * side }, (_, node) => {
     const [row, column] = [Math.floor(node / side), node % side];
     const cell = cells.find((one) => one.row === row && one.column === column);
-    return h("li", { "aria-hidden": !cell, style: { gridArea: `${3 * row + 1} / ${2 * column + (row % 2) + 1} / span 4 / span 2` } }, cell && link(cell));
+    return h(
+      "li",
+      { "aria-hidden": !cell, style: { gridArea: `${3 * row + 1} / ${2 * column + (row % 2) + 1} / span 4 / span 2` } },
+      cell && link(cell),
+    );
   });
-  const parts = Object.fromEntries(Object.entries(ARRANGEMENTS).map(([label, space]) => [label, address("/map", { by: space })]));
-  const advice = by === "meaning" ? "The model has not analysed any photos yet. The map by colour works without it." : "Add some photos, and they are laid out here.";
+  const parts = Object.fromEntries(
+    Object.entries(ARRANGEMENTS).map(([label, space]) => [label, address("/map", { by: space })]),
+  );
+  const advice =
+    by === "meaning"
+      ? "The model has not analysed any photos yet. The map by colour works without it."
+      : "Add some photos, and they are laid out here.";
   const opened = chosen
     ? [
-        h("div.actions", h("h2", count(chosen.count, "photo")), button("Search in this cell", searchAddress(chosen.query), { symbol: "search" })),
+        h(
+          "div.actions",
+          h("h2", count(chosen.count, "photo")),
+          button("Search in this cell", searchAddress(chosen.query), { symbol: "search" }),
+        ),
         new Grid(await Results.of({ q: chosen.query }, signal), signal).element,
       ]
     : empty("map", "Choose a cell", "Its photos open here. Then wander to its neighbours.");

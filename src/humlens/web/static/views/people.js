@@ -7,7 +7,20 @@ import { count } from "../core/format.js";
 import { searchAddress, term } from "../core/query.js";
 import { Grid } from "../grid/grid.js";
 import { Results } from "../grid/results.js";
-import { button, card, cards, coverOfSearch, field, heading, iconButton, panel, row, rows, select, tabs } from "../ui/controls.js";
+import {
+  button,
+  card,
+  cards,
+  coverOfSearch,
+  field,
+  heading,
+  iconButton,
+  panel,
+  row,
+  rows,
+  select,
+  tabs,
+} from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
 import { empty } from "../ui/states.js";
 import { boxStyle } from "../viewer/marquee.js";
@@ -27,44 +40,77 @@ export default async function people(parameters, signal) {
   const part = parameters.get("show") === "events" ? "Events" : "People";
   const items =
     part === "People"
-      ? (await get("/api/people", {}, signal)).map(({ name, documents }) => card(personAddress(name), portrait(name), name, count(documents, "item")))
-      : (await get("/api/completions", { text: "event:", limit: 5000 }, signal)).map((one) => card(searchAddress(one.term), coverOfSearch(one.term, "calendar"), one.value, count(one.count, "item")));
+      ? (await get("/api/people", {}, signal)).map(({ name, documents }) =>
+          card(personAddress(name), portrait(name), name, count(documents, "item")),
+        )
+      : (await get("/api/completions", { text: "event:", limit: 5000 }, signal)).map((one) =>
+          card(searchAddress(one.term), coverOfSearch(one.term, "calendar"), one.value, count(one.count, "item")),
+        );
   const advice = `Open a photo or select several, and add ${part === "People" ? "a person. Names that other programs wrote into your files come by themselves." : "an event."}`;
   return {
     title: part,
     content: [
       heading(part, null, part === "People" && button("Add a relation", () => askRelation(), { symbol: "plus" })),
       tabs("People and events", PARTS, part),
-      items.length ? h(part === "People" ? "div.portraits" : "div", cards(part, items)) : empty("people", `No ${part.toLowerCase()} yet`, advice, button("Go to your photos", "/")),
+      items.length
+        ? h(part === "People" ? "div.portraits" : "div", cards(part, items))
+        : empty("people", `No ${part.toLowerCase()} yet`, advice, button("Go to your photos", "/")),
     ],
   };
 }
 
 async function person(name, signal) {
-  const [results, statements] = await Promise.all([Results.of({ q: term("who", name) }, signal), get("/api/statements", { about: name, inferred: true }, signal)]);
+  const [results, statements] = await Promise.all([
+    Results.of({ q: term("who", name) }, signal),
+    get("/api/statements", { about: name, inferred: true }, signal),
+  ]);
   const link = (other) => (other === name ? other : h("a", { href: personAddress(other) }, other));
   const relation = ({ because, ...said }) => {
     const retract = () => remove("/api/statements", said).then(recorded("Removed the relation."));
-    const removal = !because.length && iconButton("close", `Remove: ${said.subject} ${inWords(said.property)} ${said.value}`, retract);
-    return row(null, [link(said.subject), ` ${inWords(said.property)} `, link(said.value)], [because.join(" ")], removal);
+    const removal =
+      !because.length &&
+      iconButton("close", `Remove: ${said.subject} ${inWords(said.property)} ${said.value}`, retract);
+    return row(
+      null,
+      [link(said.subject), ` ${inWords(said.property)} `, link(said.value)],
+      [because.join(" ")],
+      removal,
+    );
   };
-  const [stated, inferred] = [false, true].map((follows) => statements.filter(({ property, because }) => property !== "a" && because.length > 0 === follows).map(relation));
-  const following = inferred.length > 0 && h("details", h("summary.muted", `${count(inferred.length, "more relation")} that follow`), rows("Inferred relations", inferred));
-  const head = heading(name, count(results.total, "item"), button("Add a relation", () => askRelation(name), { symbol: "plus", "data-key": "relate" }));
+  const [stated, inferred] = [false, true].map((follows) =>
+    statements.filter(({ property, because }) => property !== "a" && because.length > 0 === follows).map(relation),
+  );
+  const following =
+    inferred.length > 0 &&
+    h(
+      "details",
+      h("summary.muted", `${count(inferred.length, "more relation")} that follow`),
+      rows("Inferred relations", inferred),
+    );
+  const head = heading(
+    name,
+    count(results.total, "item"),
+    button("Add a relation", () => askRelation(name), { symbol: "plus", "data-key": "relate" }),
+  );
   head.prepend(portrait(name));
   return {
     title: name,
     content: [
       h("div.portraits", head),
-      stated.length + inferred.length > 0 && h("div.page.relations", panel("Relations", rows("Relations", stated), following)),
-      results.total ? new Grid(results, signal).element : empty("person", "In no photo yet", `Open a photo, and add ${name} to its people.`),
+      stated.length + inferred.length > 0 &&
+        h("div.page.relations", panel("Relations", rows("Relations", stated), following)),
+      results.total
+        ? new Grid(results, signal).element
+        : empty("person", "In no photo yet", `Open a photo, and add ${name} to its people.`),
     ],
   };
 }
 
 async function askRelation(name) {
   const [properties, names] = [await get("/api/properties"), knownValues("who")];
-  const choices = Object.fromEntries(properties.filter(({ takes }) => takes === "name").map((one) => [one.name, inWords(one.name)]));
+  const choices = Object.fromEntries(
+    properties.filter(({ takes }) => takes === "name").map((one) => [one.name, inWords(one.name)]),
+  );
   const inputs = [
     field("Person", suggesting({ name: "subject", value: name }, names)),
     field("Relation", select(choices, "isParent", { name: "property" })),
@@ -77,10 +123,17 @@ async function askRelation(name) {
 const portrait = (name) =>
   coverOfSearch(term("who", name), "person", async (hit, picture) => {
     const said = await get(documentAddress(hit.id, "annotations")).catch(absent);
-    const box = said?.find(({ context, value, position }) => context === "who" && value.endsWith(name) && position?.box)?.position.box;
+    const box = said?.find(({ context, value, position }) => context === "who" && value.endsWith(name) && position?.box)
+      ?.position.box;
     if (!box) return;
     const [left, top, width, height] = box;
     const side = Math.min(1.4 * Math.max(width, height), hit.width, hit.height);
-    const [x, y] = [clamp(left + (width - side) / 2, 0, hit.width - side), clamp(top + (height - side) / 2, 0, hit.height - side)];
-    Object.assign(picture.style, { position: "absolute", ...boxStyle([-x, -y, hit.width, hit.height].map((pixels) => pixels / side)) });
+    const [x, y] = [
+      clamp(left + (width - side) / 2, 0, hit.width - side),
+      clamp(top + (height - side) / 2, 0, hit.height - side),
+    ];
+    Object.assign(picture.style, {
+      position: "absolute",
+      ...boxStyle([-x, -y, hit.width, hit.height].map((pixels) => pixels / side)),
+    });
   });

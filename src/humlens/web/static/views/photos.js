@@ -22,11 +22,28 @@ export default async function photos(parameters, signal) {
   followIndexing(results.total, signal);
   if (!months.length) {
     const advice = "Add a folder or upload some. They appear here as soon as indexing has seen them.";
-    return { title: "Photos", content: empty("photo", "No photos yet", advice, button("Add a folder", "/library", { primary: true }), button("Upload", "/upload")) };
+    return {
+      title: "Photos",
+      content: empty(
+        "photo",
+        "No photos yet",
+        advice,
+        button("Add a folder", "/library", { primary: true }),
+        button("Upload", "/upload"),
+      ),
+    };
   }
   const sections = sectionsOf(months);
   const grid = new Grid(results, signal, { sections });
-  return { title: "Photos", content: h("div.timeline", h("h1.unseen", `Photos: ${count(results.total, "picture")}`), grid.element, scrubber(grid, sections)) };
+  return {
+    title: "Photos",
+    content: h(
+      "div.timeline",
+      h("h1.unseen", `Photos: ${count(results.total, "picture")}`),
+      grid.element,
+      scrubber(grid, sections),
+    ),
+  };
 }
 
 /** Neighbouring months with only a few pictures share a heading. */
@@ -35,7 +52,8 @@ function sectionsOf(months) {
   for (const { month, count } of months) {
     const last = sections.at(-1);
     if (!month) sections.push({ count, year: "", title: "Shared without dates" });
-    else if (last?.count < FEW && count < FEW) Object.assign(last, { count: last.count + count, title: `${wallTime(month)} – ${wallTime(last.month)}` });
+    else if (last?.count < FEW && count < FEW)
+      Object.assign(last, { count: last.count + count, title: `${wallTime(month)} – ${wallTime(last.month)}` });
     else sections.push({ month, count, year: month.slice(0, 4), title: wallTime(month) });
   }
   return sections;

@@ -24,21 +24,37 @@ export default async function search(parameters, signal) {
   const example = key && (await keptExample(key));
   if (key && !example) return lostExample();
   const [results, original] = await Promise.all([
-    Results.of({ q, like, by, region, yes, no, learner, propose, name: example?.file.name }, signal, { body: example?.file }),
+    Results.of({ q, like, by, region, yes, no, learner, propose, name: example?.file.name }, signal, {
+      body: example?.file,
+    }),
     like.length > 0 && get(documentAddress(like[0]), {}, signal),
   ]);
   const first = await results.at(0);
   const [byExample, judged] = [Boolean(original || example), yes.length + no.length > 0];
-  const title = byExample ? `Like ${like.length > 1 ? "these" : region ? "this part" : original ? titleOf(original) : example.file.name}` : q || "Everything";
+  const title = byExample
+    ? `Like ${like.length > 1 ? "these" : region ? "this part" : original ? titleOf(original) : example.file.name}`
+    : q || "Everything";
   const filtered = !byExample && !judged && !propose && (first?.score ?? 1) === 1;
   const refining = Boolean(refine || judged || propose);
-  const toggle = () => navigate(changed(refining ? { refine: null, yes: null, no: null, propose: null, learner: null, by: byExample && by } : { refine: "on" }), { inPlace: true });
+  const toggle = () =>
+    navigate(
+      changed(
+        refining
+          ? { refine: null, yes: null, no: null, propose: null, learner: null, by: byExample && by }
+          : { refine: "on" },
+      ),
+      { inPlace: true },
+    );
   const head = heading(
     title,
     filtered ? count(results.total, "result") : propose ? "Those whose answer teaches most" : "Best first",
     first?.kind === "audio" && first.confident && playButtons(results)[0],
     first && button("Refine", toggle, { symbol: "yes", "aria-pressed": refining, "data-key": "refine" }),
-    first && q && !byExample && !judged && menuButton("More", () => [["plus", "Save this search", () => save(q)], ...shareEntries({ query: q })]),
+    first &&
+      q &&
+      !byExample &&
+      !judged &&
+      menuButton("More", () => [["plus", "Save this search", () => save(q)], ...shareEntries({ query: q })]),
   );
   if (byExample) head.prepend(shownExample(original, example, region, signal));
   const spaces = (byExample || judged) && first?.kind !== "audio" && (await spaceChooser(by, signal));
@@ -50,7 +66,12 @@ export default async function search(parameters, signal) {
       refining ? "div.judging" : "div",
       head,
       first && facets(q, signal, { ranked: !filtered, kind: byExample && first.kind }, spaces),
-      await hitList(results, signal, { q, compared, advice, extras: (hit, index) => verdictButtons(parameters, hit, index) }),
+      await hitList(results, signal, {
+        q,
+        compared,
+        advice,
+        extras: (hit, index) => verdictButtons(parameters, hit, index),
+      }),
       refining && judgements(parameters, chooser),
     ),
   };
@@ -59,7 +80,11 @@ export default async function search(parameters, signal) {
 async function spaceChooser(by, signal) {
   const name = (space) => SPACE_NAMES[space] ?? capital(space);
   const spaces = (await get("/api/language", {}, signal)).spaces.filter((space) => space !== "melody");
-  return chooser(by ? name(by) : "Compare by", spaces.map((space) => [name(space), null, changed({ by: space })]), "Compare by");
+  return chooser(
+    by ? name(by) : "Compare by",
+    spaces.map((space) => [name(space), null, changed({ by: space })]),
+    "Compare by",
+  );
 }
 
 function shownExample(original, example, region, signal) {
@@ -69,14 +94,24 @@ function shownExample(original, example, region, signal) {
     signal.addEventListener("abort", () => URL.revokeObjectURL(src));
     picture = h("img", { src, alt: "The example", onerror: (event) => event.target.replaceWith(cover()) });
   }
-  const box = region && original && region.split(",").map((part, i) => part / (i % 2 ? original.height : original.width));
+  const box =
+    region && original && region.split(",").map((part, i) => part / (i % 2 ? original.height : original.width));
   const without = changed({ like: null, example: null, region: null, by: null, yes: null, no: null, learner: null });
-  return h("div.example", h("div", picture, box && h("div.outline", { style: boxStyle(box) })), iconButton("close", "Search without the example", without));
+  return h(
+    "div.example",
+    h("div", picture, box && h("div.outline", { style: boxStyle(box) })),
+    iconButton("close", "Search without the example", without),
+  );
 }
 
 function save(query) {
-  ask("Save this search", field("Name", h("input", { name: "name", required: true }), "It is kept with your albums, and stays up to date."), "Save", async ({ name }) => {
-    await put("/api/collections/searches", { name, query });
-    done(`Saved as ${name}.`);
-  });
+  ask(
+    "Save this search",
+    field("Name", h("input", { name: "name", required: true }), "It is kept with your albums, and stays up to date."),
+    "Save",
+    async ({ name }) => {
+      await put("/api/collections/searches", { name, query });
+      done(`Saved as ${name}.`);
+    },
+  );
 }

@@ -15,7 +15,8 @@ let drawn; // the key of the drawing that is on the pad
 // One pad outlives the view, so that a stroke begun while the last one's hits arrive is not lost.
 const pad = sketchPad(async (strokes, file) => {
   drawn = strokes.length ? await keepExample({ file, strokes }, drawn) : undefined;
-  if (location.pathname === "/sketch") navigate(address("/sketch", { example: drawn }), { replace: true, inPlace: true });
+  if (location.pathname === "/sketch")
+    navigate(address("/sketch", { example: drawn }), { replace: true, inPlace: true });
 });
 
 export default async function sketch(parameters, signal) {
@@ -24,7 +25,17 @@ export default async function sketch(parameters, signal) {
   if (key !== drawn) pad.load(example?.strokes ?? []);
   drawn = key;
   const hits = example
-    ? await hitList(await Results.of({ sketch: true }, signal, { body: example.file }), signal, { compared: "Your sketch", advice: "Add more of the picture's colours." })
-    : empty("pen", "Draw what you remember", "Patches of colour in the right places work best: a blue sky, green grass, a red bus.");
-  return { title: "Sketch", content: [heading("Search by sketch"), h("div.split.narrow", pad.element, h("div", hits))] };
+    ? await hitList(await Results.of({ sketch: true }, signal, { body: example.file }), signal, {
+        compared: "Your sketch",
+        advice: "Add more of the picture's colours.",
+      })
+    : empty(
+        "pen",
+        "Draw what you remember",
+        "Patches of colour in the right places work best: a blue sky, green grass, a red bus.",
+      );
+  return {
+    title: "Sketch",
+    content: [heading("Search by sketch"), h("div.split.narrow", pad.element, h("div", hits))],
+  };
 }

@@ -24,29 +24,64 @@ const ADVICE = {
 export default async function tags(parameters, signal) {
   const show = parameters.get("show") in ADVICE ? parameters.get("show") : "things";
   const name = parameters.get("name");
-  const queryOf = (key) => (show === "things" ? `${term("tag", key)} or ${term("suggested", key)}` : term({ tags: "tag", places: "where", concepts: "concept" }[show], key));
-  const node = (label, key, rest) => ({ name: label, key, href: address("/tags", { show, name: key }), children: [], ...rest });
-  const counted = (key) => () => request("GET", address("/api/search", { q: queryOf(key), limit: 1 }), undefined, { signal }).then(({ headers }) => Number(headers.get("X-Total")));
-  const concept = (one) => node(capital(one.name), one.name, { children: one.children.map(concept), count: counted(one.name) });
+  const queryOf = (key) =>
+    show === "things"
+      ? `${term("tag", key)} or ${term("suggested", key)}`
+      : term({ tags: "tag", places: "where", concepts: "concept" }[show], key);
+  const node = (label, key, rest) => ({
+    name: label,
+    key,
+    href: address("/tags", { show, name: key }),
+    children: [],
+    ...rest,
+  });
+  const counted = (key) => () =>
+    request("GET", address("/api/search", { q: queryOf(key), limit: 1 }), undefined, { signal }).then(({ headers }) =>
+      Number(headers.get("X-Total")),
+    );
+  const concept = (one) =>
+    node(capital(one.name), one.name, { children: one.children.map(concept), count: counted(one.name) });
   let nodes;
   if (show === "things") nodes = (await get("/api/taxonomy", {}, signal)).map(concept);
-  else if (show === "concepts") nodes = (await get("/api/saved-concepts", {}, signal)).map((one) => node(one.name, one.name, { count: counted(one.name), saved: one }));
-  else nodes = nested(await get("/api/completions", { text: show === "tags" ? "tag:" : "where:", limit: 20000 }, signal), node);
+  else if (show === "concepts")
+    nodes = (await get("/api/saved-concepts", {}, signal)).map((one) =>
+      node(one.name, one.name, { count: counted(one.name), saved: one }),
+    );
+  else
+    nodes = nested(
+      await get("/api/completions", { text: show === "tags" ? "tag:" : "where:", limit: 20000 }, signal),
+      node,
+    );
 
   let listing = empty("tag", "Choose an entry", ADVICE[show]);
   if (name) {
     const results = await Results.of({ q: queryOf(name) }, signal);
     const saved = nodes.find(({ key }) => key === name)?.saved;
-    const actions = h("div.actions", saved && conceptButtons(saved), button("Search in here", searchAddress(queryOf(name)), { symbol: "search" }));
-    listing = [h("div.actions", h("h2", `${capital(name)}: ${count(results.total, "item")}`), actions), await hitList(results, signal, { q: queryOf(name), advice: ADVICE[show] })];
+    const actions = h(
+      "div.actions",
+      saved && conceptButtons(saved),
+      button("Search in here", searchAddress(queryOf(name)), { symbol: "search" }),
+    );
+    listing = [
+      h("div.actions", h("h2", `${capital(name)}: ${count(results.total, "item")}`), actions),
+      await hitList(results, signal, { q: queryOf(name), advice: ADVICE[show] }),
+    ];
   }
-  const parts = Object.fromEntries(Object.keys(ADVICE).map((part) => [capital(part), address("/tags", { show: part })]));
+  const parts = Object.fromEntries(
+    Object.keys(ADVICE).map((part) => [capital(part), address("/tags", { show: part })]),
+  );
   return {
     title: capital(show),
     content: [
-      heading("Things and tags", null, show === "things" && button("Add a thing", () => askConcept(name), { symbol: "plus" })),
+      heading(
+        "Things and tags",
+        null,
+        show === "things" && button("Add a thing", () => askConcept(name), { symbol: "plus" }),
+      ),
       tabs("Things and tags", parts, capital(show)),
-      nodes.length ? h("div.split.listed", tree(capital(show), nodes, name), h("div", listing)) : empty("tag", `No ${show} yet`, ADVICE[show]),
+      nodes.length
+        ? h("div.split.listed", tree(capital(show), nodes, name), h("div", listing))
+        : empty("tag", `No ${show} yet`, ADVICE[show]),
     ],
   };
 }
@@ -70,7 +105,9 @@ function askConcept(parent) {
     field("Synonyms", h("input", { name: "synonyms", placeholder: "Optional, with commas between them" })),
   ];
   ask("Add a thing to the taxonomy", inputs, "Add", ({ name, ...more }) =>
-    post("/api/taxonomy", { name, parents: listed(more.parent), synonyms: listed(more.synonyms) }).then(recorded(`Added ${name}.`)),
+    post("/api/taxonomy", { name, parents: listed(more.parent), synonyms: listed(more.synonyms) }).then(
+      recorded(`Added ${name}.`),
+    ),
   );
 }
 
@@ -81,5 +118,8 @@ function conceptButtons(saved) {
     await navigate("/tags?show=concepts", { replace: true });
     done(`Deleted ${name}.`, () => post("/api/saved-concepts", saved));
   };
-  return [button("Teach it more", searchAddress("", { yes, no, by, learner, concept: name }), { symbol: "yes" }), button("Delete", discard)];
+  return [
+    button("Teach it more", searchAddress("", { yes, no, by, learner, concept: name }), { symbol: "yes" }),
+    button("Delete", discard),
+  ];
 }

@@ -21,16 +21,36 @@ export default async function upload(parameters, signal) {
   const choices = Object.fromEntries(sources.filter(({ reachable }) => reachable).map(({ name }) => [name, name]));
   const source = select({ "": "Where most of its kind are", ...choices }, "");
   const folder = h("input", { placeholder: "Uploads" });
-  const add = (files) => [...files].forEach((file) => enqueue(file, { source: source.value, folder: folder.value.trim() }));
-  const chooser = h("input", { type: "file", multiple: true, hidden: true, onchange: () => (add(chooser.files), (chooser.value = "")) });
+  const add = (files) =>
+    [...files].forEach((file) => enqueue(file, { source: source.value, folder: folder.value.trim() }));
+  const chooser = h("input", {
+    type: "file",
+    multiple: true,
+    hidden: true,
+    onchange: () => (add(chooser.files), (chooser.value = "")),
+  });
   // Anywhere else, a dropped file is searched by.
   const dropping = { signal, capture: true };
   addEventListener("dragover", (event) => event.preventDefault(), dropping);
   addEventListener("drop", (event) => (event.preventDefault(), add(event.dataTransfer.files)), dropping);
-  const zone = h("div.state.dropzone", icon("upload"), h("h2", "Drop photos, videos or music here"), h("p", "Nothing is overwritten, and a file that you have already is not stored twice."), button("Choose files", () => chooser.click(), { primary: true }), chooser);
+  const zone = h(
+    "div.state.dropzone",
+    icon("upload"),
+    h("h2", "Drop photos, videos or music here"),
+    h("p", "Nothing is overwritten, and a file that you have already is not stored twice."),
+    button("Choose files", () => chooser.click(), { primary: true }),
+    chooser,
+  );
   return {
     title: "Upload",
-    content: h("div.page.stack", heading("Upload"), zone, sources.length > 0 && h("div.pair", field("Into the source", source), field("In the folder", folder)), summary, list),
+    content: h(
+      "div.page.stack",
+      heading("Upload"),
+      zone,
+      sources.length > 0 && h("div.pair", field("Into the source", source), field("In the folder", folder)),
+      summary,
+      list,
+    ),
   };
 }
 
@@ -59,14 +79,26 @@ async function work() {
   emit("changed");
 }
 
-const report = () => fill(summary, joined(waiting.length && `${count(waiting.length, "file")} to go`, Object.entries(tally).map(([outcome, total]) => total && `${total} ${outcome}`)));
+const report = () =>
+  fill(
+    summary,
+    joined(
+      waiting.length && `${count(waiting.length, "file")} to go`,
+      Object.entries(tally).map(([outcome, total]) => total && `${total} ${outcome}`),
+    ),
+  );
 
 /** Only XMLHttpRequest tells how much of a body has been sent. */
 function send(file, where, bar) {
   return new Promise((resolve) => {
     const sending = Object.assign(new XMLHttpRequest(), { responseType: "json" });
     sending.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / (total || 1));
-    sending.onloadend = () => resolve({ ok: sending.status === 200, detail: "It did not arrive. Check the connection, and that it is a file.", ...sending.response });
+    sending.onloadend = () =>
+      resolve({
+        ok: sending.status === 200,
+        detail: "It did not arrive. Check the connection, and that it is a file.",
+        ...sending.response,
+      });
     sending.open("POST", address("/api/uploads", { name: file.name, modified: file.lastModified, ...where }));
     sending.send(file);
   });
