@@ -29,9 +29,13 @@ def melody_of_blocks(blocks: Iterable[np.ndarray], *, method: str = "default", s
     """Like `melody`, for mono float32 blocks of any length at `RATE`. Only a few are held at a time."""
     if method not in METHODS:
         raise UsageError(f"There is no melody method {method!r}. Choose {' or '.join(METHODS)}.")
-    from humlens.music.transcription import published
+    if method == "published":
+        from humlens.music.transcription import published
 
-    return published.transcribe(blocks, salience=salience)
+        return published.transcribe(blocks, salience=salience)
+    from humlens.music.transcription import learned
+
+    return learned.transcribe(blocks, salience=salience)
 
 
 def _of_midi(path: str | os.PathLike[str]) -> Melody:

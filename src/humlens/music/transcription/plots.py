@@ -23,7 +23,9 @@ _MOST_CURVE_POINTS = 100_000
 def plot_cochleagram(nerve: np.ndarray, rate: float = RATE, axes: Axes | None = None) -> Axes:
     """Of (samples, channels)."""
     axes = _labelled(axes, "Cochleagram", "seconds", "channel (0 is the highest)")
-    _image(axes, nerve.T, (0, len(nerve) / rate, nerve.shape[1], 0), "upper")
+    step = max(len(nerve) // 500, 1)
+    means = nerve[: len(nerve) // step * step].reshape(-1, step, nerve.shape[1]).mean(axis=1)
+    _image(axes, means.clip(max=np.percentile(means, 99.5)).T, (0, len(nerve) / rate, nerve.shape[1], 0), "upper")
     return axes
 
 

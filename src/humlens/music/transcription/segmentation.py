@@ -13,6 +13,7 @@ _SHORTEST = 3  # frames
 _LONGEST = 500  # between two possible cuts
 _CUT_ODDS = 0.3  # an onset that the model believes in more than this is cut even where the pitch stays
 _PITCH_WEIGHT = 0.15  # nats for a frame that lies a semitone off its note
+_GLIDING = 0.12  # semitones a frame, at which that weight is halved
 _VIBRATO = 9  # frames in about one cycle
 
 
@@ -22,7 +23,7 @@ def notes_of(contour: Contour) -> list[Note]:
     notes = []
     for first, end in edges[np.diff(edges)[:, 0] >= _SHORTEST].tolist():
         midi = contour.midi[first:end]
-        cuts = [*_cuts(_steadied(midi), _cut_costs(contour.onset[first:end])).tolist(), end - first]
+        cuts = [*_cuts(*_steadied(midi), _cut_costs(contour.onset[first:end])).tolist(), end - first]
         for start, stop in pairwise(cuts):
             notes.append(Note(_seconds(first + start), _seconds(first + stop), midi_to_hz(_pitch(midi[start:stop]))))
     return notes
@@ -33,10 +34,11 @@ def _seconds(frame: int) -> float:
     return round(max(frame - 0.5, 0) * FRAME_SECONDS, 3)
 
 
-def _steadied(midi: np.ndarray) -> np.ndarray:
-    """A running median, which flattens vibrato and keeps steps."""
+def _steadied(midi: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A running median, which flattens vibrato and keeps steps, and each frame's weight, which is low in a glide."""
     padded = np.pad(midi, _VIBRATO // 2, "edge")
-    return np.sort(np.lib.stride_tricks.sliding_window_view(padded, _VIBRATO))[:, _VIBRATO // 2].astype(float)
+    median = np.sort(np.lib.stride_tricks.sliding_window_view(padded, _VIBRATO))[:, _VIBRATO // 2].astype(float)
+    return median, _PITCH_WEIGHT / (1 + (np.gradient(median) / _GLIDING) ** 2)
 
 
 def _cut_costs(onset: np.ndarray) -> np.ndarray:
@@ -48,15 +50,17 @@ def _cut_costs(onset: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _cuts(midi: np.ndarray, costs: np.ndarray) -> np.ndarray:
+def _cuts(midi: np.ndarray, weights: np.ndarray, costs: np.ndarray) -> np.ndarray:
     """The starts of the steady pieces for which the cuts' costs and the pitch's squared deviations are least."""
     count = len(midi)
     least, starts = np.zeros(count + 1), np.zeros(count + 1, np.int64)
     for end in range(1, count + 1):
-        least[end], total, squares = np.inf, 0.0, 0.0
+        least[end], weight, total, squares = np.inf, 0.0, 0.0, 0.0
         for start in range(end - 1, max(end - _LONGEST, 0) - 1, -1):
-            total, squares = total + midi[start], squares + midi[start] ** 2
-            cost = least[start] + costs[start] + _PITCH_WEIGHT * (squares - total * total / (end - start))
+            weight += weights[start]
+            total += weights[start] * midi[start]
+            squares += weights[start] * midi[start] ** 2
+            cost = least[start] + costs[start] + squares - total * total / weight
             if end - start >= _SHORTEST and cost < least[end]:
                 least[end], starts[end] = cost, start
     cuts, found = np.empty(count, np.int64), count

@@ -1,0 +1,1 @@
+"""Builds the weights of the default melody method. Run `python -m training.melody --help`."""
