@@ -6,12 +6,13 @@ import numpy as np
 
 from humlens.music.humming.pitch import FRAME_RATE, Contour
 
-LONGEST_SECONDS = 12
+REST_WEIGHT = 0.2
+
+_LONGEST_SECONDS = 12
 _PIECE_SECONDS = 8
 _LONGEST_REST_SECONDS = 3
 _LEAST_VOICED_SECONDS = 1
 _MOST_PHRASES = 64
-_REST_WEIGHT = 0.2
 _GLIDE_SEMITONES = 0.6
 
 
@@ -38,11 +39,11 @@ class Phrase:
 
 
 def phrases(contour: Contour) -> list[Phrase]:
-    """A short query whole, and a long one in pieces that overlap by half. None if nothing is sung."""
+    """A short query whole, and a long one in pieces that overlap by half. Empty if nothing is sung."""
     voiced = np.flatnonzero(np.isfinite(contour.semitones))
     spans = []
     for sung in np.split(voiced, np.flatnonzero(np.diff(voiced) > _LONGEST_REST_SECONDS * FRAME_RATE) + 1):
-        if len(sung) and sung[-1] - sung[0] < LONGEST_SECONDS * FRAME_RATE:
+        if len(sung) and sung[-1] - sung[0] < _LONGEST_SECONDS * FRAME_RATE:
             spans.append(sung)
         elif len(sung):
             piece = _PIECE_SECONDS * FRAME_RATE
@@ -63,5 +64,5 @@ def _phrase(contour: Contour, voiced: np.ndarray) -> Phrase:
     last_three = contour.semitones[voiced[np.maximum(latest[:, None] - np.arange(1, 4), 0)]]
     resting = np.isnan(sung)
     semitones = np.where(resting, np.median(last_three, axis=1), sung)
-    weights = np.where(resting, _REST_WEIGHT, np.maximum(steadiness, _REST_WEIGHT))
+    weights = np.where(resting, REST_WEIGHT, np.maximum(steadiness, REST_WEIGHT))
     return Phrase(span.start / FRAME_RATE, semitones, weights, contour.onsets[span])
