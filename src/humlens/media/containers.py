@@ -25,6 +25,8 @@ def open_container(path: str | os.PathLike[str]) -> Iterator[InputContainer]:
     file.open("rb").close()  # so that a missing or forbidden file is not called damaged
     try:
         options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
+        if file.suffix.lower() == ".wav":  # else FFmpeg spends 20 ms searching the samples for a hidden coded stream
+            options["max_probe_packets"] = "4"
         with av.open(os.fspath(file), container_options=options, metadata_errors="replace") as container:
             if (duration_of(container) or 0) > limits.DURATION_SECONDS:
                 raise MediaError(f"the recording is longer than {limits.DURATION_SECONDS // 3600} hours")
