@@ -48,17 +48,25 @@ def main(labels: str, pictures: str | None = None) -> None:
     clips = [np.concatenate(list(tonality.induced_images(path)))[settling:] for path, _ in labelled]
     distance = steadiness("distance", [DistanceModel(size).classify for size in SIZES], clips)
     tree = steadiness("tree", [cadence_tree(size).classify for size in SIZES], clips)
+    steadiness("tree, unscaled", [unscaled_tree(size) for size in SIZES], clips)
     lead = tree - distance
     print(f"the tree leads by {lead.mean():.3f} ± {lead.std() / np.sqrt(len(lead)):.3f}, in {sum(lead > 0)} clips")
     for count in (16, 8, 4, 2):
         steadiness(f"{count} clusters", [partial(matched_clusters, size, count) for size in SIZES], clips)
     if pictures:
-        cadence_tree().draw().savefig(Path(pictures, "key-tree.png"), dpi=80)
+        cadence_tree().draw().savefig(Path(pictures, "key-tree.png"), dpi=75)
+
+
+def unscaled_tree(size: int):
+    """The tree as printed, on components that are not brought to unit length."""
+    project = partial(tonality.shepard_basis().project, components=size)
+    tree = ClassificationTree().fit(project(np.concatenate(cadence_templates())), np.arange(264) % 24)
+    return lambda images: tree.predict(project(images))
 
 
 def matched_clusters(size: int, count: int, images: np.ndarray) -> np.ndarray:
     """Clusters under the numbers of the 4-component tree's, paired so that they share the most cadences."""
-    cadences = cadence_templates().reshape(-1, images.shape[1])
+    cadences = np.concatenate(cadence_templates())
     shared = np.zeros((count, count))
     np.add.at(shared, tuple(cadence_tree(n).cluster(cadences, count) for n in (size, SIZES[0])), 1)
     return linear_sum_assignment(shared, maximize=True)[1][cadence_tree(size).cluster(images, count)]
