@@ -14,7 +14,7 @@ from .borders import follow_borders
 from .device import Array
 from .energies import COLOUR, ENVELOPES, GRAIN
 from .features import Block, Recipe, Surface, sampled
-from .grids import Shape, cells, enlarged
+from .grids import Shape, blurred, cells, enlarged
 from .regions import find_regions
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def segmentation(picture: Array, regions: int | None, recipe: Recipe, clustering
     if wanted:  # a region that was asked for stays, even if no pixel speaks for it
         while len(lost := np.flatnonzero(_sizes(labels)[: coarse.max() + 1] == 0)):
             np.copyto(labels, lost[0], "unsafe", enlarged(coarse == lost[0], side, surface.shape))
-    return Segmentation(_by_size(labels), maps.reshape(len(maps), -1).T)
+    return Segmentation(_by_size(labels), blurred(maps, 1.5).reshape(len(maps), -1).T)
 
 
 def working_maps(surface: Surface) -> tuple[np.ndarray, int]:
