@@ -251,7 +251,7 @@ class Household(RuleBasedStateMachine):
 
     def get(self, path, **parameters):
         answer = self.client.get(path, params=parameters, headers=self.tokens["bob"])
-        assert answer.status_code < 500
+        assert answer.status_code < 500, (path, parameters)
         return answer.status_code, answer.content, answer.headers.get("x-total"), answer.headers.get("x-notes")
 
     def view(self):

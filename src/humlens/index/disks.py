@@ -17,7 +17,7 @@ _SAMPLE = 64
 _ON_THE_SAME_DISK, _ON_ANY_DISK = 0.5, 0.9  # the share of a source's files that a folder must hold to be that source
 
 
-def _share_found(db: Database, source: Source, root: Path) -> float | None:
+def _share_found(db: Database, source: Source, root: Path) -> float:
     """Of a sample of the source's files, the share that lies in a folder with the same names and sizes."""
     sample = db.all(
         "SELECT path, size FROM locations WHERE source = ? ORDER BY present DESC, id * 2654435761 % 4294967296 LIMIT ?",
@@ -27,7 +27,7 @@ def _share_found(db: Database, source: Source, root: Path) -> float | None:
     for path, size in sample:
         with suppress(OSError):
             found += (root / os.fsdecode(path)).lstat().st_size == size
-    return found / len(sample) if sample else None
+    return found / len(sample) if sample else 0
 
 
 def absence(db: Database, source: Source) -> str | None:
@@ -39,10 +39,13 @@ def absence(db: Database, source: Source) -> str | None:
         other_disk = source.volume not in (None, volumes.volume_of(root))
     except OSError:
         return "is away"
-    if source.inside or not (empty or other_disk) or _share_found(db, source, root) != 0:
+    if source.inside or not db.value("SELECT 1 FROM locations WHERE source = ?", source.id):
         return None
-    # An empty folder that held files is a mount point without its disk. Another disk may be another user's.
-    return "is away or empty" if empty else "is on another disk than before (add it again if that is right)"
+    if empty:  # a mount point without its disk
+        return "is away or empty"
+    if other_disk and not _share_found(db, source, root):  # it may be another user's
+        return "is on another disk than before (add it again if that is right)"
+    return None
 
 
 def _is_free(root: Path, others: Iterable[Source]) -> bool:
@@ -53,7 +56,7 @@ def follow(db: Database, source: Source) -> Source:
     """Point a source that is away at its disk, if that very disk is mounted elsewhere."""
     for root in volumes.whereabouts(source.volume) if source.volume and absence(db, source) else ():
         free = _is_free(root, (other for other in sources.sources_of(db, None) if other.owner == source.owner))
-        if free and (_share_found(db, source, root) or 0) >= _ON_THE_SAME_DISK:
+        if free and _share_found(db, source, root) >= _ON_THE_SAME_DISK:
             with db.write():
                 db.update("sources", source.id, root=os.fsencode(root))
             return replace(source, root=str(root))
@@ -63,6 +66,6 @@ def follow(db: Database, source: Source) -> Source:
 def adopt(db: Database, own: list[Source], root: Path) -> None:
     """If a folder that is being added holds the files of a source that is away, it is that source."""
     for source in own if _is_free(root, own) else ():
-        if not source.remote and absence(db, source) and (_share_found(db, source, root) or 0) >= _ON_ANY_DISK:
+        if not source.remote and absence(db, source) and _share_found(db, source, root) >= _ON_ANY_DISK:
             db.update("sources", source.id, root=os.fsencode(root))
             return

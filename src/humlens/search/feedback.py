@@ -1,13 +1,10 @@
 """Relevance feedback in any space: learning from judged documents, and choosing what to ask about next."""
 
-import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from humlens.catalogue import saved_concepts
 from humlens.catalogue.rights import Right
 from humlens.learn.relevance import Relevance
 from humlens.search.examples import Example
@@ -66,17 +63,6 @@ def trained(scope: Scope, vectors: Coded, yes: Sequence[Example], feedback: Feed
     judged = [vectors.of(scope, example) for example in (*yes, *feedback.no)]
     unjudged = np.setdiff1d(vectors.visible, _documents([*yes, *feedback.no]), assume_unique=True)
     return _fit(feedback.learner, np.array(judged), len(yes), vectors.rows, unjudged)
-
-
-def taught_by(scope: Scope, concept: sqlite3.Row) -> Feedback:
-    """A saved concept's examples, without the documents that the user may no longer see."""
-    from humlens.media.pictures import from_bytes
-
-    sides: tuple[list[Example], list[Example]] = [], []
-    for document, png, relevant in saved_concepts.judgements(scope.db, scope.user, concept["id"]):
-        picture = from_bytes(png) if png else None
-        sides[relevant].append(Example(file=Path("example.png"), image=picture.image) if picture else Example(document))
-    return Feedback(tuple(sides[True]), tuple(sides[False]), concept["learner"])
 
 
 def basis(vectors: Coded, feedback: Feedback) -> list[int]:
