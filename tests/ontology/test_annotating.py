@@ -1,5 +1,5 @@
 import pytest
-from harness import bag, photo, xmp
+from harness import bag, photo, serving, xmp
 
 from humlens import Library
 from humlens.errors import ContradictionError, NotAllowedError, NotFoundError, UsageError
@@ -232,3 +232,35 @@ def test_texts_are_found_by_their_words_and_keep_their_tags_when_edited(library,
     other.write_text("Minutes of the annual meeting", "utf-8")
     library.scan(quick=True)
     assert (found("tag:keepsake butter"), found("creme"), found("tag:keepsake minutes")) == ("n", "", "")
+
+
+def test_the_deep_pass_suggests_concepts_for_people_to_judge(library, media, data, model, found, ask):
+    for name, kind in (("a.jpg", "hors*"), ("b.jpg", "bus*")):
+        (media / name).write_bytes(min(next((data / "corel1k").glob(kind)).glob("*.jpg")).read_bytes())
+    library.add(media)
+    assert (found("suggested:animal"), found("suggested:vehicle"), found("tag:animal")) == ("a", "b", "")
+    assert ask(
+        "?d hl:annotation [hl:suggestedConcept hl:Horse; hl:confidence ?c; hl:timeStamp ?t; hl:algorithmInfo ?a]"
+    )
+    assert not ask("?d hl:depicts ?x")
+    library.review([media / "a.jpg", media / "b.jpg"], accept=["horse"], reject=["bus"])
+    assert (found("tag:animal"), found("suggested:bus")) == ("a", "")
+    assert not {"horse", "bus"} & {each.name for name in "ab" for each in library.suggestions(media / f"{name}.jpg")}
+    assert not ask("?s hl:suggestedConcept hl:Bus")
+
+
+def test_the_routes(library, photos):
+    ids = [library.show(path)["id"] for path in photos[:2]]
+    with serving(library) as client:
+        said = {"documents": ids, "kind": "person", "values": ["Ann"], "position": {"box": [1, 2, 30, 40]}}
+        change = client.post("/api/annotations", json=said).json()
+        assert client.get(f"/api/documents/{ids[1]}/annotations").json()[0]["position"] == said["position"]
+        assert client.get("/api/people").json() == [{"name": "Ann", "kind": "person", "documents": 2}]
+        assert client.get(f"/api/documents/{ids[0]}/why", params={"q": "tag:person"}).json()[0]["steps"]
+        refused = client.post("/api/statements", json={"subject": "Ann", "property": "a", "value": "dog"})
+        assert (refused.status_code, "disjoint" in refused.text) == (409, True)
+        exported = client.get("/api/export", params={"format": "jsonld"}).content
+        assert len(client.post("/api/undo", json=change).json()) == 2
+        assert client.post("/api/import", content=exported).json()["added"] == 2
+        assert len(client.post("/api/xmp", json={"dry_run": True}).json()["written"]) == 2
+        assert client.get("/api/taxonomy").json()[0]["name"] == "tangible thing"

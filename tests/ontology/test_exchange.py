@@ -75,13 +75,13 @@ def annotated(library, media, files):
 
 def everything(library, files):
     """With the files' names for ids, which differ between libraries."""
-    said = [sorted(str(one | {"id": 0}) for one in library.annotations(path)) for path in files]
-    said = re.sub(r"'file', 'created': '[^']*'", "", str(said))
-    stated = sorted(map(str, library.statements() + library.statements(files[0])))
-    text = str([said, stated, library.collections(), [hit.name for hit in library.find("in:best")], library.rules()])
+    items = [library.collections(), [hit.name for hit in library.find("in:best")], *library.rules()]
+    items += library.statements() + library.statements(files[0])
     for path in files:
-        text = text.replace(library.show(path)["id"], path.name)
-    return text
+        for one in library.annotations(path):
+            items.append((path.name, one | {"id": 0, "created": one["origin"] == "user" and one["created"]}))
+    names = {library.show(path)["id"]: path.name for path in files}
+    return sorted(re.sub("|".join(names), lambda found: names[found[0]], str(item)) for item in items)
 
 
 @pytest.mark.parametrize("format", ["turtle", "jsonld"])

@@ -13,7 +13,7 @@ from humlens.errors import UsageError
 from humlens.ontology import owl
 from humlens.ontology.positions import Position
 from humlens.ontology.reasoner import Reasoner
-from humlens.ontology.terms import PREFIXES, TYPE, key_of
+from humlens.ontology.terms import PREFIXES, RDF, TYPE, key_of
 from humlens.ontology.vocabulary import Vocabulary
 from humlens.search.graph import queries
 from humlens.search.graph.describing import Describer
@@ -73,6 +73,13 @@ def test_a_new_mapping_is_only_data(rich, ask):
     assert [hit.name for hit in rich.find("title:garden")] == ["b.jpg"]
 
 
+def test_what_is_stated_in_another_standards_terms_holds_in_ours(library, ask):
+    assert not ask("?x a hl:Tree")
+    library.state("Old Oak", "a", "dig35:TangibleThing")
+    library.state("Old Oak", "dig35:name", "tree")
+    assert ask("?x a hl:Plant")
+
+
 def test_features_come_with_their_data_and_algorithm(rich, ask):
     assert ask(
         '[hl:fileName "a.jpg"] hl:hasFeature [hl:algorithmInfo [hl:algorithmName "mpeg7"; hl:algorithmVersion ?v]; '
@@ -94,6 +101,7 @@ def test_a_graph_loaded_for_one_term_has_all_about_it(rich):
     whole = LiveGraph(rich.db, rich.user)
     whole.update(None)
     everything, vocabulary = facts(whole), Vocabulary()
+    rules = vocabulary.inferring(set())
     for key in {
         key_of(fact)
         for fact in everything
@@ -102,9 +110,9 @@ def test_a_graph_loaded_for_one_term_has_all_about_it(rich):
         *vocabulary.built_in,
         *vocabulary.classes,
     }:
-        relevant = vocabulary.relevant({key}, vocabulary.rules)
+        relevant = vocabulary.relevant({key}, rules)
         stated = Describer(rich.db, rich.user, vocabulary, wanted=vocabulary.needed(relevant, {key})).triples()
-        reasoner = Reasoner(rule for rule in vocabulary.rules if key_of(rule.head) in relevant)
+        reasoner = Reasoner(rule for rule in rules if key_of(rule.head) in relevant)
         partial = reasoner.add([*stated, *rich._knowledge().facts])
         assert {f[0] for f in partial if key_of(f) == key} == {
             f[0] for f in everything if key_of(f) == key and "ontology#" not in f[0]
@@ -146,7 +154,7 @@ def test_any_other_query_gets_what_it_names():
         "PREFIX t: <urn:x:ti> SELECT ?a ?b (count(*) AS ?n) { ?a t:tle ?b; a <urn:x:C>. FILTER(!bound(?b) || ?a "
         "< ?b) } GROUP BY ?a ?b ORDER BY ?a DESC(?n) LIMIT 3"
     )
-    assert queries.mentioned(query) - {"<urn:x:ti>"} == {"<urn:x:title>", "<urn:x:C>"}
+    assert queries.mentioned(query) - {"<urn:x:ti>", RDF.first, RDF.rest} == {"<urn:x:title>", "<urn:x:C>"}
     assert all(
         TYPE in queries.mentioned(f"ASK {{ ?s {rest} }}") for rest in ("a ?c", "a hl:Dog, ?c", "a/hl:x ?c", "^a hl:x")
     )

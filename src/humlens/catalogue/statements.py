@@ -8,7 +8,7 @@ from humlens import limits
 from humlens.catalogue.database import Database
 from humlens.catalogue.history import Change
 from humlens.ontology.reasoner import Reasoner
-from humlens.ontology.terms import DOCUMENTS, OWL, Triple, key_of, short
+from humlens.ontology.terms import DOCUMENTS, HL, OWL, Triple, key_of, short
 from humlens.ontology.vocabulary import Vocabulary, is_axiom
 
 _ONE = "author = ? AND coalesce(document, 0) = coalesce(?, 0) AND subject = ? AND predicate = ? AND object = ?"
@@ -56,7 +56,10 @@ def _shipped_vocabulary() -> Vocabulary:
 
 
 class Knowledge:
-    """One user's vocabulary and facts, at one moment. Hold `lock` to use the `reasoner`."""
+    """One user's vocabulary and facts, at one moment. Hold `lock` to use the `reasoner`.
+
+    `foreign` are the terms of other standards that the facts use.
+    """
 
     def __init__(self, triples: Collection[Triple], earlier: "Knowledge | None" = None) -> None:
         axioms = [triple for triple in triples if is_axiom(triple)]
@@ -65,6 +68,7 @@ class Knowledge:
             earlier.vocabulary if earlier and same else Vocabulary(axioms) if axioms else _shipped_vocabulary()
         )
         self.facts = [triple for triple in triples if not is_axiom(triple)] + self.vocabulary.facts
+        self.foreign = {key_of(fact) for fact in self.facts if key_of(fact) not in HL} & self.vocabulary.built_in
         self.lock = threading.RLock()
 
     @cached_property

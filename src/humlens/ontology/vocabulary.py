@@ -1,6 +1,6 @@
 """The shipped ontology together with one user's additions to it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache, cached_property
 from pathlib import Path
@@ -89,6 +89,27 @@ class Vocabulary:
     def clashing(self) -> set[str]:
         """What the shipped constraints can refuse in a description."""
         return {*self.taxonomy.concepts, *self.taxonomy.below(HL.Document), HL.depictedItem, HL.depictedEvent}
+
+    def inferring(self, stated: set[str]) -> list[Rule]:
+        """The rules that can add a fact, if `stated` are the only terms of other standards that anyone states.
+
+        An equivalent that only ever repeats our own term has nothing to give back, so a query in our terms
+        spares the graph every other standard's.
+        """
+        sources = Counter(key_of(rule.head) for rule in self.rules)
+        pairs = self.graph.pairs(OWL.equivalentClass, OWL.equivalentProperty)
+        echoes = {(theirs, ours) for theirs, ours in pairs if ours in HL and theirs not in HL and sources[theirs] == 1}
+        stated = {*stated, *(term for triple in self.axioms for term in triple)}
+        return [
+            rule
+            for rule in self.rules
+            if not owl.is_contradiction(rule.head)
+            and (
+                len(rule.body) > 1
+                or key_of(rule.body[0]) in stated
+                or (key_of(rule.body[0]), key_of(rule.head)) not in echoes
+            )
+        ]
 
     def relevant(self, keys: Iterable[str], rules: Iterable[Rule]) -> set[str]:
         """Some classes and properties, and all from which the rules could infer them."""

@@ -1,6 +1,7 @@
 """Which tags a word means: those that spell it, and through the ontology those that name a kind of it."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +13,8 @@ from humlens.ontology.annotations import AGENTS, Annotation
 from humlens.ontology.reasoner import Reasoner
 from humlens.ontology.terms import HL, NAMED, SAME, TYPE, Triple, local_name, named, short, text_of
 from humlens.search.scope import Scope, Sql
+
+_MANY = 5000
 
 
 @dataclass
@@ -39,35 +42,33 @@ class Sought:
         return {fact[0]: fact for fact in facts if fact[0] in NAMED}
 
     def condition(self) -> Sql:
-        key = tag_key(self.value)
-        spelled = "SELECT t.id FROM term_levels JOIN terms t ON t.id = term WHERE level = ? AND instr(key, ?)"
-        sql = f"SELECT document FROM annotations WHERE term IN ({spelled}) AND removed = 0 AND {self.among}"
-        values: tuple[object, ...] = (key.split("/")[1], key)
-        if meant := self._meant():
-            sql += (
-                " UNION ALL SELECT a.document FROM json_each(?) j CROSS JOIN annotations a "
-                "ON a.term = json_extract(j.value, '$[0]') AND a.removed = 0 "
-                "AND a.context = json_extract(j.value, '$[1]') AND a.kind = json_extract(j.value, '$[2]')"
-            )
-            values += (json.dumps(meant),)
-        return Sql(f"d.n IN ({sql})", values)
+        """Many documents are marked in a string of bytes: SQLite would sort them anew for each use of a list."""
+        numbers = json.loads(f"[{','.join(self._documents())}]")
+        if len(numbers) < _MANY:
+            return Sql("d.n IN (SELECT value FROM json_each(?))", (json.dumps(numbers),))
+        marks = bytearray(max(numbers) + 1)
+        for number in numbers:
+            marks[number] = 1
+        return Sql("substr(?, d.n + 1, 1) IS x'01'", (bytes(marks),))
 
-    def _meant(self) -> list[tuple[int, str, str]]:
+    def _documents(self) -> Iterator[str]:
+        """The numbers of the documents with each tag that is meant, with commas between them."""
+        key = tag_key(self.value)
         words = [*self._taxonomy.words_for(self._kinds), *map(local_name, self._individuals)]
-        if not words:
-            return []
-        terms = "term IN (SELECT term FROM term_levels WHERE level IN (SELECT value FROM json_each(?)))"
+        levels = "SELECT term FROM term_levels WHERE level IN (SELECT value FROM json_each(?1))"
+        spelled = "SELECT id FROM term_levels JOIN terms ON id = term WHERE level = ?2 AND instr(key, ?3)"
+        choices = [f"WHERE term IN ({levels} UNION {spelled})"]
         if not self._kinds.isdisjoint([*AGENTS.values(), HL.Event]):
-            terms = f"term NOT NULL AND ({terms} OR kind != 'tag' OR context = 'who')"
-        rows = self.scope.db.all(
-            "SELECT term, context, kind, path FROM terms JOIN "
-            f"(SELECT DISTINCT term, context, kind FROM annotations WHERE {terms} AND removed = 0 AND "
-            f"{self.among}) ON id = term",
-            json.dumps(words),
+            choices.append("INDEXED BY annotations_of_individuals WHERE (context = 'who' OR kind = 'event')")
+        grouped = " UNION ALL ".join(
+            f"SELECT term, context, kind, group_concat(document) AS documents FROM annotations {choice} "
+            f"AND removed = 0 AND {self.among} GROUP BY term, removed, context, kind"
+            for choice in choices
         )
-        return [
-            (term, context, kind) for term, context, kind, path in rows if self._cause(Annotation(kind, path, context))
-        ]
+        sql = f"SELECT path, key, context, kind, documents FROM ({grouped}) CROSS JOIN terms ON id = term"
+        for path, known, context, kind, documents in self.scope.db.run(sql, json.dumps(words), key.split("/")[1], key):
+            if key in known or self._cause(Annotation(kind, path, context)):
+                yield documents
 
     def _cause(self, said: Annotation) -> Triple | None:
         """The first thing that a tag states which makes it a match."""

@@ -26,6 +26,8 @@ CREATE TABLE annotations (
     UNIQUE (document, kind, value, context, position, details, author, credit, origin)
 );
 CREATE INDEX annotations_by_term ON annotations (term, removed, context, kind, document) WHERE term NOT NULL;
+CREATE INDEX annotations_of_individuals ON annotations (term, removed, context, kind, document)
+WHERE context = 'who' OR kind = 'event';
 CREATE INDEX annotations_of_thumbnails ON annotations (document) WHERE kind = 'thumbnail';
 INSERT INTO inherited VALUES ('annotations');
 

@@ -20,6 +20,8 @@ from humlens.ontology.terms import DOCUMENTS, TYPE, Triple, key_of
 from humlens.ontology.vocabulary import shipped
 from humlens.search.graph.describing import Describer
 
+_CHUNK = 50_000
+
 # The documents whose description depends on the rights on another. Every such statement was once a step.
 _NAMING_OTHERS = (
     "SELECT document FROM annotations WHERE kind = 'thumbnail' UNION SELECT document FROM history "
@@ -36,19 +38,19 @@ class LiveGraph:
         self.store = ox.Store()
         self._known, vocabulary = known, known.vocabulary
         self._reasoner = Reasoner(limit=limits.GRAPH_STATEMENTS)
-        self._idle = [rule for rule in (*vocabulary.rules, *owl.SCHEMA) if not owl.is_contradiction(rule.head)]
-        self._rules = list(self._idle)
+        self._rules = [*vocabulary.inferring(known.foreign), *owl.SCHEMA]
+        self._idle = self._rules
         self._asked: set[str] | None = set()
         self._needed: set[str] | None = set()
         self._parts: dict[int, list[Triple]] = {}
         self._rights, self._serial = self._state()
-        self._show(self._reasoner.add([*shipped(), *vocabulary.axioms, *owl.stated_by(vocabulary.graph), *known.facts]))
+        self._reasoner.add([*shipped(), *vocabulary.axioms, *owl.stated_by(vocabulary.graph), *known.facts])
 
     def update(self, keys: set[str] | None) -> None:
         """Catch up with the catalogue, and make sure that all about some classes and properties is there."""
         with self._db.read():
             known = knowledge(self._db, self._user.id)
-            if known.vocabulary is not self._known.vocabulary:
+            if known.vocabulary is not self._known.vocabulary or known.foreign != self._known.foreign:
                 self._start(known)
             else:
                 self._follow(known)
@@ -71,13 +73,14 @@ class LiveGraph:
         new = self._describe(changed, self._needed) if changed else []
         if known is not self._known:
             old, new = old + self._known.facts, new + known.facts
-        self._show(self._reasoner.add(new))
-        for quad in quads(filter(_is_shown, self._reasoner.remove(old))):
+        self._show(_asked_for(self._reasoner.add(new), self._asked))
+        for quad in quads(_asked_for(self._reasoner.remove(old), self._asked)):
             self.store.remove(quad)
         self._known, self._rights, self._serial = known, rights, serial
 
     def _widen(self, asked: set[str] | None) -> None:
         vocabulary, before = self._known.vocabulary, self._needed or set()
+        shown = self._asked or set()
         waking: list[Rule] = self._idle
         self._asked = self._needed = None
         if asked is not None:
@@ -87,8 +90,10 @@ class LiveGraph:
             self._asked, self._needed = asked, vocabulary.needed(relevant, keys)
             waking = [rule for rule in waking if key_of(rule.head) in relevant or is_variable(key_of(rule.head))]
         self._idle = list(set(self._idle) - set(waking))
-        self._show(self._reasoner.learn(waking))
-        self._show(self._reasoner.add(self._describe(None, None if self._needed is None else self._needed - before)))
+        self._reasoner.learn(waking)
+        self._reasoner.add(self._describe(None, None if self._needed is None else self._needed - before))
+        facts = _asked_for(self._reasoner.facts, asked)
+        self._show([fact for fact in facts if not (fact[1] in shown or key_of(fact) in shown)] if shown else facts)
 
     def _describe(self, numbers: Collection[int] | None, wanted: set[str] | None) -> list[Triple]:
         new: list[Triple] = []
@@ -99,15 +104,13 @@ class LiveGraph:
             new += triples
         return new
 
-    def _show(self, facts: Iterable[Triple]) -> None:
-        facts = list(filter(_is_shown, facts))
+    def _show(self, facts: list[Triple]) -> None:
         for start in range(0, len(facts), _CHUNK):
             self.store.extend(quads(facts[start : start + _CHUNK]))
 
 
-_CHUNK = 50_000
-
-
-def _is_shown(fact: Triple) -> bool:
-    """Rules also conclude things about literals, which RDF cannot say."""
-    return fact[0][0] != '"' and fact[1][0] == "<"
+def _asked_for(facts: Iterable[Triple], keys: set[str] | None) -> list[Triple]:
+    """Steps on the way stay out of the store. So do conclusions about literals, which RDF cannot say."""
+    if keys is not None:
+        facts = [fact for fact in facts if fact[1] in keys or (fact[2] in keys and fact[1] == TYPE)]
+    return [fact for fact in facts if fact[0][0] != '"' and fact[1][0] == "<"]

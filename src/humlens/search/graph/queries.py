@@ -6,7 +6,7 @@ import secrets
 import pyoxigraph as ox
 
 from humlens.errors import UsageError
-from humlens.ontology.terms import PREFIXES, TYPE
+from humlens.ontology.terms import PREFIXES, RDF, TYPE
 
 _TOKEN = re.compile(
     r"""(?P<text>\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*"|'[^'\n]*')|(?P<iri><[^<>"{}|^`\s]*>)|(?P<comment>#[^\n\r]*)"""
@@ -53,7 +53,7 @@ def mentioned(query: str) -> set[str] | None:
         if kind == "name" and prefix not in (*prefixes, "_"):
             return None
         terms.append(f"<{prefixes.get(prefix)}{local}>" if kind == "name" else TYPE if text == "a" else text)
-    keys, listing = set(), False
+    keys, listing = {RDF.first, RDF.rest}, False  # a list in parentheses uses these without naming them
     for before, term, after, later in zip(
         ["{", *terms], terms, [*terms[1:], "}"], [*terms[2:], "}", "}"], strict=False
     ):
