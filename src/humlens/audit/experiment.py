@@ -64,10 +64,10 @@ def experiment(matrices: Mapping[str, np.ndarray], classes: np.ndarray, watch: W
     for name in names * math.ceil(_TRIALS / len(names)):
         inside, outside = (rng.permutation(np.flatnonzero(side)) for side in (classes == name, classes != name))
         trials.append(np.column_stack([inside[: len(outside)], outside[: len(inside)]]))
-    outcomes = []
+    outcomes, sample = [], rng.permutation(len(classes))[:128]
     for done, (feature, matrix) in enumerate(matrices.items(), 1):
         matrix = matrix.astype(np.float32)
-        population = matrix[rng.permutation(len(matrix))[:128]]
+        population = matrix[sample]
         for share, kernel in product(TRAINING_SHARES, KERNELS):
             scores = [_trial(matrix, population, pairs, share, kernel) for pairs in trials]
             outcomes.append(Outcome(feature, share, kernel, *np.mean(scores, axis=0).tolist()))

@@ -21,6 +21,7 @@ from humlens.text import readable, suggestion
 from humlens.vision import mpeg7, shapes, sketches
 from humlens.vision.mpeg7.contour import POINTS
 from humlens.vision.mpeg7.silhouettes import outline
+from humlens.vision.texture.signature import texture_signature
 
 Extractor = Callable[[np.ndarray], ArrayLike]
 Source = str | os.PathLike[str] | Extractor | np.ndarray
@@ -72,6 +73,7 @@ BUILT_IN: dict[str, Extractor] = {
     "outline": lambda picture: shapes.outline_spectrum(outline(shapes.mask_of(Image.fromarray(picture)), POINTS)),
     "colours": lambda picture: sketches.colour_grid(sketches.miniature(Image.fromarray(picture))),
     "lines": lambda picture: sketches.line_grid(sketches.miniature(Image.fromarray(picture))),
+    "texture": texture_signature,
     "meaning": lambda picture: vision.embed([picture])[0],
 }
 QUICK = tuple(name for name in BUILT_IN if name != "meaning")
