@@ -85,7 +85,7 @@ def main(corpus: Path, tunes: Path, folder: Path, step: int) -> None:
             "SELECT name, data FROM features JOIN documents ON n = document WHERE analyser = 'melody'"
         )
     names, repertoire = [Path(row[0]).stem for row in rows], Repertoire([row[1] for row in rows])
-    print(f"{len(repertoire):,} tracks, {len(repertoire.notes):,} notes")
+    print(f"{len(repertoire):,} tracks, {len(repertoire.notes):,} notes", flush=True)
 
     def first(among: np.ndarray, path: Path, exhaustive: bool) -> int:
         matches = match(repertoire, among, read_hum(path), exhaustive=exhaustive)
@@ -99,6 +99,7 @@ def main(corpus: Path, tunes: Path, folder: Path, step: int) -> None:
         right += found == wanted
         if found != wanted and first(np.sort([found, wanted]), path, True) == wanted:
             lost += first(everything, path, True) == wanted
+        print(f"{path.name}: {right} right, {lost} lost so far", file=sys.stderr)
     print(f"{len(queries)} queries: {right} right first with the shortlist, and {lost} more without it")
     print(f"kept {right / (right + lost):.3f}")
 
