@@ -17,7 +17,8 @@ BANDS = 4
 
 _LOWEST_CENTRE, _BAND_SEMITONES = 38, 16  # in MIDI notes
 _WIDTH, _HOP = 4096, 4000  # so a step has two frames
-_WINDOW = np.hanning(_WIDTH).astype(np.float32)
+# Frames hardly overlap, so the window has a flat top: under a Hann window, half the notes would barely count.
+_WINDOW = np.insert(np.hanning(2400), 1200, np.ones(_WIDTH - 2400)).astype(np.float32)
 _BIN_HZ = SOUND_RATE / _WIDTH
 _FIRST_BIN, _LAST_BIN, _BINS = 8, 708, 768  # peaks are taken from 31 Hz to 2.8 kHz
 _FINE = 5  # bins in a semitone
@@ -99,7 +100,7 @@ def _gather_peaks(spectra: np.ndarray, previous: np.ndarray, rows: np.ndarray) -
             if not (height > floor) & (height > below) & (height >= above):
                 continue
             prominence = np.log(np.float32(height / floor))
-            offset = 2 * (above - below) / (below + 2 * height + above)  # exact for a sine under a Hann window
+            offset = 1.5 * (above - below) / (below + 2 * height + above)  # of a sine, within a tenth of a bin
             pitch = 69 + 12 * np.log2(np.float32((k + offset) * (_BIN_HZ / 440)))
             place, register = int(pitch * _FINE), (pitch - _LOWEST_CENTRE) / _BAND_SEMITONES
             part = pitch * _FINE - place
