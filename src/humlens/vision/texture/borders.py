@@ -25,7 +25,7 @@ def follow_borders(picture: np.ndarray, coarse: np.ndarray, side: int) -> np.nda
     """A label for each pixel, from one for each cell of that side. Borders move by up to two cells."""
     labels = np.ascontiguousarray(enlarged(coarse.astype(np.min_scalar_type(coarse.max())), side, picture.shape))
     band = near_borders(coarse, _REACH)
-    for tile in tiles(coarse.shape, int(np.clip(400 // side, 4, 22)), _REACH + 1):
+    for tile in tiles(coarse.shape, 22, _REACH + 1):
         if band[tile.core].any():
             present, local = np.unique(coarse[tile.whole], return_inverse=True)
             found = _followed(picture[in_pixels(tile.whole, side)], local.astype(np.uint16), side)
@@ -66,4 +66,4 @@ def _followed(picture: np.ndarray, coarse: np.ndarray, side: int) -> np.ndarray:
     misfits = fits.reshape(count, -1)[:, places]
     beyond_doubt = (misfits - misfits.min(0) > _CERTAIN).T
     costs = bounded(misfits.T, _SCALE) + 2 * _STIFFNESS * beyond_doubt - _LOYALTY * np.log(shares.T + 1e-3)
-    return settle(labels, band, costs, _STIFFNESS * (side / 8) ** 0.5, 2)
+    return settle(labels, band, costs, _STIFFNESS * min(side / 8, 1) ** 0.5, 2)

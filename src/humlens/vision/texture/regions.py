@@ -83,14 +83,17 @@ def _pieces(white: np.ndarray, shape: tuple[int, ...], count: int) -> np.ndarray
     return labels if labels.max() + 1 >= count else (np.arange(len(white)) * count // len(white)).reshape(shape)
 
 
-def sharpened(maps: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Labels from elsewhere, with each border moved to where this picture's own statistics change."""
+def sharpened(maps: np.ndarray, labels: np.ndarray, reach: int = 2) -> np.ndarray:
+    """Labels from elsewhere, with each border moved to where this picture's own statistics change.
+
+    It moves twice, each time by up to `reach` cells.
+    """
     if labels.min() == labels.max():
         return labels
     white = _rows(maps - maps.mean((1, 2), keepdims=True)) @ projection(maps)
     for _ in range(2):
         present, labels = np.unique(labels, return_inverse=True)
-        band = near_borders(labels, 2)
+        band = near_borders(labels, reach)
         costs = Gaussians.of(white, labels.ravel(), _PRIOR).costs(white[band.ravel()]) + 100 * _slivers(labels)
         labels = present[settle(labels, band, bounded(costs, _SCALE), _STIFFNESS)]
     return labels

@@ -11,11 +11,11 @@ from PIL import Image
 from humlens.errors import UsageError
 
 from .borders import follow_borders
-from .device import Array
+from .device import Array, on_host
 from .energies import COLOUR, ENVELOPES, GRAIN
 from .features import Block, Recipe, Surface, sampled
-from .grids import Shape, blurred, cells, enlarged
-from .regions import find_regions
+from .grids import Shape, blurred, cells, enlarged, in_pixels, tiles
+from .regions import find_regions, sharpened
 
 if TYPE_CHECKING:
     from humlens.learn import SelfOrganizingMap
@@ -77,7 +77,7 @@ def segmentation(picture: Array, regions: int | None, recipe: Recipe, clustering
     maps, side = working_maps(surface)
     wanted = 1 if surface.blank or maps[0].size < 4 else regions and min(regions, maps[0].size)
     coarse = find_regions(maps, wanted) if wanted != 1 else np.zeros(maps.shape[1:], np.intp)
-    labels = follow_borders(surface.picture, coarse, side)
+    labels = follow_borders(surface.picture, _on_small_cells(surface, coarse, side), min(side, 8))
     if wanted:  # a region that was asked for stays, even if no pixel speaks for it
         while len(lost := np.flatnonzero(_sizes(labels)[: coarse.max() + 1] == 0)):
             np.copyto(labels, lost[0], "unsafe", enlarged(coarse == lost[0], side, surface.shape))
@@ -99,6 +99,19 @@ def working_maps(surface: Surface) -> tuple[np.ndarray, int]:
     for channels in (slice(ENVELOPES.start, GRAIN.stop), slice(COLOUR.start + 2, COLOUR.stop)):
         maps[channels] = (maps[channels] + fine[channels]) / 2
     return maps, 8 * factor
+
+
+def _on_small_cells(surface: Surface, coarse: np.ndarray, side: int) -> np.ndarray:
+    """The regions of a large picture on cells of 8 pixels, with their borders found anew at that scale."""
+    if side <= 8:
+        return coarse
+    rough = enlarged(coarse.astype(np.uint8), side // 8, cells(surface.shape, 8))
+    labels = rough.copy()
+    for tile in tiles(rough.shape, 96, 3 * side // 8):
+        if np.ptp(local := rough[tile.whole]):
+            maps = on_host(surface.energies_in(in_pixels(tile.whole, 8), 8))
+            labels[tile.core] = sharpened(maps, local, side // 8 + 1)[tile.inner]
+    return labels
 
 
 def _published(surface: Surface, regions: int | None, recipe: Recipe, clustering: str) -> Segmentation:
