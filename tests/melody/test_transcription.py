@@ -166,12 +166,12 @@ def test_a_long_stream_is_not_held_and_has_no_seams():
 
 def test_the_salience_of_a_long_recording_is_merged_without_losing_its_peaks():
     values, overview = np.zeros((3 * MOST_FRAMES, 2), np.float32), Overview(np.array([100, 200]), 0.02)
-    values[[7, 40_001], 1] = 1
+    values[[7, 20_001], 1] = 1
     for block in np.array_split(values, 37):
         overview.add(block)
     salience = overview.salience()
     assert len(salience.times) <= MOST_FRAMES
-    np.testing.assert_allclose(salience.times[salience.values[:, 1] > 0], [0.14, 800.02], atol=0.04)
+    np.testing.assert_allclose(salience.times[salience.values[:, 1] > 0], [0.14, 400.02], atol=0.04)
 
 
 def test_real_singing_that_the_model_has_not_heard(data):

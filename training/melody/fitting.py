@@ -70,7 +70,7 @@ class Trainer:
             return [*real, synthesised.mixes(stage.examples - share * len(real), stage.frames)]
 
         self.network.load_state_dict(start)
-        return self._fit(draw, stage.steps, 1e-3)
+        return self._fit(draw, stage.steps, 1.5e-3)
 
     def _fit(self, draw: Callable[[Network], list[Batch]], steps: int, rate: float) -> Weights:
         """Returns a running average of the weights."""

@@ -50,7 +50,7 @@ def drum(kit: np.ndarray, hits: np.ndarray, ratio: float) -> np.ndarray:
     return sound
 
 
-def synthesise(rng: Generator, notes: np.ndarray) -> Take:
+def synthesise(rng: Generator, notes: np.ndarray, pure: bool = False) -> Take:
     """From a bare sine to a bright, resonant or plucked tone; from a machine's steadiness to a whistler's."""
     freedom = rng.choice([0, rng.uniform(0, 0.4), rng.uniform(0.4, 1.1)])
     midi = play.pitch_curve(rng, notes, freedom, rng.choice([0, rng.uniform(0, 0.5), rng.uniform(0.3, 1.1)]))
@@ -61,7 +61,7 @@ def synthesise(rng: Generator, notes: np.ndarray) -> Take:
         for start, end, *_ in notes:
             where = span(start, end)
             level[where] *= np.exp(-np.linspace(0, min(decay * (end - start), 2.5), len(level[where])))
-    count = rng.choice([1, rng.integers(2, 9), 30], p=[0.25, 0.3, 0.45])
+    count = 1 if pure else rng.choice([1, rng.integers(2, 9), 30], p=[0.25, 0.3, 0.45])
     orders, hz = np.arange(1, count + 1), midi_to_hz(midi)
     spectrum = orders ** -rng.uniform(0.4, 2.2) * np.exp(rng.normal(0, rng.choice([0, 0.4, 0.9]), count))
     spectrum[1::2] *= rng.choice([1, 1, 1, 0.1])

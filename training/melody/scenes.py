@@ -12,7 +12,7 @@ from training.melody.performance import CONTROL_RATE, SAMPLES, STEPS, Take, gate
 from training.melody.scores import SECONDS, Song
 
 FRAMES = SAMPLES // HOP
-KINDS = {"song": 0.47, "band": 0.22, "ensemble": 0.11, "keyboard": 0.04, "alone": 0.11, "no lead": 0.05}
+KINDS = {"song": 0.46, "band": 0.21, "ensemble": 0.11, "keyboard": 0.04, "alone": 0.1, "sine": 0.03, "no lead": 0.05}
 
 # General MIDI programs, counted from 0.
 _BASSES = [*range(32, 40), 43, 58]
@@ -45,7 +45,7 @@ def synthesised(rng: Generator, bank: Bank) -> Scene:
     kind, song = rng.choice(list(KINDS), p=list(KINDS.values())), Song.random(rng)
     take, backing = _PERFORMERS[kind](rng, bank, song)
     lead, wet = take.sound, rng.uniform(-24, -4)
-    if kind != "alone" or rng.random() < 0.6:
+    if rng.random() < {"alone": 0.6, "sine": 0.2}.get(kind, 1):
         if rng.random() < 0.12:
             lead = studio.echo(rng, lead)
         if rng.random() < 0.1:
@@ -53,7 +53,7 @@ def synthesised(rng: Generator, bank: Bank) -> Scene:
         lead = studio.equalise(rng, lead, 2.5, rng.normal(0, 1))
         if rng.random() < 0.75:
             lead = studio.reverberate(rng, lead, wet)
-    if kind != "alone" and rng.random() < 0.8:
+    if kind not in ("alone", "sine") and rng.random() < 0.8:
         backing = studio.reverberate(rng, backing, wet + rng.uniform(-3, 6))
     if rng.random() < 0.4:
         backing = backing + studio.at_level(studio.noise(rng), rng.uniform(-50, -18))
@@ -179,6 +179,12 @@ def _alone(rng: Generator, bank: Bank, song: Song) -> tuple[Take, np.ndarray]:
     return take, mains * (rng.random() < 0.15) * 10 ** (rng.uniform(-45, -22) / 20)
 
 
+def _sine(rng: Generator, bank: Bank, song: Song) -> tuple[Take, np.ndarray]:
+    """Bare tones at the ends of the range. Without overtones, a low pitch shows only in the shape of one broad peak."""
+    centre = rng.uniform(35, 46) if rng.random() < 0.8 else rng.uniform(88, 96)
+    return players.synthesise(rng, _tune(rng, song, centre, 0.4, rng.uniform(0.4, 2)), pure=True), np.zeros(SAMPLES)
+
+
 def _no_lead(rng: Generator, bank: Bank, song: Song) -> tuple[Take, np.ndarray]:
     what = rng.random()
     if what < 0.3:
@@ -190,4 +196,4 @@ def _no_lead(rng: Generator, bank: Bank, song: Song) -> tuple[Take, np.ndarray]:
     return Take(np.zeros(SAMPLES), np.zeros(STEPS), np.zeros(0)), studio.at_level(backing)
 
 
-_PERFORMERS = dict(zip(KINDS, (_song, _band, _ensemble, _keyboard, _alone, _no_lead), strict=True))
+_PERFORMERS = dict(zip(KINDS, (_song, _band, _ensemble, _keyboard, _alone, _sine, _no_lead), strict=True))

@@ -13,17 +13,17 @@ from humlens.music.transcription.salience import WEIGHTS, beliefs
 from humlens.music.transcription.segmentation import notes_of
 from humlens.music.transcription.spectra import FRAME_SECONDS, HOP, PITCH_MIDI, REACH, band_power
 
-PASSAGE, CONTEXT = 1000, 80  # frames: 20 s at a time, heard with 1.6 s more on each side
+PASSAGE, CONTEXT = 600, 60  # frames: 12 s at a time, heard with 1.2 s more on each side
 
 
 def transcribe(blocks: Iterable[np.ndarray], *, salience: bool = False, weights: Path = WEIGHTS) -> Melody:
     overview = Overview(midi_to_hz(PITCH_MIDI), FRAME_SECONDS) if salience else None
     powers = map(band_power, overlapped(blocks, 100 * HOP, REACH, REACH - 1))
-    parts, own = [np.zeros((3, 0))], slice(CONTEXT, -CONTEXT)
+    parts, own = [np.zeros((3, 0), np.float32)], slice(CONTEXT, -CONTEXT)
     for power in overlapped(powers, PASSAGE, CONTEXT, CONTEXT):
         believed = beliefs(power, weights)
         line = follow(believed)
-        parts.append(np.stack([line.midi, line.presence, line.onset])[:, own])
+        parts.append(np.stack([line.midi, line.presence, line.onset], dtype=np.float32)[:, own])
         if overview:
             overview.add((believed.pitch * believed.voicing[:, None])[own])
     contour = Contour(*np.concatenate(parts, axis=1))
@@ -40,4 +40,4 @@ def _every_half_frame(contour: Contour) -> np.ndarray:
     surer = np.where(contour.presence[:-1] >= contour.presence[1:], before, after)
     midi[1:-1:2] = np.where(abs(after - before) < 1.5, (before + after) / 2, surer)
     presence[1:-1:2] = (contour.presence[:-1] + contour.presence[1:]) / 2
-    return np.where(presence > 0, midi_to_hz(midi), 0)
+    return np.where(presence > 0, midi_to_hz(midi.astype(float)), 0)

@@ -4,7 +4,7 @@ import numpy as np
 
 from humlens.music.notes import Salience
 
-MOST_FRAMES = 16_384
+MOST_FRAMES = 8192
 
 
 class Overview:

@@ -97,7 +97,7 @@ def plot_melody(melody: Melody, axes: Axes | None = None, title: str = "Melody")
 
 def piano_roll(melody: Melody, title: str = "Melody") -> Figure:
     """`plot_melody` on a figure whose width grows with the recording."""
-    figure = Figure((np.clip(melody.times[-1:].sum() / 3, 10, 60), 5), layout="constrained")
+    figure = Figure((np.clip(melody.times[-1:].sum() / 3, 10, 32), 5), layout="constrained")
     plot_melody(melody, figure.subplots(), title)
     return figure
 

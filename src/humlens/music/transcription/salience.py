@@ -42,4 +42,4 @@ def beliefs(power: np.ndarray, weights: Path = WEIGHTS) -> Beliefs:
 
 @cache
 def _network(weights: Path) -> Any:
-    return open_network(weights)
+    return open_network(weights, fixed_shapes=False)
