@@ -147,7 +147,7 @@ def block(model, picture):
 
 
 def lesson(model, picture, turn=0, examples=1):
-    """The published classifiers learn from an eighth of the patches: neighbours are nearly the same."""
+    """The published classifiers learn from every seventh patch: neighbours are nearly the same."""
     found = model.lesson(Surface(picture), turn, examples)
     return {"plain": found["plain"][::7]} if hasattr(model, "som") else found
 
