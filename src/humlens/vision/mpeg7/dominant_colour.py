@@ -11,6 +11,7 @@ ABSENT = 255
 
 _ALIKE = 255**0.5  # the distance in LUV within which two colours are one
 _SPLIT_BELOW, _STOP_BELOW = 0.02, 0.01  # relative gains of one iteration
+_BLOCK = 1024
 
 # The reference software's colour space: the curve and primaries of ITU-R BT.709, with the white of illuminant C.
 _XYZ = np.array([[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]])
@@ -134,24 +135,26 @@ def _step(
 
 @fast_kernel
 def _sums(points: np.ndarray, weights: np.ndarray, centres: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """Both loops run over all points for each centre, without a branch, so that they vectorise."""
-    least, nearest = np.empty(len(weights), np.float32), np.empty(len(weights), np.int32)
-    ls, us, vs, zero = points[0], points[1], points[2], np.float32(0)
-    for k in range(len(centres)):
-        a, b, c = centres[k, 0], centres[k, 1], centres[k, 2]
-        for i in range(len(weights)):
-            x, y, z = ls[i] - a, us[i] - b, vs[i] - c
-            square, before, owner = x * x + y * y + z * z, least[i], nearest[i]
-            nearer = (k == 0) | (square < before)
-            least[i], nearest[i] = square if nearer else before, np.int32(k) if nearer else owner
-    for k in range(len(centres)):
-        a, b, c = centres[k, 0], centres[k, 1], centres[k, 2]
-        share = dl = du = dv = ll = uu = vv = zero
-        for i in range(len(weights)):
-            x, y, z, weight = ls[i] - a, us[i] - b, vs[i] - c, weights[i]
-            weight = weight if nearest[i] == np.int32(k) else zero
-            share, dl, du, dv = share + weight, dl + weight * x, du + weight * y, dv + weight * z
-            ll, uu, vv = ll + weight * x * x, uu + weight * y * y, vv + weight * z * z
-        for column, value in enumerate((share, dl, du, dv, ll, uu, vv)):
-            sums[k, column] = value
+    """A block of points stays in the cache while loops without a branch, which vectorise, visit it for each centre."""
+    least, nearest, zero = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.int32), np.float32(0)
+    for start in range(0, len(weights), _BLOCK):
+        end = start + _BLOCK
+        ls, us, vs, ws = points[0, start:end], points[1, start:end], points[2, start:end], weights[start:end]
+        for k in range(len(centres)):
+            a, b, c = centres[k, 0], centres[k, 1], centres[k, 2]
+            for i in range(len(ws)):
+                x, y, z = ls[i] - a, us[i] - b, vs[i] - c
+                square, before, owner = x * x + y * y + z * z, least[i], nearest[i]
+                nearer = (k == 0) | (square < before)
+                least[i], nearest[i] = square if nearer else before, np.int32(k) if nearer else owner
+        for k in range(len(centres)):
+            a, b, c = centres[k, 0], centres[k, 1], centres[k, 2]
+            share = dl = du = dv = ll = uu = vv = zero
+            for i in range(len(ws)):
+                x, y, z, weight = ls[i] - a, us[i] - b, vs[i] - c, ws[i]
+                weight = weight if nearest[i] == np.int32(k) else zero
+                share, dl, du, dv = share + weight, dl + weight * x, du + weight * y, dv + weight * z
+                ll, uu, vv = ll + weight * x * x, uu + weight * y * y, vv + weight * z * z
+            for column, value in enumerate((share, dl, du, dv, ll, uu, vv)):
+                sums[k, column] += value
     return sums
