@@ -1,6 +1,7 @@
 import subprocess
 from pathlib import Path
 
+import numpy as np
 import owlready2
 import pytest
 from harness import program
@@ -9,6 +10,7 @@ from lxml import etree
 from humlens.ontology.syntax import parse, serialise
 from humlens.ontology.terms import HL, OWL, RDF, RDFS, TYPE, XSD, Graph
 from humlens.ontology.vocabulary import FOLDER, Vocabulary, files, shipped
+from humlens.vision.embedding import concepts
 
 
 def hermit(tmp_path, more=b""):
@@ -45,3 +47,11 @@ def test_the_taxonomy_has_hundreds_of_things_and_no_word_with_two_meanings():
     assert len(taxonomy.concepts) > 500
     assert all(taxonomy.named(word) == [concept] for concept in taxonomy.concepts for word in taxonomy.words(concept))
     assert HL.Person not in taxonomy.below(HL.Animal)
+
+
+def test_the_vectors_for_suggestions_are_of_the_taxonomy():
+    with np.load(concepts.FILE) as stored:
+        names = {HL[name] for name in stored["names"]}
+    known = Vocabulary().taxonomy.concepts
+    assert names <= known
+    assert len(known - names) < 20

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from humlens import limits
 from humlens.catalogue.database import Database
 from humlens.catalogue.history import Change
+from humlens.ontology.explaining import sentence
 from humlens.ontology.reasoner import Reasoner
-from humlens.ontology.terms import DOCUMENTS, HL, OWL, Triple, key_of, short
+from humlens.ontology.terms import DOCUMENTS, HL, OWL, Triple, key_of
 from humlens.ontology.vocabulary import Vocabulary, is_axiom
 
 _ONE = "author = ? AND coalesce(document, 0) = coalesce(?, 0) AND subject = ? AND predicate = ? AND object = ?"
@@ -30,9 +31,11 @@ def _apply(change: Change, action: str, sql: str, author: int, document: int | N
         return False
     if document is None:
         change.db.run("INSERT OR REPLACE INTO statement_stamps VALUES (?, random())", author)
-    change.record(
-        document, action, " ".join(short(term)[:200] for term in triple if term), {"triple": triple, "author": author}
+    names = (
+        "SELECT object FROM statements WHERE author = ? AND coalesce(document, 0) = 0 AND subject = ? AND predicate = ?"
     )
+    summary = sentence(triple, lambda term: change.db.column(names, change.author, term, HL.name))
+    change.record(document, action, summary, {"triple": triple, "author": author})
     return True
 
 

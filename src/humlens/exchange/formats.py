@@ -40,7 +40,7 @@ def read(data: bytes, vocabulary: Vocabulary) -> Parcel:
     start = data[:4096].removeprefix(b"\xef\xbb\xbf").lstrip()
     if re.match(rb"\{|\[\s*(\{|\]\s*$)", start):
         return rdf.read(syntax.parse(data, "jsonld"), vocabulary)
-    if not start.startswith(b"<") or _TURTLE_IRI.match(start):
+    if not start.startswith((b"<", b"\xff\xfe<", b"\xfe\xff\0<")) or _TURTLE_IRI.match(start):
         return rdf.read(syntax.parse(data, "turtle"), vocabulary)
     root = markup.parse(data)
     if standard := _XML.get(markup.local(root)):

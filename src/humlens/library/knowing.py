@@ -72,7 +72,7 @@ class Knowing(Tagging):
     def statements(self, about: str | None = None, *, inferred: bool = False) -> list[Statement]:
         """The user's statements, or those about one name or document. `inferred` adds what follows from them."""
         from humlens.catalogue import statements
-        from humlens.search.tagging import in_words
+        from humlens.ontology.explaining import proof_in_words
 
         with self.db.read():
             known, wording = self._knowledge(), self._wording()
@@ -106,7 +106,7 @@ class Knowing(Tagging):
                     and known.reasoner.facts[fact]
                     and _is_telling(fact, known)
                 ):
-                    facts[fact] = in_words(known.reasoner, fact)
+                    facts[fact] = proof_in_words(known.reasoner, fact)
         return [
             Statement(s, p, o, because)
             for fact, because in facts.items()

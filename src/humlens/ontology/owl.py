@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import combinations, pairwise
 
+from humlens.errors import UsageError
 from humlens.ontology.datatypes import fits, holds, is_data_range, range_in_words
 from humlens.ontology.reasoner import Rule, Test
 from humlens.ontology.terms import HL, MY, OWL, RDFS, SAME, SKOS, TYPE, Graph, Triple, is_literal, short, text_of
@@ -16,6 +17,7 @@ X, Y, Z = "?x", "?y", "?z"
 _SUB, _SUBP = RDFS.subClassOf, RDFS.subPropertyOf
 _DISTINCT: Test = (lambda a, b: a != b and not is_literal(a) and not is_literal(b), (Y, Z))
 _OTHER_VALUE: Test = (lambda a, b: is_literal(a) and is_literal(b) and holds(operator.ne, a, b), (Y, Z))
+_MOST_DIFFERENT = 500
 AT_MOST_ONE = "at most one"
 
 
@@ -85,7 +87,9 @@ def stated_by(graph: Graph) -> Iterator[Triple]:
 def _each_pair(graph: Graph, kind: str) -> Iterator[tuple[str, str]]:
     for node, items in graph.pairs(OWL.members, OWL.distinctMembers):
         if kind in graph.values(node, TYPE):
-            yield from combinations(graph.members(items), 2)
+            if len(members := graph.members(items)) > _MOST_DIFFERENT:
+                raise UsageError(f"An {short(kind)} may have at most {_MOST_DIFFERENT:,} members.")
+            yield from combinations(members, 2)
 
 
 def _name(graph: Graph, node: str) -> str:

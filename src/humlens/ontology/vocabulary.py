@@ -88,7 +88,7 @@ class Vocabulary:
     @cached_property
     def clashing(self) -> set[str]:
         """What the shipped constraints can refuse in a description."""
-        return {*self.taxonomy.concepts, *self.taxonomy.below(HL.Document), HL.depictedItem, HL.depictedEvent}
+        return {*self.taxonomy.concepts, *self.taxonomy.below(HL.Document), HL.depictedItem, HL.depictedEvent, HL.name}
 
     def inferring(self, stated: set[str]) -> list[Rule]:
         """The rules that can add a fact, if `stated` are the only terms of other standards that anyone states.

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from humlens.catalogue import annotations
-from humlens.search.fields import all_fields
 from humlens.search.fields.tagged import TAG_FIELDS, located
 from humlens.search.filters import condition, plan, text_match
 from humlens.search.query import Filter, Node, Not, Words, leaves
@@ -43,7 +42,7 @@ def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
         yield Reason(f"^({' '.join(terms)})", ["It does not meet what is excluded."])
     else:
         yield Reason(
-            f"{node.field}:{node.value}", _of_tags(scope, document, node) or [f"{all_fields()[node.field].help}."]
+            f"{node.field}:{node.value}", _of_tags(scope, document, node) or [f"Its {node.field} is as asked."]
         )
 
 

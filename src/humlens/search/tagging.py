@@ -10,8 +10,8 @@ from humlens.catalogue.statements import knowledge
 from humlens.catalogue.tags import tag_key
 from humlens.ontology import meaning
 from humlens.ontology.annotations import AGENTS, Annotation
-from humlens.ontology.reasoner import Reasoner
-from humlens.ontology.terms import HL, NAMED, SAME, TYPE, Triple, local_name, named, short, text_of
+from humlens.ontology.explaining import proof_in_words
+from humlens.ontology.terms import HL, NAMED, SAME, TYPE, Triple, local_name, named
 from humlens.search.scope import Scope, Sql
 
 _MANY = 5000
@@ -86,25 +86,10 @@ class Sought:
             return []
         with self._known.lock:
             if cause in self._individuals.values():
-                return [start, *in_words(self._known.reasoner, cause)]
+                return [start, *proof_in_words(self._known.reasoner, cause)]
         names = [*map(self._taxonomy.name, self._taxonomy.path(cause[2], self._concepts))]
         return [
             start,
             f"So it depicts: {names[0]}.",
             *(f"{a.capitalize()} is a kind of {b}." for a, b in pairwise(names)),
         ]
-
-
-def in_words(reasoner: Reasoner, fact: Triple) -> list[str]:
-    """A proof, a sentence for each step."""
-
-    def word(term: str) -> str:
-        names = [fact for fact in reasoner.match(term, HL.name, None) if named(text_of(fact[2])) == term]
-        return (
-            next((text_of(name) for _, _, name in names), short(term).removeprefix("hl:")) if term != TYPE else "is a"
-        )
-
-    return [
-        f"{' '.join(map(word, step))}, {f'since {rule.reason}' if rule else 'as stated'}."
-        for step, rule in reasoner.proof(fact)
-    ]

@@ -4,31 +4,34 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from humlens.catalogue import annotations
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right, permits
 from humlens.catalogue.statements import Knowledge, knowledge
 from humlens.errors import ContradictionError
 from humlens.ontology import meaning
+from humlens.ontology.annotations import KINDS, Annotation
+from humlens.ontology.explaining import in_words
 from humlens.ontology.owl import AT_MOST_ONE, is_contradiction
 from humlens.ontology.reasoner import Reasoner
-from humlens.ontology.terms import NAMED, SAME, Triple, key_of, local_name, short
+from humlens.ontology.terms import NAMED, SAME, Triple, key_of, local_name
 from humlens.search.graph.describing import Describer
 
 
 def typing_of(db: Database, user: User, known: Knowledge, terms: Iterable[str]) -> list[Triple]:
     """What the annotations of any document say the named individuals among some terms are."""
     names = {term for term in terms if term in NAMED}
+    naming = [("tag", "who"), *((name, kind.context) for name, kind in KINDS.items() if kind.individual)]
     rows = db.all(
-        "SELECT DISTINCT a.kind, t.path, a.context FROM json_each(?) j CROSS JOIN term_levels l ON l.level = j.value "
-        "CROSS JOIN terms t ON t.id = l.term CROSS JOIN annotations a ON a.term = t.id AND a.removed = 0 "
-        "CROSS JOIN documents d ON d.n = a.document WHERE (a.kind != 'tag' OR a.context = 'who') AND "
-        f"{permits(user, Right.METADATA)}",
+        f"WITH naming (kind, context) AS (VALUES {', '.join(map(repr, naming))}) "
+        "SELECT k.kind, t.path, k.context FROM json_each(?) j CROSS JOIN term_levels l ON l.level = j.value "
+        "CROSS JOIN terms t ON t.id = l.term CROSS JOIN naming k WHERE EXISTS (SELECT 1 FROM annotations a "
+        "CROSS JOIN documents d ON d.n = a.document WHERE a.term = t.id AND a.removed = 0 AND a.context = k.context "
+        f"AND a.kind = k.kind AND {permits(user, Right.METADATA)})",
         json.dumps([*map(local_name, names)]),
     )
-    said = (annotations.said_in(kind, path, context, "", "") for kind, path, context in rows)
-    return [t for one in said for t in meaning.depicted("<>", one, known.vocabulary.taxonomy) if t[0] in names]
+    taxonomy = known.vocabulary.taxonomy
+    return [t for row in rows for t in meaning.depicted("<>", Annotation(*row), taxonomy) if t[0] in names]
 
 
 @contextmanager
@@ -42,7 +45,7 @@ def consistently(
     """
     earlier = knowledge(db, user.id)
     before = _described(db, user, earlier, documents)
-    before += typing_of(db, user, earlier, {*names, *_terms(before), *_terms(earlier.facts)})
+    before += typing_of(db, user, earlier, {*names, *_terms(before), *_terms(f for f in earlier.facts if f[1] == SAME)})
     yield
     known = knowledge(db, user.id)
     after = _described(db, user, known, documents)
@@ -53,7 +56,7 @@ def consistently(
     typed = typing_of(db, user, known, _terms([*known.facts, *after, *others]))
     reasoner = known.reasoning([*after, *others, *typed])
     if broken := [fact for fact in reasoner.facts if _is_broken(reasoner, fact)]:
-        old = earlier.reasoning([*before, *others]).facts
+        old = earlier.reasoning([*before, *others, *set(typed).difference(after)]).facts
         _refuse(reasoner, (fact for fact in broken if fact not in old), {*earlier.facts, *before})
 
 
@@ -105,7 +108,7 @@ def _refuse(reasoner: Reasoner, broken: Iterable[Triple], old: set[Triple]) -> N
         *steps, (_, rule) = reasoner.proof(fact)
         assert rule
         stated = [step for step, why in steps if not why]
-        causes = "; ".join(" ".join(map(short, step))[:200] for step in stated[:8])
+        causes = "; ".join(in_words(reasoner, step) for step in stated[:8])
         raise ContradictionError(
             f"Refused, since {rule.reason[:300]}. These cannot all hold: {causes}.", [s for s in stated if s not in old]
         )

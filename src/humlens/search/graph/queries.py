@@ -37,7 +37,9 @@ def check(query: str) -> None:
             raise UsageError(
                 "A query cannot use SERVICE or FROM: it sees the library, and nothing is fetched."
             ) from None
-        raise UsageError(f"The query is not SPARQL: {str(error)[:400]}") from None
+        line = re.sub(r"error at (\d+).*", r"\1", str(error), flags=re.DOTALL)
+        hint = "a prefix is not declared" if "Prefix not found" in str(error) else str(error).partition(": ")[2][:120]
+        raise UsageError(f"The query is not SPARQL, at line {line[:200]}: {hint}") from None
 
 
 def mentioned(query: str) -> set[str] | None:
