@@ -4,7 +4,7 @@ Such a module must be light to import: its function imports what it needs.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,8 @@ class Analyser:
 
     `analyse` runs in a worker process. Raising `version` makes the next scan run it again on every document.
     `derive` runs in the transaction that stores the bytes, to keep rows of other tables in step with them; it
-    gets None when they are withdrawn.
+    gets None when they are withdrawn. `tailor` gives the function to use in place of `analyse` on one owner's
+    documents, by their id.
     """
 
     name: str
@@ -31,6 +32,10 @@ class Analyser:
     deep: bool = False
     needs_model: bool = False
     derive: Callable[[Database, int, bytes | None], None] | None = None
+    tailor: "Callable[[Database, int], Callable[[Subject], bytes | None]] | None" = None
+
+    def for_owner(self, db: Database, owner: int) -> "Analyser":
+        return replace(self, analyse=self.tailor(db, owner)) if self.tailor else self
 
     @property
     def applies(self) -> str:

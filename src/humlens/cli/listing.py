@@ -34,6 +34,10 @@ def _key(hit: "Hit") -> str:
     return "{key}, {camelot}".format_map(hit.details) if "key" in hit.details else ""
 
 
+def _region(hit: "Hit") -> str:
+    return "at {},{},{},{}".format(*hit.details["region"]) if "region" in hit.details else ""
+
+
 def print_hits(hits: Sequence["Hit"]) -> None:
     """Real matches first, and the least bad apart."""
     scored = any(hit.score != 1 for hit in hits)
@@ -46,7 +50,7 @@ def print_hits(hits: Sequence["Hit"]) -> None:
                 + " are only the least bad --"
             )
         for hit in group:
-            said = (_label(hit), _key(hit), _passages(hit), "" if hit.available else "off line")
+            said = (_label(hit), _key(hit), _passages(hit), _region(hit), "" if hit.available else "off line")
             remarks = [f"({text})" for text in said if text]
             say("  ".join([hit.id, *([f"{hit.score:.3f}"] if scored else []), hit.path, *remarks]))
     if not hits:

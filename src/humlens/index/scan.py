@@ -225,10 +225,11 @@ class Scan:
             "AND +l.source IN (SELECT value FROM json_each(?)) GROUP BY d.n ORDER BY l.modified DESC",
             self._source_ids,
         )
+        tailored = {s.id: [analyser.for_owner(self.db, s.owner) for analyser in analysers] for s in self.sources}
         pending = []
         for document, file_hash, duration, source, root, path, size, modified, *wanted in rows:
             whole, server = absolute(root, path), self._servers.get(source)
-            file, chosen = Path(os.fsdecode(path) if server else whole), tuple(compress(analysers, wanted))
+            file, chosen = Path(os.fsdecode(path) if server else whole), tuple(compress(tailored[source], wanted))
             job = Job(file, size, modified, chosen, duration=duration or 0, server=server)
             pending.append(_Pending(document, file_hash, whole, job))
         return pending

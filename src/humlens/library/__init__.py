@@ -12,6 +12,7 @@ from humlens.library.maintaining import Maintaining
 from humlens.library.melodies import Melodies
 from humlens.library.placing import Placing
 from humlens.library.reasoning import Reasoning
+from humlens.library.scenery import Scenery
 from humlens.library.searching import Searching
 from humlens.library.sharing import Sharing
 from humlens.library.showing import Showing
@@ -31,6 +32,7 @@ class Library(
     Melodies,
     Teaching,
     Placing,
+    Scenery,
     Searching,
     Sharing,
     Viewing,

@@ -1,7 +1,6 @@
 """Running a search. Filters alone stay in SQL, and load neither NumPy nor the model."""
 
-from humlens.analysers import Analyser, embedding
-from humlens.catalogue import features
+from humlens.analysers import Analyser, embedding, parts
 from humlens.catalogue.rights import Right, listed
 from humlens.errors import UsageError
 from humlens.search.examples import Example
@@ -20,7 +19,7 @@ def search(scope: Scope, request: Request) -> Hits:
         worded, filters = _split(scope, planned)
         space = _space(scope, request)
         needed = [*([space.analyser] if space else []), *([embedding.ANALYSER] if worded else [])]
-        unanalysed = max((_unanalysed(scope, analyser, filters) for analyser in needed), default=0)
+        unanalysed = max((scope.unanalysed(analyser, filters) for analyser in needed), default=0)
         if unanalysed:
             scope.notes.append(
                 f"{unanalysed:,} {'document is' if unanalysed == 1 else 'documents are'} not analysed for this "
@@ -68,23 +67,12 @@ def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits
     return Hits(hits_for(scope, numbers), len(numbers) if whole else scope.count(filters))
 
 
-def _unanalysed(scope: Scope, analyser: Analyser, filters: Sql) -> int:
-    lacking = f"{analyser.applies} AND {features.lacking(analyser.name, analyser.version)}"
-    anyones = (
-        f"SELECT count(*) FROM (SELECT 1 FROM documents d WHERE d.active AND d.lead IS NULL AND {lacking} LIMIT 1)"
-    )
-    if not scope.db.cached(anyones, lambda: scope.db.value(anyones), annotations=False):
-        return 0
-    return scope.count(joined("AND", (filters, Sql(lacking))), Right.CONTENT)
-
-
-def _embedded(scope: Scope) -> bool:
-    """Whether the model has seen any picture that the user may see."""
+def _embedded(scope: Scope, analyser: Analyser = embedding.ANALYSER) -> bool:
+    """Whether the model, or another analyser, has seen any picture that the user may see."""
     sql = (
         "SELECT EXISTS (SELECT 1 FROM features f CROSS JOIN documents d ON d.n = f.document "
         f"WHERE f.analyser = ? AND f.version = ? AND {listed(scope.user, Right.CONTENT)})"
     )
-    analyser = embedding.ANALYSER
     return bool(scope.db.cached(sql, lambda: scope.db.value(sql, analyser.name, analyser.version), annotations=False))
 
 
@@ -112,9 +100,11 @@ def _space(scope: Scope, request: Request) -> Space | None:
 
 
 def default_space(scope: Scope, example: Example | None) -> str:
-    """Melody for sound, and for pictures meaning, once it can judge the example and more."""
+    """Melody for sound. For pictures meaning, or region for a part of one, once it can judge the example and more."""
     if example and (example.hum or example.kind(scope) == "audio"):
         return "melody"
+    if example and example.region and is_ready() and _embedded(scope, parts.ANALYSER):
+        return "region"
     if _embedded(scope) and (not example or is_ready() or example.stored(scope, embedding.ANALYSER)):
         return "meaning"
     if example:

@@ -12,12 +12,13 @@ from humlens.catalogue.files import local_file
 from humlens.errors import MediaError, UnavailableError, UsageError
 from humlens.media.formats import format_of
 from humlens.media.icons import Icon
-from humlens.media.regions import Region
+from humlens.media.regions import Region, region_fractions
 from humlens.search.scope import Scope
 
 if TYPE_CHECKING:
     from PIL import Image
 
+    from humlens.media.pictures import Picture
     from humlens.media.subject import Subject
     from humlens.music.humming.queries import Hum
 
@@ -64,8 +65,26 @@ class Example:
 
     @contextmanager
     def subject(self, scope: Scope) -> "Iterator[Subject]":
-        """The example's media. What goes wrong in decoding it is told as the example's fault."""
-        from humlens.media.pictures import WORKING_PIXELS, Picture, cropped, from_bytes, reduced
+        """The example's media, cut down to its region."""
+        from humlens.media.pictures import WORKING_PIXELS, cropped, reduced
+
+        with self._opened(scope) as (subject, stand_in):
+            if self.region and not self.image:
+                whole = stand_in or subject.decode(_PIXELS_FOR_A_REGION)
+                subject.image = reduced(cropped(whole, self.region), WORKING_PIXELS)
+            yield subject
+
+    def whole(self, scope: Scope) -> "tuple[Image.Image, Region]":
+        """The whole picture at up to four megapixels, and the region in fractions of it."""
+        with self._opened(scope) as (subject, stand_in):
+            picture = stand_in or subject.decode(_PIXELS_FOR_A_REGION)
+        region = self.region or (0, 0, picture.width, picture.height)
+        return picture.image, region_fractions(region, picture.width, picture.height)
+
+    @contextmanager
+    def _opened(self, scope: Scope) -> "Iterator[tuple[Subject, Picture | None]]":
+        """The thumbnail stands in for a file that is away. What goes wrong in decoding is the example's fault."""
+        from humlens.media.pictures import Picture, from_bytes
         from humlens.media.subject import Subject
 
         path, picture = self.file, None
@@ -84,10 +103,7 @@ class Example:
         assert path
         try:
             with Subject(path, picture.image if picture else self.image) as subject:
-                if self.region and not self.image:
-                    whole = picture or subject.decode(_PIXELS_FOR_A_REGION)
-                    subject.image = reduced(cropped(whole, self.region), WORKING_PIXELS)
-                yield subject
+                yield subject, picture
         except MediaError as error:
             raise MediaError(f"The example {path.name} cannot be read: {error}.") from error
         except OSError as error:

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from humlens.analysers import Analyser
+from humlens.catalogue import features
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right, listed
@@ -56,3 +58,13 @@ class Scope:
         return self.db.cached(
             (sql, where.values), lambda: int(self.db.value(sql, *where.values)), annotations=where != EVERYTHING
         )
+
+    def unanalysed(self, analyser: Analyser, filters: Sql = EVERYTHING) -> int:
+        """How many documents an analyser has yet to see. Usually nobody has any, which is cheap to know."""
+        lacking = f"{analyser.applies} AND {features.lacking(analyser.name, analyser.version)}"
+        anyones = (
+            f"SELECT count(*) FROM (SELECT 1 FROM documents d WHERE d.active AND d.lead IS NULL AND {lacking} LIMIT 1)"
+        )
+        if not self.db.cached(anyones, lambda: self.db.value(anyones), annotations=False):
+            return 0
+        return self.count(joined("AND", (filters, Sql(lacking))), Right.CONTENT)

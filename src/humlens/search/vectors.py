@@ -49,6 +49,24 @@ def best(scores: np.ndarray, count: int) -> np.ndarray:
     return np.asarray(chosen[np.argsort(-scores[chosen], kind="stable")[:count]])
 
 
+def code_dots(rows: np.ndarray, query: np.ndarray) -> np.ndarray:
+    """The dot product of each int8 row with a float vector, which is quantised for it."""
+    query_codes, query_scale = quantised(query[None])
+    dots = np.empty((len(rows), 1), np.float32)
+
+    def fill(part: slice) -> None:
+        simsimd.cdist(rows[part], query_codes, "dot", out=dots[part])
+
+    # Memory feeds two cores faster than one, but threads pay only for many rows.
+    step = max(_ROWS_FOR_A_THREAD, -(-len(rows) // usable_cores()))
+    first, *rest = [slice(start, start + step) for start in range(0, len(rows), step)]
+    others = [_THREADS.submit(fill, part) for part in rest]
+    fill(first)
+    for other in others:
+        other.result()
+    return np.asarray(dots[:, 0] * query_scale)
+
+
 class Vectors:
     """The embeddings of a library. Methods take the numbers of documents that are `held`."""
 
@@ -69,20 +87,7 @@ class Vectors:
         codes, scales = self._table.arrays
         few = 4 * len(numbers) < self._table.size
         rows = codes[numbers] if few else codes[: self._table.size]
-        query_codes, query_scale = quantised(query[None])
-        dots = np.empty((len(rows), 1), np.float32)
-
-        def fill(part: slice) -> None:
-            simsimd.cdist(rows[part], query_codes, "dot", out=dots[part])
-
-        # Memory feeds two cores faster than one, but threads pay only for many rows.
-        step = max(_ROWS_FOR_A_THREAD, -(-len(rows) // usable_cores()))
-        first, *rest = [slice(start, start + step) for start in range(0, len(rows), step)]
-        others = [_THREADS.submit(fill, part) for part in rest]
-        fill(first)
-        for other in others:
-            other.result()
-        scaled = dots[:, 0] * (scales[numbers] if few else scales[: len(rows)]) * query_scale
+        scaled = code_dots(rows, query) * (scales[numbers] if few else scales[: len(rows)])
         return np.asarray(scaled if few else scaled.take(numbers))
 
     def dots(self, numbers: np.ndarray, query: np.ndarray) -> np.ndarray:

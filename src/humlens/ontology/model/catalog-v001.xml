@@ -13,6 +13,8 @@
     <uri name="urn:humlens:ontology:mapping-mpeg7" uri="mapping-mpeg7.ttl"/>
     <uri name="urn:humlens:ontology:mapping-xmp" uri="mapping-xmp.ttl"/>
     <uri name="urn:humlens:ontology:media" uri="media.ttl"/>
+    <uri name="urn:humlens:ontology:scene-rules" uri="scene-rules.ttl"/>
+    <uri name="urn:humlens:ontology:scenes" uri="scenes.ttl"/>
     <uri name="urn:humlens:ontology:security" uri="security.ttl"/>
     <uri name="urn:humlens:ontology:system" uri="system.ttl"/>
     <uri name="urn:humlens:ontology:taxonomy" uri="taxonomy.ttl"/>

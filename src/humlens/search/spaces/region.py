@@ -1,0 +1,68 @@
+"""Pictures that hold, anywhere, the material or thing in a part of the example."""
+
+import numpy as np
+from PIL import Image
+
+from humlens.analysers.parts import ANALYSER
+from humlens.catalogue import documents
+from humlens.errors import UnavailableError, UsageError
+from humlens.media.pictures import WORKING_PIXELS, reduced
+from humlens.media.regions import Region, region_fractions, region_pixels
+from humlens.search.examples import Example
+from humlens.search.scope import Scope
+from humlens.search.spaces import Ranking, Space
+from humlens.search.table import table
+from humlens.search.vectors import code_dots
+from humlens.vision.embedding.files import is_ready
+from humlens.vision.scenes.parts import CODES, LENGTH, PARTS, matching_box, region_vector
+from humlens.vision.scenes.patches import patch_features
+
+_SURE_COSINE = 0.6
+_LEAST_SHARE = 0.15  # of the width or height that the model is shown; around a smaller region the view closes in
+
+
+def _convert(rows: np.ndarray) -> tuple[np.ndarray, ...]:
+    return (rows[:, CODES].view(np.int8),)
+
+
+def _query(scope: Scope, example: Example) -> np.ndarray:
+    """The region is seen amid its surroundings, as the stored parts were."""
+    if example.kind(scope) not in ANALYSER.kinds:
+        raise UsageError("Only a picture has regions.")
+    if not is_ready():
+        raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by texture.")
+    image, region = example.whole(scope)
+    image, region = _closer(image, region)
+    return region_vector(patch_features(np.asarray(reduced(image, WORKING_PIXELS))), region)
+
+
+def _closer(image: Image.Image, region: Region) -> tuple[Image.Image, Region]:
+    corner, extent, size = np.array(region[:2]), np.array(region[2:]), np.array(image.size)
+    view = np.clip(np.ceil(extent.max() / _LEAST_SHARE * size), np.minimum(32, size), size)
+    start = np.clip(np.rint((corner + extent / 2) * size - view / 2), 0, size - view)
+    left, top, right, bottom = np.concatenate([start, start + view])
+    (x, y), (width, height) = (corner * size - start) / view, extent * size / view
+    return image.crop((left, top, right, bottom)), (x, y, width, height)
+
+
+def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
+    query, held = _query(scope, example), table(scope.db, ANALYSER, _convert)
+    numbers = held.held(candidates)
+    if not len(numbers):
+        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+    dots = code_dots(held.arrays[0][: held.size].reshape(-1, LENGTH), query).reshape(-1, PARTS)
+    scores = np.maximum.reduce([*dots.T])[numbers] / 127
+    scores[numbers == example.document] = 1
+
+    def details(document: int) -> dict[str, object]:
+        box = matching_box(held.stored(scope.db, np.array([document]))[0], query)
+        metadata = documents.metadata_of(scope.db, document)
+        if document == example.document and example.region:
+            box = region_fractions(example.region, metadata.width, metadata.height)
+        pixels = region_pixels(box, metadata.width or 0, metadata.height or 0)
+        return {"region": pixels, "region_fractions": [round(part, 4) for part in box]}
+
+    return Ranking(numbers, scores, scores >= _SURE_COSINE, details)
+
+
+SPACE = Space(ANALYSER, rank)

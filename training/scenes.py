@@ -1,0 +1,151 @@
+"""Fit the shipped scene model, and score both methods on scene groups that were left out.
+
+python training/scenes.py MSRC COREL CACHE [--write]
+
+MSRC holds images/, labels/ and classes.txt. COREL has a folder for each class; its photos have no masks, and teach
+what is not outdoor scenery. Features are kept in the folder CACHE.
+"""
+
+import sys
+from functools import reduce
+from operator import add
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from skimage import data as samples
+
+from humlens.media.pictures import as_rgb, read_picture
+from humlens.vision.scenes import published
+from humlens.vision.scenes.labelling import from_patches
+from humlens.vision.scenes.models import SHIPPED, SceneModel
+from humlens.vision.scenes.parts import LENGTH
+from humlens.vision.scenes.patches import SIDE, patch_features, views
+from humlens.vision.scenes.rules import Rules, parse_rules, rules_text
+from humlens.vision.scenes.scene import interpret
+from humlens.vision.scenes.training import UNLABELLED, Lessons, class_shares
+
+CLASSES = ("sky", "water", "grass", "tree", "building", "road", "mountain", "animal", "person", "vehicle", "other")
+FIVE = 5
+GROUPED = {
+    "animal": "cow horse sheep bird cat dog",
+    "person": "face body",
+    "vehicle": "aeroplane car bicycle boat",
+    "other": "flower sign book chair",
+}
+COREL = "food dinosaurs mountains buses flowers africa beach horses monuments elephants"
+INDOOR = "astronaut coffee chelsea retina page text coins clock hubble_deep_field immunohistochemistry logo colorwheel"
+FOLDS = 5
+
+
+def cached(file: Path, compute):
+    if not file.exists():
+        np.save(file, compute())
+    return np.load(file)
+
+
+def features(pictures, count: int) -> np.ndarray:
+    return np.array([[patch_features(v.of(p)) for v in views(*p.shape[:2])[:count]] for p in pictures], np.float16)
+
+
+class Data:
+    def __init__(self, msrc: Path, corel: Path, cache: Path) -> None:
+        self.paths = sorted((msrc / "images").glob("*.jpg"))
+        self.pictures = [read_picture(path) for path in self.paths]
+        names = {member: group for group, members in GROUPED.items() for member in members.split()}
+        listed = [line.split()[1] for line in (msrc / "classes.txt").read_text().splitlines()]
+        lookup = np.array([UNLABELLED if n == "void" else CLASSES.index(names.get(n, n)) for n in listed], np.uint8)
+        self.masks = [lookup[np.asarray(Image.open(msrc / "labels" / f"{path.stem}.png"))] for path in self.paths]
+        groups = [int(path.name.split("_")[0]) for path in self.paths]
+        self.folds = np.unique(groups, return_inverse=True)[1] % FOLDS
+        cache.mkdir(exist_ok=True)
+        self.seen = cached(cache / "msrc.npy", lambda: features(self.pictures, 4))
+        self.corel_paths = [path for name in COREL.split() for path in sorted((corel / name).glob("*.jpg"))[::5]]
+        self.corel = cached(cache / "corel.npy", lambda: features(map(read_picture, self.corel_paths), 1))
+        indoor = (getattr(samples, name)() for name in INDOOR.split())
+        self.indoor = cached(
+            cache / "indoor.npy", lambda: features((as_rgb(p[..., :3] if p.ndim > 2 else p) for p in indoor), 4)
+        )
+        self.textures = [
+            cached(cache / f"{path.stem}.npy", lambda picture=picture: published.texture_vectors(picture))
+            for path, picture in zip(self.paths, self.pictures, strict=True)
+        ]
+
+    def lessons(self, fold: int) -> Lessons:
+        lessons = Lessons(len(CLASSES))
+        for i in np.flatnonzero(self.folds == fold):
+            mask = self.masks[i]
+            shares = [class_shares(view.of(mask), (SIDE, SIDE), len(CLASSES)) for view in views(*mask.shape)]
+            lessons.add_patches(self.seen[i], np.vstack(shares))
+            lessons.add_textures(self.textures[i], np.where(mask < FIVE, mask, UNLABELLED))
+        return lessons
+
+    def of_corel(self, *names: str) -> np.ndarray:
+        return self.corel[[path.parent.name in names for path in self.corel_paths]]
+
+    def fit(self, lessons: Lessons) -> SceneModel:
+        """Things indoors are all `other`. In mountain photos, what is not sky, water or green is labelled rock."""
+        extra = Lessons(len(CLASSES))
+        for seen in (self.of_corel("food", "dinosaurs"), self.indoor):
+            extra.add_patches(seen, np.tile(np.eye(len(CLASSES))[-1], (seen.size // seen.shape[-1], 1)))
+        seen = self.of_corel("mountains").astype(np.float32)
+        guessed = SceneModel(CLASSES, lessons.regression()).probabilities(seen).reshape(-1, len(CLASSES))
+        rock = guessed[:, :4].sum(1) < 0.5
+        sure = guessed[:, :4].max(1) > 0.8
+        extra.add_patches(seen, np.eye(len(CLASSES))[np.where(rock, 6, guessed.argmax(1))] * (rock | sure)[:, None])
+        return SceneModel(CLASSES, (lessons + extra).regression())
+
+
+def projection(data: Data) -> dict[str, np.ndarray]:
+    """Principal components of the standardised patches of Corel, half whitened. No label and no MSRC photo is used."""
+    seen = np.vstack([data.corel[:, 0], data.indoor[:, 0]]).astype(np.float32)
+    places = seen.mean(0)
+    scale = 1 / (seen.std((0, 1, 2)) + 1e-3)
+    rows = ((seen - places) * scale).reshape(-1, len(scale))
+    variances, axes = np.linalg.eigh(rows.T @ rows / len(rows))
+    kept = slice(len(CLASSES) - LENGTH, None)
+    matrix = (scale[:, None] * axes[:, kept] / variances[kept] ** 0.25).astype(np.float16)
+    return {"projection": matrix, "places": (places @ matrix.astype(np.float32)).astype(np.float16)}
+
+
+def right(found: np.ndarray, truth: np.ndarray, *, only_five: bool = False) -> np.ndarray:
+    """Right and scored pixels. Anything else than the five is right when it gets none of their names."""
+    scored = truth < FIVE if only_five else truth != UNLABELLED
+    return np.array([(np.minimum(found, FIVE) == np.minimum(truth, FIVE))[scored].sum(), scored.sum()])
+
+
+def validate(data: Data, by_fold: list[Lessons]) -> None:
+    totals: dict[str, np.ndarray] = {}
+    stages = {"before the rules": Rules(merge=True), "after the rules": parse_rules(rules_text())}
+    for fold in range(FOLDS):
+        others = reduce(add, by_fold[:fold] + by_fold[fold + 1 :])
+        model, maps = data.fit(others), SceneModel(CLASSES, others.maps())
+        for i in np.flatnonzero(data.folds == fold):
+            picture, truth, vectors = data.pictures[i], data.masks[i], data.textures[i]
+            regions, votes = published.segments(vectors), published.votes(vectors, maps)
+            for stage, rules in stages.items():
+                found = from_patches(picture, data.seen[i].astype(np.float32), model, rules).numbers
+                grid = interpret(regions, votes, CLASSES, rules, truth.shape, "published").numbers
+                coarse = np.asarray(Image.fromarray(grid).resize(truth.shape[::-1], Image.Resampling.NEAREST))
+                for name, score in {
+                    f"default, {stage}": right(found, truth),
+                    f"default, five classes only, {stage}": right(found, truth, only_five=True),
+                    f"published, five classes only, {stage}": right(coarse, truth, only_five=True),
+                }.items():
+                    totals[name] = totals.get(name, 0) + score
+    for name, (good, scored) in sorted(totals.items()):
+        print(f"{name}: {good / scored:.1%}")
+
+
+def main(msrc: str, corel: str, cache: str, *options: str) -> None:
+    data = Data(Path(msrc), Path(corel), Path(cache))
+    by_fold = [data.lessons(fold) for fold in range(FOLDS)]
+    if "--write" in options:
+        every = reduce(add, by_fold)
+        SceneModel(CLASSES, data.fit(every).arrays | every.maps() | projection(data)).save(SHIPPED, overwrite=True)
+    else:
+        validate(data, by_fold)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
