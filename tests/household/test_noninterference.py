@@ -272,6 +272,7 @@ class Household(RuleBasedStateMachine):
             view["feedback"] = [vars(hit) for hit in bob.find(yes=pictures[:1], no=pictures[1:2])]
             view["concept"] = self.get("/api/search", q="concept:mine")
             bob.delete_concept("mine")
+        view |= {name: self.get("/api/export", format=name) for name in ("jsonld", "mpeg7", "dig35")}
         status, rows, *_ = self.get("/sparql", query=GRAPH)
         assert status == 200
         view["sparql"] = sorted(map(json.dumps, json.loads(rows)["results"]["bindings"]))

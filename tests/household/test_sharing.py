@@ -180,6 +180,7 @@ def test_a_shared_document_does_not_name_a_private_one(people, photos):
     assert all(told())
     ann.unshare(private, to="bob")
     assert not any(told())
+    assert not any(private in bob.export(format=name).text for name in ("turtle", "jsonld", "mpeg7", "dig35"))
 
 
 def test_ids_do_not_count_what_others_do(people, photos):
