@@ -57,7 +57,7 @@ def test_the_lead_is_followed_over_a_backing_and_silent_in_its_rests():
     assert not found.hz[(found.times > 2.1) & (found.times < 3.4)].any()
 
 
-@pytest.mark.parametrize("hz", [220, 523, 1200, 2000])
+@pytest.mark.parametrize("hz", [65, 98, 220, 523, 1200, 2000])
 @pytest.mark.parametrize("pure", [True, False])
 def test_the_range(hz, pure):
     found = melody(tone(hz, 1.5, RATE) if pure else voice([hz_to_midi(hz)], 1.5), RATE)
@@ -92,6 +92,15 @@ def test_a_brief_doubt_makes_no_octave_jump_but_a_real_leap_is_taken():
     for leap in (slice(10, 13), slice(25, 40)):
         pitch[leap, low], pitch[leap, high] = 0.2, 0.8
     assert follow(Beliefs(pitch, np.ones(40), np.zeros(40))).midi.round().tolist() == [60] * 25 + [72] * 15
+
+
+def test_a_doubtful_steady_pitch_is_dropped_only_amid_a_wavering_lead():
+    voicing = np.repeat([0.95, 0.7], 60)
+    for depth, sounds in ((0.5, False), (0, True)):
+        midi = np.append(60 + depth * np.sin(0.7 * np.arange(60)), np.full(60, 67))
+        pitch = np.exp(-8 * (PITCH_MIDI - midi[:, None]) ** 2)
+        presence = follow(Beliefs(pitch / pitch.sum(axis=1, keepdims=True), voicing, np.zeros(120))).presence
+        assert (presence[:60] > 0).all() and ((presence[70:] > 0) == sounds).all()
 
 
 @both_methods

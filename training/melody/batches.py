@@ -82,18 +82,15 @@ def _analysis(device: torch.device) -> list[tuple[Tensor, Tensor]]:
     ]
 
 
-def levels(sound: Tensor, varied: bool = False) -> Tensor:
-    """`spectra.compress(spectra.band_power(...))` for a batch, if `varied` through a random equaliser."""
+def levels(sound: Tensor) -> Tensor:
+    """`spectra.compress(spectra.band_power(...))` for a batch, through a random equaliser."""
     frames, powers = sound.unfold(1, 2 * REACH, HOP), []
     for (width, size), (window, weights) in zip(spectra.WINDOWS, _analysis(sound.device), strict=True):
         spectrum = torch.fft.rfft(frames[..., REACH - width // 2 : REACH + width // 2] * window, size)
         powers.append(spectrum.abs().square() @ weights)
-    power = torch.stack(powers, 2)
-    if varied:
-        power = power * 10 ** (_equaliser(sound) / 10)[:, None, None]
+    power = torch.stack(powers, 2) * 10 ** (_equaliser(sound) / 10)[:, None, None]
     reference = power[:, :, 0].sum(2).mean(1, keepdim=True).clamp(min=spectra.QUIETEST)
-    if varied:
-        reference = reference * 10 ** (_uniform(-6, 6, sound) / 10)
+    reference = reference * 10 ** (_uniform(-6, 6, sound) / 10)
     return torch.log1p(power / (spectra.FLOOR * reference[..., None, None])) * spectra.SCALE
 
 

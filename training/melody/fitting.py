@@ -50,29 +50,24 @@ class Trainer:
     def __init__(self, device: torch.device) -> None:
         self.device = device
         self.network = Network().to(device, memory_format=torch.channels_last)
-        self.forward = torch.compile(self.network, dynamic=False) if device.type == "cuda" else self.network
         self.pitches = torch.tensor(PITCH_MIDI, dtype=torch.float32, device=device)
 
     def pretrain(self, synthesised: Pool, stage: Stage) -> Weights:
-        return self._fit(lambda average: [synthesised.mixes(stage.examples, stage.frames)], stage.steps, 4e-3)
+        return self._fit(lambda: [synthesised.mixes(stage.examples, stage.frames)], stage.steps, 4e-3)
 
-    def adapt(
-        self, start: Weights, synthesised: Pool, sets: Sequence[Pool], unlabelled: Pool | None, stage: Stage
-    ) -> Weights:
-        """Each labelled set fills an eighth of every batch, and so do the unlabelled recordings."""
+    def adapt(self, start: Weights, synthesised: Pool, sets: Sequence[Pool], stage: Stage) -> Weights:
+        """Each set of real recordings fills an eighth of every batch."""
         share = stage.examples // 8
 
-        def draw(average: Network) -> list[Batch]:
+        def draw() -> list[Batch]:
             real = [pool.leads(share, stage.frames) for pool in sets]
-            if unlabelled:
-                real.append(self._labelled_by(average, unlabelled.leads(share, stage.frames)))
             real = [accompanied(batch, synthesised.backings(share, stage.frames)) for batch in real]
             return [*real, synthesised.mixes(stage.examples - share * len(real), stage.frames)]
 
         self.network.load_state_dict(start)
         return self._fit(draw, stage.steps, 1.5e-3)
 
-    def _fit(self, draw: Callable[[Network], list[Batch]], steps: int, rate: float) -> Weights:
+    def _fit(self, draw: Callable[[], list[Batch]], steps: int, rate: float) -> Weights:
         """Returns a running average of the weights."""
         average = copy.deepcopy(self.network).eval()
         kept, current = ([x for x in n.state_dict().values() if x.is_floating_point()] for n in (average, self.network))
@@ -83,7 +78,7 @@ class Trainer:
         ]
         recent = torch.zeros(3, device=self.device)
         for step in range(steps):
-            parts = [vars(batch).values() for batch in draw(average)]
+            parts = [vars(batch).values() for batch in draw()]
             losses = self.losses(Batch(*map(torch.cat, zip(*parts, strict=True))))
             self.network.zero_grad()
             losses.sum().backward()
@@ -99,25 +94,14 @@ class Trainer:
         return {name: value.cpu() for name, value in average.state_dict().items()}
 
     def losses(self, batch: Batch) -> Tensor:
-        pitch, voicing, onset = self._run(self.forward, levels(batch.sound, varied=True))
+        heard = levels(batch.sound).bfloat16()
+        with torch.autocast(self.device.type, torch.bfloat16):
+            pitch, voicing, onset = self.network(heard)
         target = (-0.5 * ((self.pitches - batch.midi[..., None]) / _LABEL_SEMITONES) ** 2).softmax(2)
         crossed = functional.binary_cross_entropy_with_logits
         terms = (
             (-(target * pitch.log_softmax(2)).sum(2), batch.midi > 0),
-            (1.5 * crossed(voicing, (batch.midi > 0).float(), reduction="none"), batch.midi >= 0),
+            (1.5 * crossed(voicing, (batch.midi > 0).float(), reduction="none"), torch.ones_like(voicing)),
             (3 * crossed(onset, batch.onset.clamp(min=0), reduction="none"), batch.onset >= 0),
         )
         return torch.stack([(loss * known).sum() / known.sum().clamp(min=1) for loss, known in terms])
-
-    @torch.no_grad()
-    def _labelled_by(self, teacher: Network, batch: Batch) -> Batch:
-        """Where the teacher is sure of the clean sound, its answer is the truth for the distorted one."""
-        pitch, voicing, _ = self._run(teacher, levels(batch.sound))
-        near = pitch.softmax(2) * ((self.pitches - self.pitches[pitch.argmax(2), None]).abs() < 0.7)
-        midi = (near * self.pitches).sum(2) / near.sum(2)
-        sure = (voicing.sigmoid() > 0.65) & (near.sum(2) > 0.55)
-        return Batch(batch.sound, torch.where(sure, midi, -(voicing.sigmoid() > 0.25).float()), batch.onset)
-
-    def _run(self, network: Callable, heard: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        with torch.autocast(self.device.type, torch.bfloat16):
-            return network(heard.bfloat16())

@@ -26,7 +26,7 @@ _LEADS = [*_CHAMBER, *_CHAMBER, *_STRUCK, *range(8, 31), *range(53, 88), 104, 10
 class Scene:
     """Two stems, and for each 20 ms frame the lead's MIDI pitch (0 in silence) and how surely a note starts.
 
-    A negative pitch or onset is unknown. Any `portable` scene's lead may be heard over another one's backing.
+    A negative onset is unknown. Any `portable` scene's lead may be heard over another one's backing.
     """
 
     lead: np.ndarray

@@ -9,6 +9,7 @@ from humlens.music.transcription.salience import Beliefs
 from humlens.music.transcription.spectra import BINS_PER_SEMITONE, PITCH_MIDI
 
 _SEMITONE_COST, _LEAP_COST = 0.6, 4.0  # in nats
+_WAVERING = 0.03  # semitones a frame: a lead whose pitch typically moves more than this is a voice, or plays like one
 _AROUND = np.arange(-2, 3)  # the bins over which a belief in one pitch is spread
 
 
@@ -29,7 +30,23 @@ def follow(beliefs: Beliefs) -> Contour:
     sureness = near.sum(axis=1)
     midi = PITCH_MIDI[0] + (near * bins).sum(axis=1) / sureness / BINS_PER_SEMITONE
     # Sounding is right if the lead sounds at this pitch, and silence is right if the lead is silent.
-    return Contour(midi, beliefs.voicing * sureness - (1 - beliefs.voicing), beliefs.onset)
+    sounding, silent = beliefs.voicing * sureness, 1 - beliefs.voicing
+    sounding *= _in_character(midi, sounding - silent > 0.5)
+    return Contour(midi, (sounding - silent) / (sounding + silent), beliefs.onset)
+
+
+def _in_character(midi: np.ndarray, sure: np.ndarray) -> np.ndarray:
+    """A factor on the odds of sounding. Amid a wavering lead, a much steadier pitch is likely the accompaniment."""
+    motion = running_median(abs(np.gradient(midi)), 13) + 0.01
+    typical = np.median(motion[sure]) if sure.any() else 0
+    if typical < _WAVERING + 0.01:
+        return np.ones(len(midi))
+    return np.asarray(np.clip(motion / (0.6 * typical), 0.14, 1) ** 2)
+
+
+def running_median(values: np.ndarray, width: int) -> np.ndarray:
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(values, width // 2, "edge"), width)
+    return np.sort(windows)[:, width // 2].astype(float)
 
 
 @kernel

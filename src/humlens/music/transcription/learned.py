@@ -11,7 +11,7 @@ from humlens.music.transcription.contour import Contour, follow
 from humlens.music.transcription.overview import Overview
 from humlens.music.transcription.salience import WEIGHTS, beliefs
 from humlens.music.transcription.segmentation import notes_of
-from humlens.music.transcription.spectra import FRAME_SECONDS, HOP, PITCH_MIDI, REACH, band_power
+from humlens.music.transcription.spectra import FRAME_SECONDS, HOP, PITCH_MIDI, REACH, band_power, centre_low_sines
 
 PASSAGE, CONTEXT = 600, 60  # frames: 12 s at a time, heard with 1.2 s more on each side
 
@@ -23,7 +23,8 @@ def transcribe(blocks: Iterable[np.ndarray], *, salience: bool = False, weights:
     for power in overlapped(powers, PASSAGE, CONTEXT, CONTEXT):
         believed = beliefs(power, weights)
         line = follow(believed)
-        parts.append(np.stack([line.midi, line.presence, line.onset], dtype=np.float32)[:, own])
+        midi = centre_low_sines(line.midi, power)
+        parts.append(np.stack([midi, line.presence, line.onset], dtype=np.float32)[:, own])
         if overview:
             overview.add((believed.pitch * believed.voicing[:, None])[own])
     contour = Contour(*np.concatenate(parts, axis=1))

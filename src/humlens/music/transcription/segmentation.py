@@ -6,7 +6,7 @@ import numpy as np
 
 from humlens.jit import kernel
 from humlens.music.notes import Note, midi_to_hz
-from humlens.music.transcription.contour import Contour
+from humlens.music.transcription.contour import Contour, running_median
 from humlens.music.transcription.spectra import FRAME_SECONDS
 
 _SHORTEST = 3  # frames
@@ -36,8 +36,7 @@ def _seconds(frame: int) -> float:
 
 def _steadied(midi: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A running median, which flattens vibrato and keeps steps, and each frame's weight, which is low in a glide."""
-    padded = np.pad(midi, _VIBRATO // 2, "edge")
-    median = np.sort(np.lib.stride_tricks.sliding_window_view(padded, _VIBRATO))[:, _VIBRATO // 2].astype(float)
+    median = running_median(midi, _VIBRATO)
     return median, _PITCH_WEIGHT / (1 + (np.gradient(median) / _GLIDING) ** 2)
 
 

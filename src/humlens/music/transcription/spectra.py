@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from humlens.music.notes import midi_to_hz
+from humlens.music.notes import hz_to_midi, midi_to_hz
 
 RATE = 16_000
 HOP = 320
@@ -17,6 +17,8 @@ PITCH_MIDI = np.arange(34 * BINS_PER_SEMITONE, 98 * BINS_PER_SEMITONE) / BINS_PE
 FLOOR = 3e-7  # power this far under a frame's mean total is as good as none
 QUIETEST = 1e-9  # sound with a lower mean total is not amplified further
 SCALE = 1 / 6
+_LOW_MIDI = 52  # below this a peak is several semitones wide
+_PEAK_HZ = 25  # how far a peak reaches on each side
 
 
 @cache
@@ -44,3 +46,14 @@ def compress(power: np.ndarray) -> np.ndarray:
     """Logarithmic levels, from 0 to about 2.5, that do not depend on how loud the passage is."""
     reference = max(float(power[:, 0].sum(axis=1).mean()), QUIETEST)
     return np.asarray(np.log(1 + power * np.float32(1 / (FLOOR * reference))) * np.float32(SCALE))
+
+
+def centre_low_sines(midi: np.ndarray, power: np.ndarray) -> np.ndarray:
+    """Each frame's pitch, moved to the centre of its peak where it is low and has no overtones to be measured by."""
+    low, hz = np.flatnonzero(midi < _LOW_MIDI), midi_to_hz(BAND_MIDI)
+    energy = power[low, 0] * np.minimum(np.gradient(hz) * WINDOWS[0][1] / RATE, 1)  # low bands share a transform's bin
+    peak = energy * (abs(hz - midi_to_hz(midi[low, None])) < _PEAK_HZ)
+    bare = peak.sum(axis=1) > 0.9 * energy.sum(axis=1)
+    centred = midi.copy()
+    centred[low[bare]] = hz_to_midi(peak[bare] @ hz / peak[bare].sum(axis=1))
+    return centred
