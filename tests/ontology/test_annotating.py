@@ -264,3 +264,10 @@ def test_the_routes(library, photos):
         assert client.post("/api/import", content=exported).json()["added"] == 2
         assert len(client.post("/api/xmp", json={"dry_run": True}).json()["written"]) == 2
         assert client.get("/api/taxonomy").json()[0]["name"] == "tangible thing"
+
+
+def test_a_large_change_is_checked_too(library, photos):
+    names = [f"Guest {i}" for i in range(200)]
+    library.annotate(photos[0], "thing", "Dog/Rex")
+    with pytest.raises(ContradictionError, match="Rex"):
+        library.annotate(photos, "person", *names, "Rex")

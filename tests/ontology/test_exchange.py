@@ -106,7 +106,7 @@ def test_other_peoples_words_keep_their_author(annotated, second, files):
     text = annotated.export("name:a.jpg").text
     assert "rights of other users" in str(take(second, text).left_out)
     assert [one["credit"] for one in second.annotations(files[0]) if one["kind"] == "rating"] == ["bob"]
-    assert (second.show(files[0])["rating"], take(annotated, text).added, 'Rex" ;' in text) == (None, 0, False)
+    assert (second.show(files[0])["rating"], take(annotated, text).added, "Larks" in text) == (None, 0, False)
 
 
 @pytest.mark.parametrize(
@@ -183,3 +183,8 @@ def test_a_bad_import_changes_nothing_and_names_the_line(library, photos, text):
     with pytest.raises(HumlensError, match="line 3:"):
         take(library, text)
     assert (library.history(), library.statements()) == ([], [])
+
+
+def test_an_empty_file_is_no_success(library):
+    with pytest.raises(HumlensError, match="empty"):
+        take(library, "\n")

@@ -38,10 +38,12 @@ def write(
 def read(data: bytes, vocabulary: Vocabulary) -> Parcel:
     """Turtle, JSON-LD, RDF/XML, MPEG-7 or DIG35, as the first characters say."""
     start = data[:4096].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not data.strip():
+        raise UsageError("it is empty, as after an export that failed.")
     if re.match(rb"\{|\[\s*(\{|\]\s*$)", start):
-        return rdf.read(syntax.parse(data, "jsonld"), vocabulary)
+        return rdf.read(data, "jsonld", vocabulary)
     if not start.startswith((b"<", b"\xff\xfe<", b"\xfe\xff\0<")) or _TURTLE_IRI.match(start):
-        return rdf.read(syntax.parse(data, "turtle"), vocabulary)
+        return rdf.read(data, "turtle", vocabulary)
     root = markup.parse(data)
     if standard := _XML.get(markup.local(root)):
         parcel: Parcel = standard.read(root)
@@ -49,4 +51,4 @@ def read(data: bytes, vocabulary: Vocabulary) -> Parcel:
     if markup.local(root) != "RDF":
         raise UsageError(f"line {root.sourceline}: <{markup.local(root)}> begins neither MPEG-7, DIG35 nor RDF/XML.")
     # The RDF parser gets the tree without its declarations, whose entities it would expand without a limit.
-    return rdf.read(syntax.parse(b"\n" * (root.sourceline - 1) + etree.tostring(root), "rdfxml"), vocabulary)
+    return rdf.read(b"\n" * (root.sourceline - 1) + etree.tostring(root), "rdfxml", vocabulary)

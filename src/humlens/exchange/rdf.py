@@ -18,7 +18,7 @@ from humlens.ontology.annotations import AGENTS, KINDS, Annotation
 from humlens.ontology.features import ALGORITHMS
 from humlens.ontology.reasoner import Reasoner
 from humlens.ontology.rules import parse_rule
-from humlens.ontology.syntax import IMPORTED, stable_blanks
+from humlens.ontology.syntax import IMPORTED, parse, stable_blanks
 from humlens.ontology.terms import (
     DOCUMENTS,
     HL,
@@ -43,6 +43,7 @@ _CHUNK = 500
 _SEARCHES = Namespace("urn:humlens:search:")
 _DIRECT = {kind.property: name for name, kind in KINDS.items() if kind.property}
 _INDIVIDUALS = {**{kind: name for name, kind in AGENTS.items()}, HL.Event: "event"}
+_FEATURE = re.compile(r"<urn:humlens:document:\w+/feature/")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
 
@@ -52,7 +53,7 @@ def write(db: Database, user: User, numbers: list[int], *, everything: bool) -> 
     for start in range(0, len(numbers), _CHUNK):
         described = Describer(db, user, vocabulary, numbers[start : start + _CHUNK], withdrawn=True).describe()
         for triples in described.values():
-            mentioned |= {subject for subject, _, _ in triples if subject in NAMED}
+            mentioned |= {value for _, _, value in triples if value in NAMED} | {s for s, _, _ in triples if s in NAMED}
             yield from triples
     for saved in collections_of(db, user) if everything else ():
         if saved.query is not None:
@@ -77,7 +78,8 @@ def _is_derived(node: str) -> bool:
     )
 
 
-def read(parsed: dict[Triple, int], known: Vocabulary) -> Parcel:
+def read(data: bytes, format: str, known: Vocabulary) -> Parcel:
+    parsed = parse(data, format, skip=_FEATURE.match)
     blanks = stable_blanks(parsed)
     lines = {(blanks.get(s, s), p, blanks.get(o, o)): line for (s, p, o), line in parsed.items()}
     built_in = set(shipped())
@@ -201,7 +203,7 @@ class _Reading:
         graph = self._graph
         for predicate, kind in _DIRECT.items():
             for value in graph.values(node, predicate):
-                if kind == "thumbnail" or is_literal(value):
+                if kind == "thumbnail" or (is_literal(value) and text_of(value).strip()):
                     yield Entry(
                         Annotation(kind, text_of(value).removeprefix(text_of(DOCUMENTS[""]))),
                         self._line(node, predicate, value),

@@ -4,7 +4,7 @@ import hashlib
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import IO, Any
 
@@ -48,13 +48,19 @@ def _term(term: Any) -> str:
     return str(term)
 
 
-def parse(data: bytes, format: str = "turtle") -> dict[Triple, int]:
-    """Each triple with its line. Turtle may use the usual prefixes without declaring them."""
+def parse(
+    data: bytes, format: str = "turtle", *, skip: Callable[[str], object] = lambda subject: False
+) -> dict[Triple, int]:
+    """Each triple with its line. Turtle may use the usual prefixes without declaring them.
+
+    Subjects to `skip` take no memory.
+    """
     lines = _Lines((_DECLARED.encode() if format == "turtle" else b"") + data.removeprefix(b"\xef\xbb\xbf"))
     triples: dict[Triple, int] = {}
     try:
         for quad in ox.parse(lines, FORMATS[format], base_iri=IMPORTED):
-            triples.setdefault((_term(quad.subject), str(quad.predicate), _term(quad.object)), lines.line)
+            if not skip(subject := _term(quad.subject)):
+                triples.setdefault((subject, str(quad.predicate), _term(quad.object)), lines.line)
     except (SyntaxError, ValueError) as error:
         reason = re.sub(r"^Parser error .*?: ", "", getattr(error, "msg", str(error)))
         if "remote" in reason.lower() or "LoadDocument" in reason:

@@ -17,6 +17,8 @@ from humlens.ontology.reasoner import Reasoner
 from humlens.ontology.terms import NAMED, SAME, Triple, key_of, local_name
 from humlens.search.graph.describing import Describer
 
+_FEW = 2000  # beyond this, a new reasoner is quicker than taking the triples out of the kept one again
+
 
 def typing_of(db: Database, user: User, known: Knowledge, terms: Iterable[str]) -> list[Triple]:
     """What the annotations of any document say the named individuals among some terms are."""
@@ -49,7 +51,7 @@ def consistently(
     yield
     known = knowledge(db, user.id)
     after = _described(db, user, known, documents)
-    if known is earlier:
+    if known is earlier and len(after) < _FEW:
         _try_out(known, before, after)
         return
     others = _described(db, user, known, _reached(db, user, earlier, known) - set(documents))
