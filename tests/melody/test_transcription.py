@@ -110,10 +110,11 @@ def test_silence_has_no_melody(method, length):
     assert not found.notes and not found.hz.any() and found.tuning == 440
 
 
+@both_methods
 @pytest.mark.parametrize("colour", [0, 0.5, 1])
-def test_noise_has_no_melody(colour):
+def test_noise_has_no_melody(method, colour):
     spectrum = np.fft.rfft(np.random.default_rng(0).normal(size=5 * RATE))
-    assert not melody(np.fft.irfft(spectrum / np.arange(100, len(spectrum) + 100) ** colour), RATE).notes
+    assert not melody(np.fft.irfft(spectrum / np.arange(100, len(spectrum) + 100) ** colour), RATE, method=method).notes
 
 
 def test_a_tenth_of_a_second():

@@ -9,6 +9,7 @@ LOWEST_HZ, HIGHEST_HZ = 60, 1300
 _BONUS = 0.2  # γ
 _DEGREES = (2, 5)  # η
 _TOLERANCE_CENTS = 50
+_CLEAR_EVIDENCE, _CLEAR_FRAMES = 0.25, 6  # noise keeps up about 0.12, and music over 0.45
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,3 +45,9 @@ def adjust_for_subharmonics(pitches: Pitches) -> Pitches:
     degree = np.clip(np.round(ratio), *_DEGREES)
     near = 1200 * abs(np.log2(ratio / degree)) < _TOLERANCE_CENTS
     return Pitches(pitches.hz, pitches.evidence * np.where(near, 1 + _BONUS / degree, 1).prod(axis=2))
+
+
+def is_pitched(pitches: Pitches) -> bool:
+    """Whether any pitch is clear for a moment. The method's own thresholds are all relative, and would pass noise."""
+    clear = pitches.evidence.max(axis=1) >= _CLEAR_EVIDENCE
+    return bool(np.convolve(clear, np.ones(_CLEAR_FRAMES)).max() == _CLEAR_FRAMES)

@@ -14,7 +14,7 @@ from humlens.music.signals import Sound, blocks_of, overlapped
 from humlens.music.transcription.agents import Trajectory, peak_map, salience_degrees, trace
 from humlens.music.transcription.filters import filter_tones
 from humlens.music.transcription.overview import Overview
-from humlens.music.transcription.peaks import LOWEST_HZ, Pitches, adjust_for_subharmonics, salient_peaks
+from humlens.music.transcription.peaks import LOWEST_HZ, Pitches, adjust_for_subharmonics, is_pitched, salient_peaks
 from humlens.music.transcription.spectra import RATE
 from humlens.music.transcription.tone_models import F0_CENTS, f0_weights
 from humlens.music.transcription.tones import create_tones, pitch_glides, segments
@@ -45,14 +45,14 @@ def summaries(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
 
 def transcribe(blocks: Iterable[np.ndarray], *, salience: bool = False) -> Melody:
     overview = Overview(cents_to_hz(F0_CENTS), FRAME_SECONDS) if salience else None
-    frames = 0
+    frames, pitched = 0, False
 
     def peak_maps() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        nonlocal frames
+        nonlocal frames, pitched
         for summary in overlapped(summaries(blocks), 200):
             pitches = adjust_for_subharmonics(salient_peaks(summary, RATE))
             weights = f0_weights(pitches)
-            frames += len(summary)
+            frames, pitched = frames + len(summary), pitched or is_pitched(pitches)
             if overview:
                 overview.add(weights)
             yield peak_map(weights, pitches.power), pitches.power
@@ -60,7 +60,7 @@ def transcribe(blocks: Iterable[np.ndarray], *, salience: bool = False) -> Melod
     trajectories = trace(peak_maps())
     *_, tones = filter_tones(create_tones(trajectories), trajectories).values()
     hz, notes = np.zeros(frames), []
-    for tone in tones:
+    for tone in tones if pitched else ():
         first, end = int(tone.frames[0]), int(tone.frames[-1]) + 1
         hz[first:end] = cents_to_hz(np.interp(np.arange(first, end), tone.frames, tone.cents))
         notes.append(Note(first * HOP / RATE, end * HOP / RATE, cents_to_hz(float(np.median(tone.cents)))))

@@ -17,6 +17,7 @@ PITCH_MIDI = np.arange(34 * BINS_PER_SEMITONE, 98 * BINS_PER_SEMITONE) / BINS_PE
 FLOOR = 3e-7  # power this far under a frame's mean total is as good as none
 QUIETEST = 1e-9  # sound with a lower mean total is not amplified further
 SCALE = 1 / 6
+_LOUDEST = 2.0**31  # a damaged sample beyond this would overflow its frame's power
 _LOW_MIDI = 52  # below this a peak is several semitones wide
 _PEAK_HZ = 25  # how far a peak reaches on each side
 
@@ -34,7 +35,7 @@ def band_power(samples: np.ndarray) -> np.ndarray:
     """(frames, 2, bands), with frame t centred on sample `REACH + t × HOP`."""
     from scipy import fft
 
-    frames = np.lib.stride_tricks.sliding_window_view(samples, 2 * REACH)[::HOP]
+    frames = np.lib.stride_tricks.sliding_window_view(samples.clip(-_LOUDEST, _LOUDEST), 2 * REACH)[::HOP]
     power = np.empty((len(frames), len(WINDOWS), len(BAND_MIDI)), np.float32)
     for number, (width, size) in enumerate(WINDOWS):
         windowed = frames[:, REACH - width // 2 : REACH + width // 2] * np.hanning(width).astype(np.float32)
