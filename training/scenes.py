@@ -16,6 +16,8 @@ from PIL import Image
 from skimage import data as samples
 
 from humlens.media.pictures import as_rgb, read_picture
+from humlens.search.words import PROMPT
+from humlens.vision import embed, embed_text
 from humlens.vision.scenes import published
 from humlens.vision.scenes.labelling import from_patches
 from humlens.vision.scenes.models import SHIPPED, SceneModel
@@ -35,6 +37,18 @@ GROUPED = {
 }
 COREL = "food dinosaurs mountains buses flowers africa beach horses monuments elephants"
 INDOOR = "astronaut coffee chelsea retina page text coins clock hubble_deep_field immunohistochemistry logo colorwheel"
+OUTDOORS = (
+    "a landscape, a field of grass, a lawn, trees, a forest, a garden, a park, the sky, clouds, a sunset, the sea, "
+    "a lake, a river, a beach, mountains, a building, a house, a street, a city, a harbour, a farm animal in a field, "
+    "a bird on water, a bird in the sky, a wild animal, people outdoors, an aeroplane, a car on a road, a boat, "
+    "a bench outside, a road sign, a dog on grass"
+)
+ELSEWHERE = (
+    "a room, a living room, a kitchen, a bedroom, an office, a workshop indoors, a shop inside, a restaurant inside, "
+    "people indoors, a studio portrait, a pet indoors, a plate of food, food on a table, an object on a table, "
+    "a product on a plain background, a document, a screenshot, a diagram, a logo, a piece of fabric, a medical image"
+)
+CAPTION_SCALE = 112.0  # the model's own, from cosines to log odds
 FOLDS = 5
 
 
@@ -60,6 +74,11 @@ class Data:
         self.folds = np.unique(groups, return_inverse=True)[1] % FOLDS
         cache.mkdir(exist_ok=True)
         self.seen = cached(cache / "msrc.npy", lambda: features(self.pictures, 4))
+        self.vectors = cached(cache / "vectors.npy", lambda: embed(self.pictures))
+        self.captions = {
+            name: CAPTION_SCALE * embed_text(map(PROMPT.format, things.split(", ")))
+            for name, things in (("outdoors", OUTDOORS), ("elsewhere", ELSEWHERE))
+        } | {"scenery": np.arange(CLASSES.index("animal"))}
         self.corel_paths = [path for name in COREL.split() for path in sorted((corel / name).glob("*.jpg"))[::5]]
         self.corel = cached(cache / "corel.npy", lambda: features(map(read_picture, self.corel_paths), 1))
         indoor = (getattr(samples, name)() for name in INDOOR.split())
@@ -93,7 +112,7 @@ class Data:
         rock = guessed[:, :4].sum(1) < 0.5
         sure = guessed[:, :4].max(1) > 0.8
         extra.add_patches(seen, np.eye(len(CLASSES))[np.where(rock, 6, guessed.argmax(1))] * (rock | sure)[:, None])
-        return SceneModel(CLASSES, (lessons + extra).regression())
+        return SceneModel(CLASSES, (lessons + extra).regression() | self.captions)
 
 
 def projection(data: Data) -> dict[str, np.ndarray]:
@@ -124,7 +143,7 @@ def validate(data: Data, by_fold: list[Lessons]) -> None:
             picture, truth, vectors = data.pictures[i], data.masks[i], data.textures[i]
             regions, votes = published.segments(vectors), published.votes(vectors, maps)
             for stage, rules in stages.items():
-                found = from_patches(picture, data.seen[i].astype(np.float32), model, rules).numbers
+                found = from_patches(picture, data.seen[i].astype(np.float32), data.vectors[i], model, rules).numbers
                 grid = interpret(regions, votes, CLASSES, rules, truth.shape, "published").numbers
                 coarse = np.asarray(Image.fromarray(grid).resize(truth.shape[::-1], Image.Resampling.NEAREST))
                 for name, score in {

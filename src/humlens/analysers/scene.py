@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 _PROPERTIES = {name: HL[f"{name}Of" if name in ("left", "right") else name] for name in RELATIONS}
 # A speck that the model doubts is left out of filters.
-_SURE_AREA = 0.035
-_SURE_CONFIDENCE = 0.6
+_SURE_AREA = 0.06
+_SURE_CONFIDENCE = 0.85
 
 
 def patches(subject: "Subject") -> "np.ndarray":
@@ -41,7 +41,7 @@ def patches(subject: "Subject") -> "np.ndarray":
 def analyse(subject: "Subject", model: bytes | None = None, rules: str | None = None) -> bytes:
     from humlens.vision.scenes.labelling import at_patches
 
-    scene = at_patches(patches(subject), subject.picture.shape[:2], model, rules)
+    scene = at_patches(patches(subject), sight(subject).vector, subject.picture.shape[:2], model, rules)
     stored = {
         "regions": [[region.label, region.share, region.confidence] for region in scene.regions],
         "relations": scene.relations,

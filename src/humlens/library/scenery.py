@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from humlens.vision.scenes import Scene, SceneModel
 
 File = str | os.PathLike[str]
-_MOST_EXAMPLES = 300
+_MOST_EXAMPLES = 100  # of each tag, the latest
+_COUNTEREXAMPLES = 24
 
 
 class Scenery(Base):
@@ -57,11 +58,21 @@ class Scenery(Base):
         """A model of the regions that carry these tags. It leaves all else to the shipped classes."""
         from humlens.vision.scenes import train_scenes
         from humlens.vision.scenes.models import OTHER
+        from humlens.vision.scenes.training import boxes_as_masks
 
         if not tags:
             raise UsageError("Name the tags whose regions are to be learnt.")
         boxes = self._tagged_boxes(tags)
-        return replace(train_scenes(self._masked(boxes, len(tags)), [*tags, OTHER]), extends=True)
+        sample = self.db.column(
+            f"SELECT d.n FROM documents d WHERE d.kind = 'photo' AND {listed(self.user, Right.CONTENT)} "
+            f"ORDER BY d.file_hash LIMIT {_COUNTEREXAMPLES}"
+        )
+        tagged = [(self._working_picture(number), boxes.get(number, [])) for number in dict.fromkeys([*boxes, *sample])]
+        return replace(train_scenes(boxes_as_masks(tagged, len(tags)), [*tags, OTHER]), extends=True)
+
+    def _working_picture(self, number: int) -> "np.ndarray":
+        with Example(number).subject(self._scope()) as subject:
+            return subject.picture
 
     def _tagged_boxes(self, tags: Sequence[str]) -> dict[int, list[tuple[int, Region]]]:
         boxes: defaultdict[int, list[tuple[int, Region]]] = defaultdict(list)
@@ -79,14 +90,6 @@ class Scenery(Base):
             for number, box in found:
                 boxes[number].append((label, box))
         return boxes
-
-    def _masked(
-        self, boxes: dict[int, list[tuple[int, Region]]], other: int
-    ) -> "Iterator[tuple[np.ndarray, np.ndarray]]":
-        from humlens.vision.scenes.training import boxes_as_mask
-
-        for number, tagged in boxes.items():
-            yield boxes_as_mask(Example(number).whole(self._scope())[0], tagged, other)
 
     def use_scenes(
         self, model: "SceneModel | File | EllipsisType | None" = ..., rules: File | EllipsisType | None = ...

@@ -11,6 +11,7 @@ from PIL import Image
 from humlens.errors import UnavailableError, UsageError
 from humlens.media.pictures import as_rgb, reduced
 from humlens.vision.embedding.files import prepare
+from humlens.vision.embedding.towers import see
 
 from . import published
 from .edges import enlarge, follow_edges
@@ -49,17 +50,20 @@ def label_scene(
         scene = interpret(regions, votes, model.classes, rules, picture.shape[:2], method)
         size = picture.shape[1], picture.shape[0]
         return scene.with_pixels(np.asarray(Image.fromarray(scene.numbers).resize(size, Image.Resampling.NEAREST)))
-    seen = [patch_features(view.of(working)) for view in views(*working.shape[:2])]
-    return from_patches(picture, seen, model, rules)
+    sight = see(working)
+    seen = [patch_features(working, sight), *(patch_features(v.of(working)) for v in views(*working.shape[:2])[1:])]
+    return from_patches(picture, seen, sight.vector, model, rules)
 
 
-def from_patches(picture: np.ndarray, seen: Sequence[np.ndarray], model: SceneModel, rules: Rules) -> Scene:
-    """The default method, given the features of the picture's `views`."""
+def from_patches(
+    picture: np.ndarray, seen: Sequence[np.ndarray], vector: np.ndarray, model: SceneModel, rules: Rules
+) -> Scene:
+    """The default method, given the features of the picture's `views` and its embedding."""
     small = np.asarray(reduced(Image.fromarray(picture), _EDGE_PIXELS))
     probabilities = np.zeros((*small.shape[:2], len(model.names)), np.float32)
     for view, features in zip(views(*small.shape[:2]), seen, strict=False):
         part = view.of(probabilities)
-        for label, plane in enumerate(np.moveaxis(model.probabilities(features).astype(np.float32), 2, 0)):
+        for label, plane in enumerate(np.moveaxis(model.probabilities(features, vector).astype(np.float32), 2, 0)):
             part[..., label] += Image.fromarray(plane).resize(part.shape[1::-1], Image.Resampling.BILINEAR)
     probabilities /= probabilities.sum(2, keepdims=True)
     labels = follow_edges(small, probabilities)
@@ -67,10 +71,12 @@ def from_patches(picture: np.ndarray, seen: Sequence[np.ndarray], model: SceneMo
     return scene.with_pixels(enlarge(scene.numbers, small, picture))
 
 
-def at_patches(features: np.ndarray, shape: Sequence[int], model: bytes | None, rules: str | None) -> Scene:
+def at_patches(
+    features: np.ndarray, vector: np.ndarray, shape: Sequence[int], model: bytes | None, rules: str | None
+) -> Scene:
     """The scene on the 14x14 patches alone, as the library stores it. `model` and `rules` are files' contents."""
     classes, knowledge = _chosen(model, rules)
-    probabilities = classes.probabilities(features)
+    probabilities = classes.probabilities(features, vector)
     return interpret(components(probabilities.argmax(2)), probabilities, classes.names, knowledge, shape, "default")
 
 

@@ -38,18 +38,31 @@ class SceneModel:
         """The labels that the default method can give, in the order of `probabilities`."""
         return tuple(dict.fromkeys(self.classes + shipped().classes)) if self.extends else self.classes
 
-    def probabilities(self, features: np.ndarray) -> np.ndarray:
-        """For `patch_features`, each patch's probability of each of `names`."""
+    def probabilities(self, features: np.ndarray, vector: np.ndarray | None = None) -> np.ndarray:
+        """For `patch_features`, each patch's probability of each of `names`. `vector` is the picture's embedding."""
         scores = features @ self.arrays["weights"] + self.arrays["bias"]
         own = np.exp(scores - scores.max(-1, keepdims=True))
         own /= own.sum(-1, keepdims=True)
+        if vector is not None and "outdoors" in self.arrays:
+            self._keep_scenery_outdoors(own, vector)
         if not self.extends:
             return np.asarray(own)
         other, every = self.classes.index(OTHER), np.zeros((*own.shape[:-1], len(self.names)), np.float32)
         every[..., : len(self.classes)] = own
         every[..., other] = 0
-        every[..., [*map(self.names.index, shipped().classes)]] += own[..., [other]] * shipped().probabilities(features)
+        every[..., [*map(self.names.index, shipped().classes)]] += own[..., [other]] * shipped().probabilities(
+            features, vector
+        )
         return every
+
+    def _keep_scenery_outdoors(self, probabilities: np.ndarray, vector: np.ndarray) -> None:
+        """Patches know only the few photos that they were trained on, but the whole picture's vector knows rooms,
+        pages and faces. As far as it is nearer to captions of those than of the outdoors, scenery becomes `other`."""
+        outdoors, elsewhere = (np.logaddexp.reduce(self.arrays[name] @ vector) for name in ("outdoors", "elsewhere"))
+        scenery = self.arrays["scenery"]
+        moved = probabilities[..., scenery] / (1 + np.exp(outdoors - elsewhere))
+        probabilities[..., scenery] -= moved
+        probabilities[..., self.classes.index(OTHER)] += moved.sum(-1)
 
     def som(self) -> "HierarchicalSOM":
         """The published classifier. Its classes are positions in `classes`, and it takes vectors times `scale`."""

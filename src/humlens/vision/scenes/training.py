@@ -1,6 +1,6 @@
 """Learning classes from labelled pixels, for both methods at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -21,10 +21,12 @@ UNLABELLED = 255
 MOST_CLASSES = 200
 
 _RIDGE = 0.005  # beside features of unit variance
+_PRIOR_PATCHES = 200  # few examples get a stronger ridge
+_RARITY = 0.3  # regression slights rare classes, so this much of their log prior is given back
 _SHARPNESS = 8.0  # turns the regression's values, which lie around 0 to 1, into log odds
 _VECTORS_FROM_A_PICTURE = 120
 _VECTORS_OF_A_CLASS = 3000
-_UNLIKE = 0.35
+_ALIKE = 0.5
 _COLOUR_GAIN = 5.0  # three colour values would drown among 64 of texture
 
 
@@ -69,9 +71,9 @@ class Lessons:
         total = self.squares[-1, -1]
         mean, targets = self.squares[-1, :-1] / total, self.products[-1] / total
         covariance = self.squares[:-1, :-1] / total - np.outer(mean, mean)
-        penalty = _RIDGE * np.diag(np.maximum(np.diag(covariance), 1e-4))
+        penalty = (_RIDGE + _PRIOR_PATCHES / total) * np.diag(np.maximum(np.diag(covariance), 1e-4))
         weights = np.linalg.solve(covariance + penalty, self.products[:-1] / total - np.outer(mean, targets))
-        bias = targets - mean @ weights
+        bias = targets - mean @ weights - _RARITY / _SHARPNESS * np.log(targets + 0.01)
         return {"weights": (_SHARPNESS * weights).astype(np.float32), "bias": (_SHARPNESS * bias).astype(np.float32)}
 
     def maps(self) -> dict[str, np.ndarray]:
@@ -118,17 +120,27 @@ def train_scenes(
     return SceneModel(tuple(classes), lessons.maps() | (lessons.regression() if method == "default" else {}))
 
 
-def boxes_as_mask(image: Image.Image, boxes: Sequence[tuple[int, Region]], other: int) -> tuple[np.ndarray, np.ndarray]:
-    """An example from labelled boxes, in fractions. What looks unlike all of them is `other`.
+def boxes_as_masks(
+    tagged: Sequence[tuple[np.ndarray, Sequence[tuple[int, Region]]]], other: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Examples from pictures with labelled boxes, in fractions. Pictures without any show what `other` is.
 
-    People tag one piece of a wall and not the rest, so what looks like a box but lies outside it stays unlabelled.
+    A box also holds background, and people tag one piece of a wall and not the rest. So only what looks like the
+    middle of its box is labelled, and only what looks unlike every box is `other`.
     """
-    picture = np.asarray(reduced(image, published.PIXELS))
-    features, (height, width) = patch_features(picture), picture.shape[:2]
-    likeness = np.max([appearance(features) @ region_vector(features, box) for _, box in boxes], axis=0)
-    coarse = np.where(likeness < max(_UNLIKE, np.quantile(likeness, 0.1)), other, UNLABELLED).astype(np.uint8)
-    mask = np.array(Image.fromarray(coarse).resize((width, height), Image.Resampling.NEAREST))
-    for label, box in sorted(boxes, key=lambda labelled: -labelled[1][2] * labelled[1][3]):
-        left, top, across, down = region_pixels(box, width, height)
-        mask[top : top + max(down, 1), left : left + max(across, 1)] = label
-    return picture, mask
+    seen = [patch_features(picture) for picture, _ in tagged]
+    middles = [
+        [region_vector(features, (x + w / 4, y + h / 4, w / 2, h / 2)) for _, (x, y, w, h) in boxes]
+        for features, (_, boxes) in zip(seen, tagged, strict=True)
+    ]
+    every = np.array([middle for own in middles for middle in own])
+    for (picture, boxes), features, own in zip(tagged, seen, middles, strict=True):
+        (height, width), patches = picture.shape[:2], appearance(features)
+        cells = np.ix_(np.arange(height) * SIDE // height, np.arange(width) * SIDE // width)
+        likeness = (patches @ every.T).max(2)
+        mask = np.where(likeness <= max(_ALIKE, likeness.min()), other, UNLABELLED).astype(np.uint8)[cells]
+        for (label, box), middle in zip(boxes, own, strict=True):
+            left, top, across, down = region_pixels(box, width, height)
+            window = slice(top, top + max(down, 1)), slice(left, left + max(across, 1))
+            mask[window][(patches @ middle > _ALIKE)[cells][window]] = label
+        yield picture, mask
