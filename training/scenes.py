@@ -13,21 +13,26 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from scipy.ndimage import minimum_filter
 from skimage import data as samples
 
+from humlens.analysers.scene import is_sure
 from humlens.media.pictures import as_rgb, read_picture
 from humlens.search.words import PROMPT
 from humlens.vision import embed, embed_text
 from humlens.vision.scenes import published
-from humlens.vision.scenes.labelling import from_patches
-from humlens.vision.scenes.models import SHIPPED, SceneModel
-from humlens.vision.scenes.parts import LENGTH
+from humlens.vision.scenes.labelling import at_patches, from_patches
+from humlens.vision.scenes.models import OTHER, SHIPPED, SceneModel
+from humlens.vision.scenes.parts import CODES, LENGTH, appearance, encode_parts, region_vector
 from humlens.vision.scenes.patches import SIDE, patch_features, views
 from humlens.vision.scenes.rules import Rules, parse_rules, rules_text
 from humlens.vision.scenes.scene import interpret
 from humlens.vision.scenes.training import UNLABELLED, Lessons, class_shares
 
-CLASSES = ("sky", "water", "grass", "tree", "building", "road", "mountain", "animal", "person", "vehicle", "other")
+CLASSES = (
+    *["sky", "water", "grass", "tree", "building", "road", "mountain", "sand", "animal", "person", "vehicle"],
+    OTHER,
+)
 FIVE = 5
 GROUPED = {
     "animal": "cow horse sheep bird cat dog",
@@ -81,6 +86,8 @@ class Data:
         } | {"scenery": np.arange(CLASSES.index("animal"))}
         self.corel_paths = [path for name in COREL.split() for path in sorted((corel / name).glob("*.jpg"))[::5]]
         self.corel = cached(cache / "corel.npy", lambda: features(map(read_picture, self.corel_paths), 1))
+        beaches = [Image.open(p).resize((SIDE, SIDE)) for p in self.corel_paths if p.parent.name == "beach"]
+        self.tints = np.array(beaches, float)[:, None] @ [[1, 0.5], [-1, 0.5], [0, -1]]  # red and yellow
         indoor = (getattr(samples, name)() for name in INDOOR.split())
         self.indoor = cached(
             cache / "indoor.npy", lambda: features((as_rgb(p[..., :3] if p.ndim > 2 else p) for p in indoor), 4)
@@ -103,15 +110,22 @@ class Data:
         return self.corel[[path.parent.name in names for path in self.corel_paths]]
 
     def fit(self, lessons: Lessons) -> SceneModel:
-        """Things indoors are all `other`. In mountain photos, what is not sky, water or green is labelled rock."""
-        extra = Lessons(len(CLASSES))
+        """Things indoors are all `other`. Mountains and sand are model-labelled, by a first fit to the masks alone."""
+        extra, first, each = Lessons(len(CLASSES)), SceneModel(CLASSES, lessons.regression()), np.eye(len(CLASSES))
         for seen in (self.of_corel("food", "dinosaurs"), self.indoor):
-            extra.add_patches(seen, np.tile(np.eye(len(CLASSES))[-1], (seen.size // seen.shape[-1], 1)))
-        seen = self.of_corel("mountains").astype(np.float32)
-        guessed = SceneModel(CLASSES, lessons.regression()).probabilities(seen).reshape(-1, len(CLASSES))
-        rock = guessed[:, :4].sum(1) < 0.5
-        sure = guessed[:, :4].max(1) > 0.8
-        extra.add_patches(seen, np.eye(len(CLASSES))[np.where(rock, 6, guessed.argmax(1))] * (rock | sure)[:, None])
+            extra.add_patches(seen, np.tile(each[-1], (seen.size // seen.shape[-1], 1)))
+        for folder, name in (("mountains", "mountain"), ("beach", "sand")):
+            seen = self.of_corel(folder).astype(np.float32)
+            guessed = first.probabilities(seen)
+            if name == "mountain":  # whatever is not sky, water or green
+                chosen = guessed[..., :4].sum(-1) < 0.5
+            else:  # ground in the lower half that is yellow rather than blue or green
+                red, yellow = np.moveaxis(self.tints, -1, 0)
+                ground = guessed[..., [1, 2, 5, 6]].sum(-1) > 0.5
+                chosen = ground & (yellow > 10) & (red > 0) & (np.arange(SIDE)[:, None] >= SIDE // 2)
+            labels = each[np.where(chosen, CLASSES.index(name), guessed.argmax(-1))]
+            sure = chosen | (guessed[..., :4].max(-1) > 0.8)
+            extra.add_patches(seen, (labels * sure[..., None]).reshape(-1, len(CLASSES)))
         return SceneModel(CLASSES, (lessons + extra).regression() | self.captions)
 
 
@@ -136,9 +150,11 @@ def right(found: np.ndarray, truth: np.ndarray, *, only_five: bool = False) -> n
 def validate(data: Data, by_fold: list[Lessons]) -> None:
     totals: dict[str, np.ndarray] = {}
     stages = {"before the rules": Rules(merge=True), "after the rules": parse_rules(rules_text())}
+    models = []
     for fold in range(FOLDS):
         others = reduce(add, by_fold[:fold] + by_fold[fold + 1 :])
         model, maps = data.fit(others), SceneModel(CLASSES, others.maps())
+        models.append(model)
         for i in np.flatnonzero(data.folds == fold):
             picture, truth, vectors = data.pictures[i], data.masks[i], data.textures[i]
             regions, votes = published.segments(vectors), published.votes(vectors, maps)
@@ -154,6 +170,33 @@ def validate(data: Data, by_fold: list[Lessons]) -> None:
                     totals[name] = totals.get(name, 0) + score
     for name, (good, scored) in sorted(totals.items()):
         print(f"{name}: {good / scored:.1%}")
+    validate_search(data, models)
+
+
+def validate_search(data: Data, models: list[SceneModel]) -> None:
+    """The filter and search by region, with each photo labelled by the model that has not seen its group."""
+    shares = np.array([[np.mean(mask == label) for label in range(FIVE)] for mask in data.masks])
+    seen, common = data.seen[:, 0].astype(np.float32), projection(data)
+    unseen = [SceneModel(CLASSES, models[fold].arrays | common) for fold in data.folds]
+    stored = [
+        at_patches(seen[i], data.vectors[i], mask.shape, unseen[i].to_bytes(), None)
+        for i, mask in enumerate(data.masks)
+    ]
+    patches = [appearance(features, model) for features, model in zip(seen, unseen, strict=True)]
+    codes = np.array([np.frombuffer(encode_parts(each), np.int8)[CODES].reshape(-1, LENGTH) for each in patches])
+    random, scores, precisions = np.random.default_rng(0), [], []
+    for label, name in enumerate(CLASSES[:FIVE]):
+        hits = np.array([any(r.label == name and is_sure(r.share, r.confidence) for r in s.regions) for s in stored])
+        large, none = shares[:, label] > 0.15, shares[:, label] == 0
+        found = 2 * (hits & large).sum()
+        scores.append(found / (found + (hits & none).sum() + (large & ~hits).sum()))
+        for i in np.flatnonzero(large):
+            if len(inside := np.argwhere(minimum_filter(data.masks[i] == label, 65, mode="constant"))):
+                (y, x), (height, width) = random.choice(inside) - 32, data.masks[i].shape
+                likeness = (codes @ region_vector(patches[i], (x / width, y / height, 64 / width, 64 / height))).max(1)
+                likeness[i] = -np.inf
+                precisions.append((shares[np.argsort(-likeness)[:10], label] > 0.02).mean())
+    print(f"filter F1: {np.mean(scores):.3f}; region precision at 10: {np.mean(precisions):.3f} of {len(precisions)}")
 
 
 def main(msrc: str, corel: str, cache: str, *options: str) -> None:

@@ -98,7 +98,7 @@ def outdoors(tmp_path_factory, model, data):
     """A library of photos that no shipped weight has seen."""
     folder = tmp_path_factory.mktemp("outdoors")
     (folder / "photos").mkdir()
-    for name in ("horses/701", "horses/702", "horses/703", "beach/103", "mountains/801", "food/901", "buses/301"):
+    for name in ("horses/701", "horses/702", "horses/703", "beach/121", "mountains/801", "food/901", "buses/301"):
         shutil.copyfile(data / "corel1k" / f"{name}.jpg", folder / "photos" / f"{name.replace('/', '')}.jpg")
     with Library(folder / "library") as library:
         assert not library.add(folder / "photos", jobs=1).failures

@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 
 def analyse(subject: "Subject") -> bytes:
-    from humlens.vision.scenes.parts import encode_parts
+    from humlens.vision.scenes.parts import appearance, encode_parts
 
-    return encode_parts(patches(subject))
+    return encode_parts(appearance(patches(subject)))
 
 
 ANALYSER = Analyser("parts", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True)

@@ -26,9 +26,11 @@ if TYPE_CHECKING:
     from humlens.media.subject import Subject
 
 _PROPERTIES = {name: HL[f"{name}Of" if name in ("left", "right") else name] for name in RELATIONS}
-# A speck that the model doubts is left out of filters.
-_SURE_AREA = 0.06
-_SURE_CONFIDENCE = 0.85
+
+
+def is_sure(share: float, confidence: float) -> bool:
+    """Whether filters count a region: a speck that the model doubts is left out."""
+    return share >= 0.06 or confidence >= 0.85
 
 
 def patches(subject: "Subject") -> "np.ndarray":
@@ -68,7 +70,7 @@ def derive(db: Database, document: int, data: bytes | None) -> None:
         return
     stored, shares, sure = json.loads(data), Counter[str](), {}
     for number, (label, share, confidence) in enumerate(stored["regions"]):
-        if share >= _SURE_AREA or confidence >= _SURE_CONFIDENCE:
+        if is_sure(share, confidence):
             shares[fold(label)] += share
             sure[number] = fold(label)
     for label, share in shares.items():

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from humlens.media.pictures import as_rgb
 
@@ -16,13 +16,36 @@ PALETTE = np.array(
 )
 """A colour for each label. Hues step by the golden angle, so near numbers differ most."""
 
+_NATURAL: dict[object, str] = {
+    "sky": "#7fd4ff",
+    "water": "#1546e0",
+    "grass": "#8ae028",
+    "tree": "#087a35",
+    "building": "#e8482a",
+    "road": "#55555f",
+    "mountain": "#9160d8",
+    "sand": "#f5d33b",
+    "animal": "#ff9012",
+    "person": "#ff5fc4",
+    "vehicle": "#10cfb8",
+    "other": "#c4c4c4",
+}
 _OVERLAY_PIXELS = 4_000_000
 
 
-def label_map(labels: np.ndarray) -> Image.Image:
+def palette_for(names: Sequence[object]) -> np.ndarray:
+    """`PALETTE`, but things of nature have their own colours."""
+    palette = PALETTE.copy()
+    for number, name in enumerate(names):
+        if name in _NATURAL:
+            palette[number] = ImageColor.getrgb(_NATURAL[name])
+    return palette
+
+
+def label_map(labels: np.ndarray, palette: np.ndarray = PALETTE) -> Image.Image:
     """A palette picture whose pixel values are the labels, which are below 256."""
     image = Image.fromarray(np.ascontiguousarray(labels, np.uint8))
-    image.putpalette(PALETTE.tobytes())
+    image.putpalette(palette.tobytes())
     return image
 
 
@@ -35,18 +58,18 @@ def shares(labels: np.ndarray) -> dict[int, float]:
 def overlay(picture: np.ndarray, labels: np.ndarray, names: Sequence[object] | None = None) -> Image.Image:
     """The picture, at 4 MP at most, with its regions tinted and outlined. `names` adds a legend below it."""
     step = math.ceil(math.sqrt(labels.size / _OVERLAY_PIXELS))
-    shown = labels[::step, ::step]
-    tinted = Image.blend(Image.fromarray(as_rgb(picture[::step, ::step])), Image.fromarray(PALETTE[shown]), 0.3)
+    shown, palette = labels[::step, ::step], palette_for(names or ())
+    tinted = Image.blend(Image.fromarray(as_rgb(picture[::step, ::step])), Image.fromarray(palette[shown]), 0.3)
     edges = np.zeros(shown.shape, bool)
     edges[1:] |= shown[1:] != shown[:-1]
     edges[:, 1:] |= shown[:, 1:] != shown[:, :-1]
     tinted.paste("white", mask=Image.fromarray(edges))
     if names is None:
         return tinted
-    return _with_legend(tinted, {n: f"{names[n]}  {share:.1%}" for n, share in shares(labels).items()})
+    return _with_legend(tinted, {n: f"{names[n]}  {share:.1%}" for n, share in shares(labels).items()}, palette)
 
 
-def _with_legend(image: Image.Image, entries: dict[int, str]) -> Image.Image:
+def _with_legend(image: Image.Image, entries: dict[int, str], palette: np.ndarray) -> Image.Image:
     from matplotlib import get_data_path
 
     size = max(13, image.width // 45)
@@ -59,7 +82,7 @@ def _with_legend(image: Image.Image, entries: dict[int, str]) -> Image.Image:
     draw = ImageDraw.Draw(whole)
     for place, (n, text) in enumerate(texts.items()):
         x, y = size // 2 + place % columns * width, image.height + size * 3 // 4 + place // columns * line
-        draw.rectangle((x, y, x + size, y + size), tuple(PALETTE[n].tolist()))
+        draw.rectangle((x, y, x + size, y + size), tuple(palette[n].tolist()))
         draw.text((x + line, y), text, "black", font)
     return whole
 

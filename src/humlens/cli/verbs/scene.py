@@ -65,7 +65,10 @@ def label(
         for warning in said:
             warn(warning.message)
         method, report = scene.method, scene.to_json()
-        images = overlays.label_map(scene.numbers), overlays.overlay(picture, scene.numbers, scene.classes)
+        images = (
+            overlays.label_map(scene.numbers, overlays.palette_for(scene.classes)),
+            overlays.overlay(picture, scene.numbers, scene.classes),
+        )
         savers: list[Writer] = [partial(image.save, compress_level=3, quality=90) for image in images]
         return report, [*savers, lambda file: file.write_text(json.dumps(report))]
 

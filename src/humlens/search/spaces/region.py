@@ -14,7 +14,7 @@ from humlens.search.spaces import Ranking, Space
 from humlens.search.table import table
 from humlens.search.vectors import code_dots
 from humlens.vision.embedding.files import is_ready
-from humlens.vision.scenes.parts import CODES, LENGTH, PARTS, matching_box, region_vector
+from humlens.vision.scenes.parts import CODES, LENGTH, PARTS, appearance, matching_box, region_vector
 from humlens.vision.scenes.patches import patch_features
 
 _SURE_COSINE = 0.6
@@ -33,7 +33,7 @@ def _query(scope: Scope, example: Example) -> np.ndarray:
         raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by texture.")
     image, region = example.whole(scope)
     image, region = _closer(image, region)
-    return region_vector(patch_features(np.asarray(reduced(image, WORKING_PIXELS))), region)
+    return region_vector(appearance(patch_features(np.asarray(reduced(image, WORKING_PIXELS)))), region)
 
 
 def _closer(image: Image.Image, region: Region) -> tuple[Image.Image, Region]:

@@ -20,6 +20,7 @@ OTHER = "other"
 SHIPPED = Path(__file__).with_name("outdoor.safetensors")
 
 _SOM = "som "
+_BENEFIT_OF_DOUBT = 1.5  # log odds
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class SceneModel:
         pages and faces. As far as it is nearer to captions of those than of the outdoors, scenery becomes `other`."""
         outdoors, elsewhere = (np.logaddexp.reduce(self.arrays[name] @ vector) for name in ("outdoors", "elsewhere"))
         scenery = self.arrays["scenery"]
-        moved = probabilities[..., scenery] / (1 + np.exp(outdoors - elsewhere))
+        moved = probabilities[..., scenery] / (1 + np.exp(outdoors + _BENEFIT_OF_DOUBT - elsewhere))
         probabilities[..., scenery] -= moved
         probabilities[..., self.classes.index(OTHER)] += moved.sum(-1)
 

@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from humlens.media.regions import Region
 
-from .models import shipped
+from .models import SceneModel, shipped
 from .patches import SIDE
 
 PARTS = 16
@@ -22,18 +22,19 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
 
 
-def appearance(features: np.ndarray) -> np.ndarray:
+def appearance(features: np.ndarray, model: SceneModel | None = None) -> np.ndarray:
     """(14, 14, 128): each patch's principal components, less what its place alone gives, and its class."""
-    model = shipped()
+    model = model or shipped()
     components = unit(features @ model.arrays["projection"].astype(np.float32) - model.arrays["places"])
     return unit(np.dstack([components, _CLASS_WEIGHT * np.sqrt(model.probabilities(features))]))
 
 
-def encode_parts(features: np.ndarray) -> bytes:
+def encode_parts(patches: np.ndarray) -> bytes:
+    """Cluster the patches' `appearance`."""
     from scipy.cluster.hierarchy import fcluster, ward
     from scipy.spatial.distance import squareform
 
-    patches = appearance(features).reshape(-1, LENGTH)
+    patches = patches.reshape(-1, LENGTH)
     distances = np.sqrt(np.maximum(2 - 2 * patches @ patches.T, 0))
     which = fcluster(ward(squareform(distances, checks=False)), PARTS, "maxclust") - 1
     members = which == np.arange(PARTS)[:, None]
@@ -41,12 +42,12 @@ def encode_parts(features: np.ndarray) -> bytes:
     return bytes(np.rint(127 * vectors).astype(np.int8).tobytes() + which.astype(np.uint8).tobytes())
 
 
-def region_vector(features: np.ndarray, region: Region) -> np.ndarray:
+def region_vector(patches: np.ndarray, region: Region) -> np.ndarray:
     """The unit vector of a box, given in fractions. Each patch counts by how much of it is covered."""
     left, top, width, height = np.multiply(region, SIDE)
     edges = np.arange(SIDE + 1)
     cover = np.outer(np.diff(edges.clip(top, top + height)), np.diff(edges.clip(left, left + width)))
-    return unit(np.tensordot(cover, appearance(features), 2)).astype(np.float32)
+    return unit(np.tensordot(cover, patches, 2)).astype(np.float32)
 
 
 def matching_box(stored: np.ndarray, query: np.ndarray) -> Region:

@@ -128,14 +128,14 @@ def boxes_as_masks(
     A box also holds background, and people tag one piece of a wall and not the rest. So only what looks like the
     middle of its box is labelled, and only what looks unlike every box is `other`.
     """
-    seen = [patch_features(picture) for picture, _ in tagged]
+    seen = [appearance(patch_features(picture)) for picture, _ in tagged]
     middles = [
-        [region_vector(features, (x + w / 4, y + h / 4, w / 2, h / 2)) for _, (x, y, w, h) in boxes]
-        for features, (_, boxes) in zip(seen, tagged, strict=True)
+        [region_vector(patches, (x + w / 4, y + h / 4, w / 2, h / 2)) for _, (x, y, w, h) in boxes]
+        for patches, (_, boxes) in zip(seen, tagged, strict=True)
     ]
     every = np.array([middle for own in middles for middle in own])
-    for (picture, boxes), features, own in zip(tagged, seen, middles, strict=True):
-        (height, width), patches = picture.shape[:2], appearance(features)
+    for (picture, boxes), patches, own in zip(tagged, seen, middles, strict=True):
+        height, width = picture.shape[:2]
         cells = np.ix_(np.arange(height) * SIDE // height, np.arange(width) * SIDE // width)
         likeness = (patches @ every.T).max(2)
         mask = np.where(likeness <= max(_ALIKE, likeness.min()), other, UNLABELLED).astype(np.uint8)[cells]
