@@ -159,3 +159,10 @@ def test_the_kept_stages_end_in_the_methods_melody():
     assert [note.number() for note in notes] == [57, 64, 69]
     *_, last = published.stages(sound, RATE).filtered.values()
     assert [first / 100 for first, _ in spans(last)] == [note.start for note in notes]
+
+
+def test_sections_of_a_long_recording_keep_their_times(monkeypatch):
+    monkeypatch.setattr(published, "SECTION_FRAMES", 200)
+    found = melody(np.concatenate([tone(hz, 1, RATE) for hz in (220, 330, 440, 330, 220)]), RATE, method="published")
+    assert [(round(note.start), note.number()) for note in found.notes] == list(enumerate([57, 64, 69, 64, 57]))
+    assert len(found.hz) == 500 and found.hz[450] == pytest.approx(220, rel=0.01)

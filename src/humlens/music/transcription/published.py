@@ -22,6 +22,7 @@ from humlens.music.transcription.tones import create_tones, pitch_glides, segmen
 HOP, WIDTH = RATE // 100, RATE // 25  # 10 and 40 ms
 FRAME_SECONDS = HOP / RATE
 LONGEST_EXCERPT = 60  # seconds
+SECTION_FRAMES = 60_000  # ten minutes
 LAGS = RATE // LOWEST_HZ + 2
 _LOUDNESS = 0.1  # RMS
 _PIECE = RATE // 2
@@ -44,27 +45,30 @@ def summaries(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
 
 
 def transcribe(blocks: Iterable[np.ndarray], *, salience: bool = False) -> Melody:
+    """Agents leave dozens of trajectories a second, so a long recording is traced and filtered in sections."""
     overview = Overview(cents_to_hz(F0_CENTS), FRAME_SECONDS) if salience else None
-    frames, pitched = 0, False
+    candidates = (adjust_for_subharmonics(salient_peaks(each, RATE)) for each in overlapped(summaries(blocks), 200))
 
-    def peak_maps() -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        nonlocal frames, pitched
-        for summary in overlapped(summaries(blocks), 200):
-            pitches = adjust_for_subharmonics(salient_peaks(summary, RATE))
-            weights = f0_weights(pitches)
-            frames, pitched = frames + len(summary), pitched or is_pitched(pitches)
-            if overview:
-                overview.add(weights)
-            yield peak_map(weights, pitches.power), pitches.power
+    def mapped(pitches: Pitches) -> tuple[np.ndarray, np.ndarray]:
+        weights = f0_weights(pitches)
+        if overview:
+            overview.add(weights)
+        return peak_map(weights, pitches.power), pitches.power
 
-    trajectories = trace(peak_maps())
-    *_, tones = filter_tones(create_tones(trajectories), trajectories).values()
-    hz, notes = np.zeros(frames), []
-    for tone in tones if pitched else ():
-        first, end = int(tone.frames[0]), int(tone.frames[-1]) + 1
-        hz[first:end] = cents_to_hz(np.interp(np.arange(first, end), tone.frames, tone.cents))
-        notes.append(Note(first * HOP / RATE, end * HOP / RATE, cents_to_hz(float(np.median(tone.cents)))))
-    return Melody(np.arange(frames) * HOP / RATE, hz, tuple(notes), salience=overview.salience() if overview else None)
+    curves, notes, offset = [np.zeros(0)], [], 0
+    while section := list(islice(candidates, SECTION_FRAMES // 200)):
+        trajectories = trace(map(mapped, section))
+        *_, tones = filter_tones(create_tones(trajectories), trajectories).values()
+        hz = np.zeros(sum(len(pitches.hz) for pitches in section))
+        for tone in tones if any(map(is_pitched, section)) else ():
+            first, end = int(tone.frames[0]), int(tone.frames[-1]) + 1
+            hz[first:end] = cents_to_hz(np.interp(np.arange(first, end), tone.frames, tone.cents))
+            start, stop = (offset + first) * HOP / RATE, (offset + end) * HOP / RATE
+            notes.append(Note(start, stop, cents_to_hz(float(np.median(tone.cents)))))
+        curves.append(hz)
+        offset += len(hz)
+    times = np.arange(offset) * HOP / RATE
+    return Melody(times, np.concatenate(curves), tuple(notes), salience=overview.salience() if overview else None)
 
 
 @dataclass(frozen=True, eq=False)
