@@ -14,13 +14,17 @@ Box = tuple[int, int, int, int]
 
 @dataclass(eq=False)
 class Area:
-    """A connected set of cells. `evidence` sums each class's score over them, and `moments` their row and column."""
+    """A connected set of cells. `evidence` sums each class's score over them.
+
+    `profiles` has, for each column of the grid, the number of cells and the sum of their rows; and then the same for
+    each row.
+    """
 
     numbers: list[int]
     label: int
     cells: int
     evidence: np.ndarray
-    moments: np.ndarray
+    profiles: tuple[np.ndarray, np.ndarray]
     box: Box
     at_frame: bool
     borders: Counter["Area"] = field(default_factory=Counter)
@@ -33,7 +37,8 @@ class Area:
     def absorb(self, other: "Area") -> None:
         self.numbers += other.numbers
         self.cells += other.cells
-        self.evidence, self.moments = self.evidence + other.evidence, self.moments + other.moments
+        self.evidence = self.evidence + other.evidence
+        self.profiles = self.profiles[0] + other.profiles[0], self.profiles[1] + other.profiles[1]
         (top, left, bottom, right), theirs = self.box, other.box
         self.box = min(top, theirs[0]), min(left, theirs[1]), max(bottom, theirs[2]), max(right, theirs[3])
         self.at_frame |= other.at_frame
@@ -45,19 +50,18 @@ class Area:
         other.cells = 0
 
     def stands(self, relation: str, other: "Area") -> bool:
-        """Inside means enclosed by the other's label. Above means higher, in some of the same columns."""
+        """Inside means enclosed by the other's label. Above means higher in most of the columns that both reach."""
         if relation not in INVERSES:
             return other.stands(RELATIONS[relation], self)
         if relation == "touches":
             return other in self.borders
         if relation == "inside":
             return not self.at_frame and other in self.borders and all(n.label == other.label for n in self.borders)
-        along = int(relation == "left")
-        across = 1 - along
-        gap = other.moments[along] / other.cells - self.moments[along] / self.cells
-        extent = max(area.box[along + 2] - area.box[along] for area in (self, other))
-        overlap = self.box[across] < other.box[across + 2] and other.box[across] < self.box[across + 2]
-        return bool(overlap and gap > extent / 4 and self.box[along] < other.box[along])
+        ours, theirs = (area.profiles[relation == "left"] for area in (self, other))
+        shared = np.flatnonzero(ours[0] * theirs[0])
+        if 4 * len(shared) < min(np.count_nonzero(ours[0]), np.count_nonzero(theirs[0])):
+            return False
+        return bool(np.mean(ours[1, shared] / ours[0, shared] < theirs[1, shared] / theirs[0, shared]) > 0.75)
 
 
 def components(segments: np.ndarray) -> np.ndarray:
@@ -73,16 +77,17 @@ def components(segments: np.ndarray) -> np.ndarray:
 def areas_of(numbers: np.ndarray, scores: np.ndarray) -> list[Area]:
     """The `components` as a graph, each labelled by the sum of its cells' `scores` (rows, columns, classes)."""
     flat, count = numbers.ravel(), int(numbers.max()) + 1
-    maps = (*np.indices(numbers.shape), *np.moveaxis(scores, 2, 0))
-    sums = np.array([np.bincount(flat, values.ravel(), count) for values in maps]).T
+    evidence = np.array([np.bincount(flat, plane.ravel(), count) for plane in np.moveaxis(scores, 2, 0)]).T
+    rows, columns = np.indices(numbers.shape)
+    by_column, by_row = _profiles(numbers, columns, rows), _profiles(numbers, rows, columns)
     areas = []
     for number, (cells, (down, across)) in enumerate(
         zip(np.bincount(flat).tolist(), ndimage.find_objects(numbers + 1), strict=True)
     ):
         box = (down.start, across.start, down.stop, across.stop)
         at_frame = 0 in box[:2] or down.stop == numbers.shape[0] or across.stop == numbers.shape[1]
-        evidence = sums[number, 2:]
-        areas.append(Area([number], int(evidence.argmax()), cells, evidence, sums[number, :2], box, at_frame))
+        label, profiles = int(evidence[number].argmax()), (by_column[number], by_row[number])
+        areas.append(Area([number], label, cells, evidence[number], profiles, box, at_frame))
     for first, second in ((numbers[1:], numbers[:-1]), (numbers[:, 1:], numbers[:, :-1])):
         apart = first != second
         pairs, lengths = np.unique(first[apart].astype(np.int64) * count + second[apart], return_counts=True)
@@ -91,3 +96,10 @@ def areas_of(numbers: np.ndarray, scores: np.ndarray) -> list[Area]:
             one.borders[other] += length
             other.borders[one] += length
     return areas
+
+
+def _profiles(numbers: np.ndarray, lines: np.ndarray, places: np.ndarray) -> np.ndarray:
+    profiles = np.zeros((numbers.max() + 1, 2, lines.max() + 1), np.float32)
+    np.add.at(profiles, (numbers, 0, lines), 1)
+    np.add.at(profiles, (numbers, 1, lines), places)
+    return profiles

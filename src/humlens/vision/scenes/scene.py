@@ -13,7 +13,8 @@ from .relations import INVERSES
 from .rules import Rules
 
 _NAMES_BYTES = 256 << 20
-_MOST_RELATED = 40  # relations are given among this many of the largest regions
+_MOST_RELATED = 16  # relations are given among this many of the largest regions
+_LEAST_RELATED = 0.01  # of the picture
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def interpret(
         np.array([area.label for area in areas], np.uint8)[final[regions]],
         final[regions],
         [SceneRegion(classes[a.label], share(a.cells), round(a.confidence, 2), pixels(a.box)) for a in areas],
-        _relations(areas[:_MOST_RELATED]),
+        _relations([area for area in areas[:_MOST_RELATED] if area.cells >= _LEAST_RELATED * regions.size]),
         [
             Change(c.rule, classes[c.before], classes[c.after], share(c.cells), pixels(c.box))
             for c in knowledge.corrections
