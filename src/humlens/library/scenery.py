@@ -55,7 +55,10 @@ class Scenery(Base):
         )
 
     def learn_scenes(self, *tags: str) -> "SceneModel":
-        """A model of the regions that carry these tags. It leaves all else to the shipped classes."""
+        """A model of the regions that carry these tags. It leaves all else to the shipped classes.
+
+        Only the user's own pictures are learnt from, since a model outlives a share.
+        """
         from humlens.vision.scenes import train_scenes
         from humlens.vision.scenes.models import OTHER
         from humlens.vision.scenes.training import boxes_as_masks
@@ -64,7 +67,7 @@ class Scenery(Base):
             raise UsageError("Name the tags whose regions are to be learnt.")
         boxes = self._tagged_boxes(tags)
         sample = self.db.column(
-            f"SELECT d.n FROM documents d WHERE d.kind = 'photo' AND {listed(self.user, Right.CONTENT)} "
+            f"SELECT d.n FROM documents d WHERE d.kind = 'photo' AND {listed(self.user, Right.OWN)} "
             f"ORDER BY d.file_hash LIMIT {_COUNTEREXAMPLES}"
         )
         tagged = [(self._working_picture(number), boxes.get(number, [])) for number in dict.fromkeys([*boxes, *sample])]
@@ -79,8 +82,8 @@ class Scenery(Base):
         for label, tag in enumerate(tags):
             rows = self.db.all(
                 f"{annotations.SELECT} JOIN terms t ON t.id = a.term JOIN documents d ON d.n = a.document "
-                f"WHERE instr(t.key, ?) AND NOT a.removed AND a.position != '' AND {listed(self.user, Right.CONTENT)} "
-                f"AND {listed(self.user, Right.METADATA)} ORDER BY a.id DESC LIMIT {_MOST_EXAMPLES}",
+                f"WHERE instr(t.key, ?) AND NOT a.removed AND a.position != '' AND {listed(self.user, Right.OWN)} "
+                f"ORDER BY a.id DESC LIMIT {_MOST_EXAMPLES}",
                 tag_key(tag),
             )
             positions = [(row["document"], annotations.from_row(row).said.position) for row in rows]

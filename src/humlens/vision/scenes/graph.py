@@ -78,7 +78,7 @@ def areas_of(numbers: np.ndarray, scores: np.ndarray) -> list[Area]:
     """The `components` as a graph, each labelled by the sum of its cells' `scores` (rows, columns, classes)."""
     flat, count = numbers.ravel(), int(numbers.max()) + 1
     evidence = np.array([np.bincount(flat, plane.ravel(), count) for plane in np.moveaxis(scores, 2, 0)]).T
-    rows, columns = np.indices(numbers.shape)
+    rows, columns = np.meshgrid(*map(np.arange, numbers.shape), indexing="ij")
     by_column, by_row = _profiles(numbers, columns, rows), _profiles(numbers, rows, columns)
     areas = []
     for number, (cells, (down, across)) in enumerate(
@@ -99,7 +99,7 @@ def areas_of(numbers: np.ndarray, scores: np.ndarray) -> list[Area]:
 
 
 def _profiles(numbers: np.ndarray, lines: np.ndarray, places: np.ndarray) -> np.ndarray:
-    profiles = np.zeros((numbers.max() + 1, 2, lines.max() + 1), np.float32)
-    np.add.at(profiles, (numbers, 0, lines), 1)
-    np.add.at(profiles, (numbers, 1, lines), places)
-    return profiles
+    count, length = numbers.max() + 1, lines.max() + 1
+    cells = (numbers * length + lines).ravel()
+    sums = [np.bincount(cells, weights, count * length).reshape(count, length) for weights in (None, places.ravel())]
+    return np.stack(sums, 1, dtype=np.float32)
