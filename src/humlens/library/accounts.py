@@ -69,6 +69,7 @@ class Accounts(Base):
             )
 
     def has_password(self) -> bool:
+        """Whether the acting user has set a password."""
         return bool(self.db.value("SELECT password FROM users WHERE id = ?", self.user.id))
 
     def groups(self) -> list[Group]:
@@ -86,6 +87,7 @@ class Accounts(Base):
                 self.db.run("INSERT OR IGNORE INTO members VALUES (?, ?)", holder.id, find_user(self.db, name).id)
 
     def remove_from_group(self, group: str, *users: str) -> None:
+        """Take users out of a group, and with that out of what is shared with it."""
         self._require_administrator("change a group")
         with self.db.write():
             holder = find_user(self.db, group, ("group",))

@@ -43,6 +43,7 @@ class Base:
         self.close()
 
     def close(self) -> None:
+        """Close the catalogue. Leaving a `with` block does this."""
         self.db.close()
 
     def for_visitor(self, user: User, token: int | None = None) -> Self:

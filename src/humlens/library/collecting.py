@@ -37,6 +37,7 @@ class Collecting(Base):
             condition(self._scope(), And(plan(self._scope(), f"in:{quoted(name)}").parts))
 
     def rename_collection(self, name: str, new_name: str) -> None:
+        """Rename a collection or a saved search."""
         with self.db.write():
             collections.rename(self.db, self.user, name, new_name)
 

@@ -86,5 +86,6 @@ class Teaching(Searching):
         return buffer.getvalue()
 
     def delete_concept(self, name: str) -> None:
+        """Delete a saved concept, with the judgements that it was taught by."""
         with self.db.write():
             saved_concepts.delete(self.db, self.user, saved_concepts.lookup(self.db, self.user, name)["name"])

@@ -18,6 +18,7 @@ def hz_to_midi(hz: Pitch) -> Pitch:
 
 
 def midi_to_hz(midi: Pitch) -> Pitch:
+    """The inverse of `hz_to_midi`."""
     hz: Pitch = 440 * 2 ** ((midi - 69) / 12)
     return hz
 

@@ -57,7 +57,14 @@ def show(
 
 @command.command()
 @click.argument("labels", required=False, type=click.Path(path_type=Path))
-@click.option("--output", "-o", required=True, type=click.Path(dir_okay=False, path_type=Path), metavar="TREE")
+@click.option(
+    "--output",
+    "-o",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="TREE",
+    help="The file to write.",
+)
 @click.option("--cadences", is_flag=True, help="Learn from the 264 cadences too. Without LABELS, only from them.")
 @_components_option
 @click.option("--rule", type=click.Choice(["twoing", "gini"]), default="twoing", help="Default: twoing.")

@@ -69,6 +69,7 @@ class Basis:
 
 @cache
 def shepard_basis() -> Basis:
+    """The principal components of the 24 Shepard templates (3.4.3)."""
     templates = cadence_templates()[0]
     _, spreads, axes = np.linalg.svd(templates - templates.mean(axis=0))
     # An axis has no sign of its own. Fixing one lets a saved tree mean the same on every machine.

@@ -1,0 +1,43 @@
+"""The generated references are current, and leave nothing out."""
+
+import re
+import runpy
+
+import pytest
+from harness import ROOT
+
+from humlens.cli.verbs import find
+from humlens.library.searching import Searching
+from humlens.search.fields import all_fields
+
+GENERATOR = runpy.run_path(str(ROOT / "docs" / "generate.py"))
+
+
+def test_the_references_are_current():
+    stale = [name for name, text in GENERATOR["pages"]().items() if (ROOT / "docs" / name).read_text("utf-8") != text]
+    assert not stale, "run: python docs/generate.py"
+
+
+@pytest.mark.parametrize(
+    ("thing", "text", "named"),
+    [
+        (find.command, "help", "humlens find"),
+        (find.command.params[1], "help", "humlens find --like"),
+        (all_fields()["tag"], "help", "tag:"),
+        (Searching.find, "__doc__", "Searching.find"),
+    ],
+)
+def test_whatever_lacks_help_is_named(thing, text, named, monkeypatch):
+    if text == "help":
+        monkeypatch.setitem(vars(thing), text, "")
+    else:
+        monkeypatch.setattr(thing, text, None)
+    with pytest.raises(GENERATOR["UndocumentedError"], match=named):
+        GENERATOR["pages"]()
+
+
+def test_every_environment_variable_is_listed():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "src").rglob("*.py"))
+    read = set(re.findall(r'(?:environ\.get\(|environ\[|envvar=)"(\w+)"', source))
+    assert "HUMLENS_LIBRARY" in read
+    assert read <= GENERATOR["VARIABLES"].keys()
