@@ -108,5 +108,5 @@ def default_space(scope: Scope, example: Example | None) -> str:
     if _embedded(scope) and (not example or is_ready() or example.stored(scope, embedding.ANALYSER)):
         return "meaning"
     if example:
-        scope.notes.append("Searching by colour, since the model has not analysed these photos yet.")
-    return "colour"
+        scope.notes.append("Searching by colour, texture and shape, since the model has not analysed these photos yet.")
+    return "mpeg7"
