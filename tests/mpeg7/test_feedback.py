@@ -135,7 +135,7 @@ def test_a_concept_is_taught_listed_and_deleted(library, ids, cli):
         library.save_concept("WARM", yes=[ids["green0"]])
     assert cli("concept", "teach", "warm", "--yes", ids["blue0"], "--no", ids["green0"]).returncode == 0
     yes, no = [ids["red0"], ids["blue0"]], [ids["green0"]]
-    assert cli.json("concept", "list") == [{"name": "warm", "by": "colour", "learner": "linear", "yes": yes, "no": no}]
+    assert cli.json("concept", "list") == [{"name": "warm", "by": "mpeg7", "learner": "linear", "yes": yes, "no": no}]
     assert "blue0.png" in names(library.find("concept:warm"))
     with pytest.raises(UsageError, match="Did you mean 'warm'"):
         library.find("concept:worm")
