@@ -5,9 +5,9 @@ python benchmarks/page.py FOLDER COUNT
 The synthetic library is built in FOLDER, and reused if it is there. It needs Playwright, and Chromium on the PATH.
 """
 
+import multiprocessing
 import shutil
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -20,6 +20,8 @@ from humlens import Library
 from humlens.demo import write_demo
 from humlens.media.pictures import to_jpeg
 from humlens.web.app import STATIC
+from humlens.web.indexer import Indexer
+from humlens.web.server import Server
 
 FULL_SIZE = 2000  # the rest get tiny thumbnails, or the library would take gigabytes
 SCREEN_IS_FULL = """() => {
@@ -54,23 +56,27 @@ def build(folder: Path, count: int) -> None:
                 "'$.height', 3000) WHERE document >= ?",
                 first,
             )
-        shutil.rmtree(demo)  # an absent source is left as it is, so that no scan competes
 
 
 def main(folder: str, count: str) -> None:
     if not Path(folder).exists():
         build(Path(folder), int(count))
     print(f"the page's files: {sum(path.stat().st_size for path in STATIC.rglob('*.*')) / 1000:.0f} kB")
-    command = [sys.executable, "-m", "humlens", "--library", folder, "serve", "--quick", "--no-browser", "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as server, sync_playwright() as playwright:
-        try:
-            address = server.stdout.readline().split()[-1]
-            next(line for line in server.stderr if line.startswith("Indexed"))
-            flags = ["--disable-background-networking"]
-            measure(playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags), address)
-        finally:
-            server.terminate()
+    spawning = multiprocessing.get_context("spawn")
+    addresses = spawning.Queue()
+    spawning.Process(target=serve, args=(folder, addresses), daemon=True).start()
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking"]
+        measure(playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags), addresses.get())
+
+
+def serve(folder: str, addresses) -> None:
+    """With indexing paused, since a scan would find that the rows have no files."""
+    library = Library(folder)
+    indexer = Indexer(library, quick=True)
+    indexer.pause(True)
+    server = Server(library, indexer)
+    server.run(started=lambda: addresses.put(f"{server.url}/?token={library.token()}"))
 
 
 def measure(browser, address: str) -> None:

@@ -12,7 +12,7 @@ from humlens.media.metadata import Metadata
 from humlens.music.tonality.names import WHEEL
 from humlens.search.fields.tagged import TAG_FIELDS
 from humlens.search.query import term
-from humlens.search.scope import Scope, Sql
+from humlens.search.scope import EVERYTHING, Scope, Sql
 from humlens.text import fold
 
 Counts = Iterable[tuple[str, int]]
@@ -102,13 +102,13 @@ _BY_VALUE = ("year", "rating")
 
 
 def values_of(scope: Scope, field: str, where: Sql) -> list[Value]:
-    """The commonest first, but numbers from the highest down."""
+    """The commonest first, but numbers from the highest down. Those of the whole library are kept, for completion."""
 
     def count() -> list[Value]:
         found = [Value(value, count, term(field, value)) for value, count in COUNTED[field][1](scope, where)]
         return sorted(found, key=lambda one: (-float(one.value) if field in _BY_VALUE else -one.count, fold(one.value)))
 
-    return scope.db.cached(("facet", scope.user, field, where), count)
+    return scope.db.cached(("facet", scope.user, field), count) if where == EVERYTHING else count()
 
 
 def facets(scope: Scope, where: Sql, limit: int) -> list[Facet]:

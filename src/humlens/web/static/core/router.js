@@ -142,7 +142,7 @@ function cover(open) {
   viewing = open && new AbortController();
   overlay.hidden = !open;
   document.documentElement.classList.toggle("viewing", Boolean(open));
-  last?.abort(open ? "replaced" : "closed");
+  last?.abort();
   if (open) open(overlay, decodeURIComponent(location.pathname.split("/")[2]), viewing.signal);
   else fill(overlay);
 }

@@ -55,7 +55,7 @@ function tile(hit, link, pick, extras) {
 function line(hit, link, pick, extras, index, grid) {
   const { numbered } = grid.options;
   const front = numbered
-    ? h("span.cover", String(hit.track ?? ""))
+    ? h("span.cover.number", String(hit.track ?? ""))
     : cover(hit.thumbnail && hit.id, hit.kind === "text" ? "text" : "music");
   const play = async () => {
     if (player.track?.id === hit.id && hit.start == null) return player.toggle();

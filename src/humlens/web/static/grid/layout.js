@@ -10,7 +10,7 @@ const USUAL_ASPECT = 1.3;
 export const isPicture = (hit) => hit.kind === "photo" || hit.kind === "video";
 
 const rowHeight = (width) => clamp(width / 5.6, 104, 220);
-const aspect = (hit) => clamp(hit.width / hit.height || 1, 0.5, 3);
+const aspect = (hit) => clamp(hit.width / hit.height || 1, 0.66, 3);
 
 /** The height that so many pictures will about take, before their shapes are known. */
 export function estimate(count, width) {

@@ -6,16 +6,19 @@ import { button, cover, iconButton, relabel } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { player } from "./player.js";
 
+const shade = (slider) => slider.style.setProperty("--filled", `${(100 * slider.value) / slider.max || 0}%`);
+
 /** A slider over a `Source`, between the time played and the length. Call its `update` as it plays. */
 export function seeker(source) {
   const [elapsed, length] = [h("span.time"), h("span.time")];
   const slider = h("input", { type: "range", min: 0, step: "any", "aria-label": "Position" });
   let held = false;
-  slider.addEventListener("input", () => ((held = true), fill(elapsed, clock(slider.value))));
+  slider.addEventListener("input", () => ((held = true), shade(slider), fill(elapsed, clock(slider.value))));
   slider.addEventListener("change", () => ((held = false), (source.time = Number(slider.value))));
   const update = () => {
     if (held) return;
     Object.assign(slider, { max: source.duration, value: source.time, ariaValueText: clock(source.time) });
+    shade(slider);
     fill(elapsed, clock(source.time));
     fill(length, clock(source.duration));
   };
@@ -28,7 +31,7 @@ export function playerBar() {
   toggle.classList.add("primary");
   const position = seeker(player.source);
   const volume = h("input.volume", { type: "range", min: 0, max: 1, step: 0.05, value: 1, "aria-label": "Volume" });
-  volume.addEventListener("input", () => (player.audio.volume = volume.value));
+  volume.addEventListener("input", () => ((player.audio.volume = volume.value), shade(volume)));
   const bar = h(
     "section.player",
     { "aria-label": "Player", hidden: true },

@@ -24,7 +24,7 @@ function judge(parameters, id, verdict) {
 
 export function verdictButtons(parameters, hit, index) {
   if (parameters.getAll("like").includes(hit.id)) return null;
-  return [
+  const buttons = [
     ["yes", "Yes, like"],
     ["no", "No, not like"],
   ].map(([verdict, words]) => {
@@ -37,6 +37,7 @@ export function verdictButtons(parameters, hit, index) {
       attributes,
     );
   });
+  return h("span.inline", buttons);
 }
 
 /** What has been judged, and what can be done with that. It keeps its height, so that hits do not jump. */

@@ -116,7 +116,7 @@ export function popover(anchor, content) {
   box.position = () => {
     const { left, top, bottom } = anchor.getBoundingClientRect();
     const below = bottom + box.offsetHeight + 12 < innerHeight;
-    box.style.left = `${clamp(left, 8, document.documentElement.clientWidth - box.offsetWidth - 8)}px`;
+    box.style.left = `${clamp(left, 8, document.body.clientWidth - box.offsetWidth - 8)}px`;
     box.style.top = `${below ? bottom + 4 : Math.max(8, top - box.offsetHeight - 4)}px`;
   };
   box.position();

@@ -35,32 +35,20 @@ export function soundStage(shown, signal, { hit }) {
   player.addEventListener("change", label, { signal });
   label();
 
-  get(documentAddress(shown.id, "melody"), {}, signal)
-    .catch(absent)
-    .then((melody) => {
-      const roll =
-        melody?.notes.length > 0 &&
-        pianoRoll(melody.notes, Math.max(shown.duration ?? 0, melody.notes.at(-1).end), seek);
-      fill(
-        melodyPart,
-        part(
-          "Melody",
-          null,
-          roll ||
-            h(
-              "p.muted",
-              melody ? "No melody was heard in it." : "Not analysed yet. It appears here after the next full scan.",
-            ),
-        ),
-      );
-      if (roll)
-        actions.append(
-          button("Same tune", searchAddress("", { like: shown.id }), { symbol: "similar" }),
-          button("MIDI", documentAddress(shown.id, "melody.mid"), { symbol: "download", download: true }),
-        );
-      followers.roll = roll.follow;
-      follow();
-    });
+  const showMelody = (melody) => {
+    const notes = melody?.notes ?? [];
+    if (!notes.length) {
+      const why = melody ? "No melody was heard in it." : "Not analysed yet. It appears here after the next full scan.";
+      return fill(melodyPart, part("Melody", null, h("p.muted", why)));
+    }
+    const roll = pianoRoll(notes, Math.max(shown.duration ?? 0, notes.at(-1).end), seek);
+    const midi = button("MIDI", documentAddress(shown.id, "melody.mid"), { symbol: "download", download: true });
+    fill(melodyPart, part("Melody", midi, roll));
+    actions.append(button("Same tune", searchAddress("", { like: shown.id }), { symbol: "similar" }));
+    followers.roll = roll.follow;
+    follow();
+  };
+  get(documentAddress(shown.id, "melody"), {}, signal).catch(absent).then(showMelody);
 
   const update = async ({ access }) => {
     const keys = await get(documentAddress(shown.id, "key"), {}, signal).catch(absent);

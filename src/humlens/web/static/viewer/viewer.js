@@ -28,11 +28,10 @@ const hiddenStage = () => ({
 const close = () => (history.state?.behind ? history.back() : navigate("/", { replace: true }));
 
 export async function open(overlay, id, signal) {
-  const index = grid && history.state?.behind ? history.state.index : undefined;
-  signal.addEventListener(
-    "abort",
-    () => signal.reason === "closed" && queueMicrotask(() => index != null && grid?.reveal(index)),
-  );
+  const { behind } = history.state ?? {};
+  const index = grid && behind ? history.state.index : undefined;
+  const returned = () => index != null && location.pathname + location.search === behind && grid?.reveal(index);
+  signal.addEventListener("abort", () => queueMicrotask(returned));
   const keys = { Escape: close };
   const onkeydown = (event) => {
     if (
@@ -63,8 +62,9 @@ export async function open(overlay, id, signal) {
   });
   const back = iconButton("back", "Back", close, { "data-key": "back" });
   try {
-    const [shown, hit] = await Promise.all([described(id, signal), index != null && grid.results.at(index)]);
+    const [shown, listed] = await Promise.all([described(id, signal), index != null && grid.results.at(index)]);
     if (signal.aborted) return;
+    const hit = listed?.id === id ? listed : null; // the hits may have changed since the address was made
     const swiped = (step) => keys[step < 0 ? "ArrowLeft" : "ArrowRight"]?.();
     const stage = (shown.access.content === "view" ? STAGES[shown.kind] : hiddenStage)(shown, signal, { hit, swiped });
     const why = hit && grid.options.why && (() => grid.options.why(hit));

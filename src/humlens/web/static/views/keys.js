@@ -72,7 +72,10 @@ function sector({ key, short, camelot, count: tracks }, lit, current, href) {
       "aria-current": current,
       "data-key": camelot,
     },
-    s("path", { d, style: { fill: lit && keyColour(camelot) } }),
+    s("path", {
+      d,
+      style: { fill: `color-mix(in oklab, ${keyColour(camelot)} ${lit ? 100 : tracks ? 22 : 0}%, var(--fill))` },
+    }),
     s("text", { x, y: y - (tracks ? 3 : 0) }, short),
     s("text.small", { x, y: y + (tracks ? 3.5 : 6.5) }, camelot),
     tracks > 0 && s("text.small", { x, y: y + 9.5 }, `(${tracks})`),
