@@ -140,9 +140,9 @@ def test_yes_and_no_rerank_and_become_a_concept(visit):
     assert library.saved_concepts()[0].no == [third.id]
 
 
-def test_words_find_what_a_photo_shows_and_suggestions_are_reviewed(model, library, media, visiting):
+def test_with_the_model_words_suggestions_scenes_and_regions(model, library, media, visiting):
     for path in sorted(write_demo(media).rglob("*.*")):
-        if path.stem not in ("IMG_0005", "IMG_0006", "IMG_0013", "IMG_0014"):
+        if path.stem not in ("IMG_0006", "IMG_0013", "IMG_0014", "IMG_0015"):
             path.unlink()
     library.add(media, jobs=1)
     with serving(library) as client:
@@ -157,3 +157,13 @@ def test_words_find_what_a_photo_shows_and_suggestions_are_reviewed(model, libra
             expect(visit.button("Undo")).to_be_visible()
             assert suggested not in [other.name for other in library.suggestions(visit.id(name))]
             assert (suggested in library.show(visit.id(name))["keywords"]) == (verdict == "Accept")
+        visit.open("IMG_0014")
+        visit.button("Scene regions").click()
+        visit.page.get_by_role("group", name="Scene regions").get_by_role("link", name="sky").first.click()
+        expect(visit.page.get_by_role("searchbox")).to_have_value("scene:sky")
+        visit.link("IMG_0014.jpg").click()
+        visit.button("Draw a box").click()
+        stroke(visit.page, visit.page.locator(".marquee"), (0.3, 0.15), (0.75, 0.72))
+        visit.button("Search by it").click()
+        visit.shows("IMG_0014", "IMG_0015")
+        expect(visit.hit("IMG_0015").locator(".region")).to_be_visible()

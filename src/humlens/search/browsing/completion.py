@@ -12,7 +12,19 @@ from humlens.search.query import term
 from humlens.search.scope import EVERYTHING, Scope
 from humlens.text import fold, words
 
-_OFFERED_FOR_BARE_WORDS = ("who", "event", "tag", "where", "in", "concept", "artist", "album", "genre", "camera")
+_OFFERED_FOR_BARE_WORDS = (
+    "who",
+    "event",
+    "tag",
+    "where",
+    "scene",
+    "in",
+    "concept",
+    "artist",
+    "album",
+    "genre",
+    "camera",
+)
 
 
 @dataclass(frozen=True)

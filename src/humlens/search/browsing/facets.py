@@ -82,6 +82,14 @@ def _tags(field: str, scope: Scope, where: Sql) -> Counts:
     return [(name, len(numbers)) for name, numbers in holders.items()]
 
 
+def _scenes(scope: Scope, where: Sql) -> Counts:
+    return scope.db.run(
+        "SELECT s.label, count(*) FROM scene_shares s JOIN documents d ON d.n = s.document "
+        f"WHERE {_among(scope, where, Right.CONTENT)} AND s.label != 'other' GROUP BY s.label",
+        *where.values,
+    )
+
+
 COUNTED: dict[str, tuple[str, Callable[[Scope, Sql], Counts]]] = {
     "kind": ("Kind", partial(_column, "d.kind", Right.KNOW)),
     "year": ("Year", partial(_column, "d.year", Right.METADATA)),
@@ -89,6 +97,7 @@ COUNTED: dict[str, tuple[str, Callable[[Scope, Sql], Counts]]] = {
     "event": ("Events", partial(_tags, "event")),
     "where": ("Places", partial(_tags, "where")),
     "tag": ("Tags", partial(_tags, "tag")),
+    "scene": ("Scene", _scenes),
     "camera": ("Camera", partial(_described, "camera_key", lambda said: [said.model or said.make])),
     "artist": ("Artist", partial(_described, "artist_key", lambda said: [*said.artist, said.album_artist])),
     "album": ("Album", partial(_described, "album_key", lambda said: [said.album])),

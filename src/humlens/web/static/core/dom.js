@@ -58,3 +58,7 @@ export function fractionsIn(element, event) {
   const box = element.getBoundingClientRect();
   return [clamp((event.clientX - box.left) / box.width, 0, 1), clamp((event.clientY - box.top) / box.height, 0, 1)];
 }
+
+/** Put an element where a box is. Boxes are left, top, width and height, as fractions of the picture. */
+export const boxStyle = (box) =>
+  Object.fromEntries(["left", "top", "width", "height"].map((side, i) => [side, `${100 * box[i]}%`]));

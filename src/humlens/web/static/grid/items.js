@@ -1,7 +1,7 @@
 // One hit in a grid: a tile for a picture, a line for anything else.
 
 import { documentAddress } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { boxStyle, h } from "../core/dom.js";
 import { clock, joined, titleOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { searchAddress } from "../core/query.js";
@@ -41,7 +41,7 @@ function tile(hit, link, pick, extras) {
     : h("span.blank", icon("photo"), hit.name);
   return h(
     "li.tile",
-    link(picture),
+    link(picture, hit.region_fractions && h("span.region", { style: boxStyle(hit.region_fractions) })),
     pick,
     h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [clock(hit.duration), icon("play")]),
     h(

@@ -18,7 +18,7 @@ export async function reasons(hit, { q, compared }) {
   );
 }
 
-function likeness({ score, confident, passages = [], region }) {
+function likeness({ score, confident, passages = [], region_fractions: region }) {
   const passage = ({ start, end, semitones, tempo }) =>
     joined(
       `The tune is there from ${clock(start)} to ${clock(end)}`,

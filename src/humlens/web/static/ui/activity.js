@@ -29,8 +29,8 @@ export const progressInWords = ({ done, total, seconds_left: left, paused }) =>
     !paused && left != null && `${roughly(left)} left`,
   );
 
-export const progressBar = ({ done, total }) =>
-  h("progress", { max: total, value: total && done, "aria-label": "Indexing" });
+export const progressBar = ({ done, total, paused }) =>
+  h("progress", { max: total, value: total ? done : paused ? 0 : null, "aria-label": "Indexing" });
 
 export function activityLink() {
   const link = h("a.activity", { href: "/library", hidden: true });

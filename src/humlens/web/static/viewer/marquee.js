@@ -1,13 +1,9 @@
 // Drawing a box on a picture, with a pointer or the arrow keys.
 
-import { clamp, drag, fractionsIn, h } from "../core/dom.js";
+import { boxStyle, clamp, drag, fractionsIn, h } from "../core/dom.js";
 
 const STEP = 0.025;
 const LEAST = 0.02;
-
-/** Put an element where a box is. Boxes are left, top, width and height, as fractions of the picture. */
-export const boxStyle = (box) =>
-  Object.fromEntries(["left", "top", "width", "height"].map((side, i) => [side, `${100 * box[i]}%`]));
 
 /** A layer over the picture. Its `box` is what has been drawn. */
 export function marquee() {

@@ -2,13 +2,14 @@
 
 import { askAnnotation } from "../annotate/annotations.js";
 import { documentAddress } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { boxStyle, fill, h } from "../core/dom.js";
 import { titleOf } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
 import { navigate } from "../core/router.js";
 import { button, iconButton } from "../ui/controls.js";
-import { boxStyle, marquee } from "./marquee.js";
+import { marquee } from "./marquee.js";
 import { mayAdd } from "./said.js";
+import { sceneLayer } from "./scene.js";
 import { zoomable } from "./zoom.js";
 
 const SHOWN_BY_BROWSERS = /\.(jpe?g|png|webp|gif|avif)$/i;
@@ -21,7 +22,8 @@ export function photoStage(shown, signal, { hit, swiped }) {
     draggable: "false",
   });
   const [regions, prompt] = [h("div.regions"), h("div.prompt")];
-  const frame = h("div.frame", picture, regions);
+  const scene = sceneLayer(shown, signal);
+  const frame = h("div.frame", picture, scene.layer, regions);
   const element = h("div.stage.picture", frame, prompt);
   // Without the right to its details, a photo's size is not told, and its thumbnail gives the shape.
   const size = { width: shown.width ?? 4000, height: shown.height ?? 3000 };
@@ -75,7 +77,7 @@ export function photoStage(shown, signal, { hit, swiped }) {
     iconButton("minus", "Zoom out", zoom["-"]),
     iconButton("plus", "Zoom in", zoom["+"]),
   );
-  return { element, keys: { ...zoom, b: tool && drawBox }, tools: [zooms, tool], update };
+  return { element, keys: { ...zoom, b: tool && drawBox, s: scene.toggle }, tools: [zooms, scene.tool, tool], update };
 }
 
 /** The box of a position that is one, or that is a point or closed curves. */

@@ -14,7 +14,15 @@ import { ask } from "../ui/dialog.js";
 import { notice } from "../ui/states.js";
 import { done } from "../ui/toasts.js";
 
-const ANALYSES = { mpeg7: "Colours and edges", embedding: "What photos show", fingerprint: "Duplicates" };
+const ANALYSES = {
+  mpeg7: "Colours and edges",
+  concepts: "Suggestions",
+  parts: "Parts of photos",
+  scene: "Scenes",
+  words: "Texts",
+  embedding: "What photos show",
+  fingerprint: "Duplicates",
+};
 const LOGIN = {
   name: "User name, or S3 access key",
   password: "Password, or S3 secret",

@@ -2,7 +2,7 @@
 
 import { knownValues, recorded } from "../annotate/annotations.js";
 import { absent, address, documentAddress, get, post, remove } from "../core/api.js";
-import { clamp, h } from "../core/dom.js";
+import { boxStyle, clamp, h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { searchAddress, term } from "../core/query.js";
 import { Grid } from "../grid/grid.js";
@@ -23,7 +23,6 @@ import {
 } from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
 import { empty } from "../ui/states.js";
-import { boxStyle } from "../viewer/marquee.js";
 
 const PARTS = { People: "/people", Events: "/people?show=events" };
 

@@ -2,7 +2,7 @@
 
 import { shareEntries } from "../annotate/sharing.js";
 import { documentAddress, get, put } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { boxStyle, h } from "../core/dom.js";
 import { capital, count, titleOf } from "../core/format.js";
 import { changed, navigate } from "../core/router.js";
 import { Results } from "../grid/results.js";
@@ -14,9 +14,8 @@ import { hitList } from "../search/hits.js";
 import { button, cover, field, heading, iconButton, menuButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { done } from "../ui/toasts.js";
-import { boxStyle } from "../viewer/marquee.js";
 
-const SPACE_NAMES = { mpeg7: "All MPEG-7 descriptors", sketch: "Layout" };
+const SPACE_NAMES = { mpeg7: "All MPEG-7 descriptors", sketch: "Layout", region: "Any part" };
 
 export default async function search(parameters, signal) {
   const { q = "", by, region, learner, propose, refine, example: key } = Object.fromEntries(parameters);
