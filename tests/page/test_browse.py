@@ -14,8 +14,8 @@ def test_the_viewer_zooms_and_steps_and_back_returns_to_the_grid(visit):
     expect(page.get_by_role("heading", name="June 2024")).to_be_visible()
     visit.link("italy0.jpg").click()
     expect(page).to_have_url(f"{visit.url}/documents/{visit.id('italy0')}")
-    picture = page.get_by_role("img", name="italy0.jpg")
-    fitted = picture.bounding_box()["width"]
+    visit.until(f"{SHARP}?.src.endsWith('content')")
+    fitted = page.get_by_role("img", name="italy0.jpg").bounding_box()["width"]
     page.keyboard.press("+")
     visit.until(f"{SHARP}.width > {1.4 * fitted}")
     page.keyboard.press("0")

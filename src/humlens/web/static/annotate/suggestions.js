@@ -3,6 +3,7 @@
 import { absent, documentAddress, get, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
+import { icon } from "../core/icons.js";
 import { iconButton } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { spinner } from "../ui/states.js";
@@ -27,7 +28,8 @@ export async function suggestionChips(hits, signal) {
       const label = hits.length > 1 ? `${name} (${documents.length})` : name;
       const chip = h(
         "span.chip.suggested",
-        h("span", label),
+        { title: "Suggested by the model" },
+        h("span", icon("similar"), label),
         iconButton("check", `Accept ${name}`, judge("accept")),
         iconButton("close", `Reject ${name}`, judge("reject")),
       );

@@ -41,7 +41,7 @@ function tile(hit, link, pick, extras) {
     : h("span.blank", icon("photo"), hit.name);
   return h(
     "li.tile",
-    link(picture, hit.region_fractions && h("span.region", { style: boxStyle(hit.region_fractions) })),
+    link(picture, hit.confident && hit.region_fractions && h("span.region", { style: boxStyle(hit.region_fractions) })),
     pick,
     h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [clock(hit.duration), icon("play")]),
     h(

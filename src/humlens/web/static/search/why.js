@@ -29,7 +29,7 @@ function likeness({ score, confident, passages = [], region_fractions: region })
   return [
     `${confident ? "A real match" : "Only the least bad"}, with a score of ${score.toFixed(2)}.`,
     ...passages.slice(0, 3).map(passage),
-    ...(region ? ["The outlined part is what matches."] : []),
+    ...(region && confident ? ["The outlined part is what matches."] : []),
   ];
 }
 

@@ -57,7 +57,7 @@ export function photoStage(shown, signal, { hit, swiped }) {
       ],
     );
   };
-  const tool = shown.width && iconButton("box", "Draw a box", drawBox, { "aria-pressed": false });
+  const tool = shown.width && iconButton("crop", "Draw a box", drawBox, { "aria-pressed": false });
   prompt.addEventListener("pointerdown", (event) => event.preventDefault());
   element.addEventListener(
     "keydown",

@@ -46,7 +46,7 @@ function chips(shown, said) {
   const items = said.map((one) =>
     chip(joined(one.value, one.role, one.event), {
       href: hrefOf(one),
-      symbol: one.position ? "box" : one.kind === "event" ? "calendar" : SYMBOLS[one.context],
+      symbol: one.position ? "crop" : one.kind === "event" ? "calendar" : SYMBOLS[one.context],
       title: authorOf(one),
       onremove: remover(shown, one),
     }),

@@ -25,7 +25,7 @@ export function videoStage(shown, signal) {
     "div.prompt.wide",
     toggle,
     position,
-    iconButton("box", "Full screen", () => video.requestFullscreen()),
+    iconButton("screen", "Full screen", () => video.requestFullscreen()),
   );
   video.addEventListener("loadstart", () => source.converted && ((video.controls = false), element.append(controls)));
   video.addEventListener("timeupdate", position.update);
