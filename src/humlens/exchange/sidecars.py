@@ -93,9 +93,9 @@ class Writer:
         return [unlinked(Path(source.root, name)) for name in entry.sidecars or [f"{below}.xmp"]]
 
     def _merge(self, lead: int, place: sqlite3.Row, paths: list[Path]) -> None:
-        before = {path: _read(path) for path in paths}
-        packets = {path: _packet(path, data) for path, data in before.items()}
-        with self._attempt():
+        with self._attempt():  # read under the lock, or what a second writer adds meanwhile would seem to be deleted
+            before = {path: _read(path) for path in paths}
+            packets = {path: _packet(path, data) for path, data in before.items()}
             overruled = self._absorb(lead, place["id"], before)
             wishes = self._wishes(lead, place)
             for packet in packets.values():
@@ -105,7 +105,7 @@ class Writer:
                 _tags(path, data)
                 _require_writable(path)
                 if not self._dry_run:
-                    _replace(path, before[path], data)
+                    _replace(path, before[path], data, self._db.value("SELECT id FROM library"))
             self._absorb(lead, place["id"], before | after, ours=True)
         self.report.written += map(str, after)
         self.report.overruled += [Remark(str(paths[-1]), str(said)) for said in overruled]
@@ -131,6 +131,7 @@ class Writer:
             return []
         overruled = [] if ours else mirroring.follow_sidecar(self._db, lead, Metadata.from_json(old or "{}"), metadata)
         self._db.update("locations", location, sidecar=metadata.to_json(), sidecar_original=documents.pack(original))
+        self._db.update("locations", location, stamp=secrets.token_hex(8))  # tells a running scan that it is behind
         documents.refresh(self._db, document)
         return [*overruled]
 
@@ -169,9 +170,13 @@ def _require_writable(path: Path) -> None:
             raise UnavailableError(f"{'its sidecar' if part is path else 'its folder'} is read-only")
 
 
-def _replace(path: Path, before: bytes | None, data: bytes) -> None:
-    """All at once, and only if nobody else has written since it was read."""
-    temporary = path.with_name(f".humlens-{secrets.token_hex(8)}")
+def _replace(path: Path, before: bytes | None, data: bytes, library: str) -> None:
+    """All at once, and only if nobody else has written since it was read.
+
+    A library writes one sidecar at a time, always under the same temporary name, so it clears what a crash left.
+    """
+    temporary = path.with_name(f".humlens-{library}")
+    temporary.unlink(missing_ok=True)
     try:
         with temporary.open("xb") as file:
             file.write(data)
@@ -181,5 +186,6 @@ def _replace(path: Path, before: bytes | None, data: bytes) -> None:
         if _read(path) != before:
             raise UnavailableError("another program is writing its sidecar")
         temporary.replace(path)
+        flush(path.parent)  # were a power cut to bring the old one back, it would look like another program's edit
     finally:
         temporary.unlink(missing_ok=True)

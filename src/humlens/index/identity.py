@@ -25,11 +25,12 @@ from humlens.text import fold, readable
 
 @dataclass(frozen=True)
 class Found:
-    """A new or changed file. `previous` is the document that was last at its path."""
+    """A new or changed file. `previous` is the document that was last at its path, with the `stamp` that it had."""
 
     source: Source
     entry: Entry
     previous: int | None
+    stamp: str | None = None
 
 
 def twin(db: Database, found: Found, outcome: Outcome) -> int | None:
@@ -154,10 +155,16 @@ def _locate(db: Database, document: int, found: Found, outcome: Outcome) -> None
     state: dict[str, object] = {"size": entry.size, "modified": entry.modified, "stamp": entry.stamp, "present": 1}
     if outcome.sidecar:
         state |= {"sidecar": outcome.sidecar.metadata.to_json(), "sidecar_original": outcome.sidecar.original}
-    known = db.value(
-        "SELECT id FROM locations WHERE source = ? AND path = ? AND document = ?", found.source.id, path, document
-    )
-    if known:
+    known, stamp = db.one(
+        "SELECT id, stamp FROM locations WHERE source = ? AND path = ? AND document = ?",
+        found.source.id,
+        path,
+        document,
+    ) or (None, None)
+    if known and document == found.previous and stamp not in (found.stamp, entry.stamp):
+        # The sidecar was written meanwhile, so what was read of it may be older than what the catalogue knows.
+        db.update("locations", known, size=entry.size, modified=entry.modified, present=1)
+    elif known:
         if outcome.sidecar and (old := db.value("SELECT sidecar FROM locations WHERE id = ?", known)):
             mirroring.follow_sidecar(
                 db, documents.lead_of(db, document), Metadata.from_json(old), outcome.sidecar.metadata

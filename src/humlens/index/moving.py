@@ -13,7 +13,7 @@ from humlens.catalogue.cache import scratch
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import Location
 from humlens.catalogue.sources import Source
-from humlens.devices.device import Device, Listed, hash_of
+from humlens.devices.device import Device, Listed, hash_of, partial_name
 from humlens.errors import HumlensError, UnavailableError
 from humlens.index import identity
 from humlens.index.walk import entries_of
@@ -102,6 +102,8 @@ class Move:
             os.utime(copy, ns=(listed.modified, listed.modified))
             if written := not self.target.find(new):
                 self.target.store(copy, new)
+            elif self.target.find(partial_name(new)):
+                self.target.remove(partial_name(new))
             self.target.fetch(new, copy)
             if hash_of(copy) != digest:
                 if written:

@@ -55,7 +55,7 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
             report.unchanged += 1
             returned += [] if row["present"] else [row]
             continue
-        result.found.append(Found(source, entry, row["document"] if row else None))
+        result.found.append(Found(source, entry, row["document"], row["stamp"]) if row else Found(source, entry, None))
         if row and (row["size"], row["modified"]) != (entry.size, entry.modified):
             result.changed.add((source.id, path))
 

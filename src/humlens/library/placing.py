@@ -18,7 +18,7 @@ from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source
 from humlens.devices import connected
 from humlens.devices.device import Device, hash_of
-from humlens.errors import MediaError, UnavailableError, UsageError
+from humlens.errors import HumlensError, MediaError, UnavailableError, UsageError
 from humlens.index import disks
 from humlens.index.walk import entries_of, is_skipped
 from humlens.library.base import Base
@@ -209,7 +209,13 @@ class Placing(Base):
         """A user's moves and uploads take turns."""
         from filelock import FileLock
 
-        with FileLock(self.folder / f"files-{self.user.id}.lock"):
+        try:
+            held = FileLock(self.folder / f"files-{self.user.id}.lock").acquire()
+        except OSError as error:
+            raise HumlensError(
+                f"The library in {self.folder} cannot be written, so nothing changed: {error.strerror}"
+            ) from error
+        with held:
             yield
 
     @contextmanager
