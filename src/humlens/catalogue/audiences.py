@@ -101,14 +101,25 @@ def _audience(db: Database, rights: Iterable[tuple[int, int, int]]) -> int:
     audience: int | None = db.value("SELECT id FROM audiences WHERE key = ?", json.dumps(rights))
     if not audience:
         audience = db.insert("audiences", key=json.dumps(rights))
-        for user, content, metadata in rights:
-            db.insert("access", user=user, audience=audience, content=content, metadata=metadata)
-        db.run(
-            "UPDATE audiences SET seats = (SELECT coalesce(sum((a.content + 2 * (a.metadata > 0)) << 2 * u.seat), 0) "
-            "FROM users u CROSS JOIN access a ON a.user = u.id AND a.audience = ?1) WHERE id = ?1",
-            audience,
-        )
+        _admit(db, audience, rights)
     return audience
+
+
+def rebuild(db: Database) -> None:
+    """Spell out each audience's rights again. Which one a document has is left to `settle`."""
+    db.run("DELETE FROM access")
+    for audience, key in db.all("SELECT id, key FROM audiences"):
+        _admit(db, audience, json.loads(key))
+
+
+def _admit(db: Database, audience: int, rights: Iterable[tuple[int, int, int]]) -> None:
+    for user, content, metadata in rights:
+        db.insert("access", user=user, audience=audience, content=content, metadata=metadata)
+    db.run(
+        "UPDATE audiences SET seats = (SELECT coalesce(sum((a.content + 2 * (a.metadata > 0)) << 2 * u.seat), 0) "
+        "FROM users u CROSS JOIN access a ON a.user = u.id AND a.audience = ?1) WHERE id = ?1",
+        audience,
+    )
 
 
 def _keep_hidden(db: Database) -> None:

@@ -1,16 +1,18 @@
 """Finding damage in a library, and making again what is derived. Nothing irreplaceable is ever dropped."""
 
 import errno
+import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from humlens.catalogue import documents, keeping, sources
+from humlens.catalogue import audiences, documents, gazetteer, keeping, sources, tags
 from humlens.catalogue.cache import scratch
 from humlens.catalogue.database import Database
 from humlens.catalogue.files import kept_file
-from humlens.catalogue.locations import Location, locations_of
+from humlens.catalogue.locations import Location, locations_of, path_columns
 from humlens.devices import connected
 from humlens.devices.addresses import is_url
 from humlens.devices.device import hash_of
@@ -36,29 +38,58 @@ def catalogue_problems(db: Database) -> list[str]:
 
 
 def rebuild_indexes(db: Database) -> None:
-    """SQLite's own indexes, and the table of words if it cannot be read."""
+    """SQLite's own indexes, and those of words if they cannot be read."""
     with db.write():
         db.run("REINDEX")
-        try:
-            db.run("INSERT INTO words (words) VALUES ('integrity-check')")
-        except sqlite3.DatabaseError:
-            db.run("INSERT INTO words (words) VALUES ('rebuild')")
+        for table in ("words", "texts"):
+            try:
+                db.run(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+            except sqlite3.DatabaseError:
+                db.run(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
 
 
-def rebuild_derived(db: Database, watcher: Watcher) -> None:
-    """Searchable columns and words, rights, and cached files. Each step leaves the library usable."""
-    numbers = db.column("SELECT n FROM documents")
-    for start in range(0, len(numbers), _BATCH):
-        watcher(Progress("Rebuilding", start, len(numbers)))
+def rebuild_derived(db: Database, watcher: Watcher, derive: Callable[[Database, int], None]) -> list[str]:
+    """Searchable columns, words, places, rights and cached files, and what `derive` makes of a document's features.
+
+    Each step leaves the library usable. Returns the problems of documents that were left as they were.
+    """
+    with db.write():
+        tags.rebuild(db)
+        audiences.rebuild(db)
+        db.run(
+            "REPLACE INTO statement_stamps SELECT author, random() FROM statements WHERE document IS NULL GROUP BY 1"
+        )
+    rows, problems = db.all("SELECT n, id, name FROM documents"), []
+    for start in range(0, len(rows), _BATCH):
+        watcher(Progress("Rebuilding", start, len(rows)))
         with db.write():
-            for number in numbers[start : start + _BATCH]:
-                documents.refresh(db, number)
-                db.insert("unsettled", document=number)
+            for number, id, name in rows[start : start + _BATCH]:
+                db.run("SAVEPOINT document")
+                try:
+                    _rebuild_document(db, number)
+                    derive(db, number)
+                except (ValueError, LookupError, TypeError, zlib.error) as error:
+                    db.run("ROLLBACK TO document")
+                    problems.append(
+                        f"The catalogue is damaged: what it holds of {name} ({id}) cannot be read: {error}."
+                    )
+                db.run("RELEASE document")
     with db.write():  # the next scan reads these files again
         db.run(
             f"UPDATE locations SET stamp = '' WHERE document IN (SELECT n FROM documents d WHERE {_LACKS_THUMBNAIL})"
         )
     shutil.rmtree(db.folder / "cache" / "files", ignore_errors=True)
+    return problems
+
+
+def _rebuild_document(db: Database, number: int) -> None:
+    for location, path in db.all("SELECT id, path FROM locations WHERE document = ?", number):
+        folded = path_columns(os.fsdecode(path))
+        db.update("locations", location, stem=folded["stem"], folder_key=folded["folder_key"])
+    gazetteer.locate(db, number, None)
+    db.update("documents", number, active=0, seats=0)  # the seats follow when it becomes active again
+    documents.refresh(db, number)
+    db.insert("unsettled", document=number)
 
 
 def missing_thumbnails(db: Database) -> int:

@@ -43,6 +43,18 @@ def term(db: Database, name: str) -> int:
     number: int | None = db.value("SELECT id FROM terms WHERE path = ?", name)
     if not number:
         number = db.insert("terms", path=name, key=tag_key(name))
-        for level in set(tag_key(name).strip("/").split("/")):
-            db.insert("term_levels", level=level, term=number)
+        _list_levels(db, number, name)
     return number
+
+
+def rebuild(db: Database) -> None:
+    """Fold every tag again."""
+    db.run("DELETE FROM term_levels")
+    for number, name in db.all("SELECT id, path FROM terms"):
+        db.update("terms", number, key=tag_key(name))
+        _list_levels(db, number, name)
+
+
+def _list_levels(db: Database, number: int, name: str) -> None:
+    for level in set(tag_key(name).strip("/").split("/")):
+        db.insert("term_levels", level=level, term=number)

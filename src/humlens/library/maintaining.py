@@ -5,8 +5,10 @@ import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from humlens.analysers import all_analysers
 from humlens.catalogue import sources
 from humlens.catalogue.accounts import find_user
+from humlens.catalogue.database import Database
 from humlens.errors import HumlensError
 from humlens.library.base import Base
 from humlens.progress import Watcher, unwatched
@@ -18,6 +20,19 @@ class Checkup:
 
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+def _derive(db: Database, document: int) -> None:
+    """What another version of an analyser stored may have another form, so its rows wait for the next scan."""
+    for analyser in all_analysers():
+        if analyser.derive:
+            row = db.one(
+                "SELECT version, data FROM documents d LEFT JOIN features ON document = n AND analyser = ? "
+                f"WHERE n = ? AND {analyser.applies}",
+                *(analyser.name, document),
+            )
+            if row and (row["data"] is None or row["version"] == analyser.version):
+                analyser.derive(db, document, row["data"])
 
 
 class Maintaining(Base):
@@ -51,7 +66,7 @@ class Maintaining(Base):
                 integrity.rebuild_indexes(self.db)
                 found.problems = found.problems and integrity.catalogue_problems(self.db)
             if rebuild and not found.problems:
-                integrity.rebuild_derived(self.db, watcher)
+                found.problems = integrity.rebuild_derived(self.db, watcher, _derive)
         except (HumlensError, sqlite3.DatabaseError) as error:
             found.notes.append(f"Nothing more was rebuilt: {error}")
         if found.problems:
