@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from statistics import mode
+from tokenize import TokenError
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def _read_npy(path: Path) -> np.ndarray:
         with path.open("rb") as file:
             values = np.lib.format.read_array(file)
         return np.asarray(values.astype(float, casting="same_kind").reshape(len(values), -1))
-    except (ValueError, TypeError, MemoryError) as error:
+    except (ValueError, TypeError, MemoryError, OverflowError, SyntaxError, TokenError) as error:
         raise UsageError(f"it is no NumPy array of real numbers ({error})") from error
 
 

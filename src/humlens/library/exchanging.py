@@ -37,6 +37,20 @@ class Exported:
     text: str = field(default="", repr=False)
 
 
+def _bounded(file: IO[bytes]) -> bytes:
+    """The rest of a file. One that is too large is refused unread, unless it is a pipe, which has no size."""
+    size = 0
+    if file.seekable():
+        start = file.tell()
+        size = file.seek(0, os.SEEK_END) - start
+        file.seek(start)
+    if size <= limits.IMPORT_BYTES:
+        data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), (limits.IMPORT_BYTES >> 20) + 1))
+        if len(data) <= limits.IMPORT_BYTES:
+            return data
+    raise UsageError(f"it is larger than {limits.IMPORT_BYTES >> 20:,} MB. Export it in parts.")
+
+
 class Exchanging(Importing):
     def export(self, query: str | None = None, *, format: str = "turtle", to: IO[bytes] | None = None) -> Exported:
         """All that the user may see of the hits of a query, or of everything, as text or into a binary file."""
@@ -66,11 +80,8 @@ class Exchanging(Importing):
             with Path(file).expanduser().open("rb") as opened:
                 return self.import_(opened)
         name = getattr(file, "name", None)
-        data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), (limits.IMPORT_BYTES >> 20) + 1))
         try:
-            if len(data) > limits.IMPORT_BYTES:
-                raise UsageError(f"it is larger than {limits.IMPORT_BYTES >> 20:,} MB. Export it in parts.")
-            return self._take_in(formats.read(data, knowledge(self.db, self.user.id).vocabulary))
+            return self._take_in(formats.read(_bounded(file), knowledge(self.db, self.user.id).vocabulary))
         except HumlensError as error:
             source = f" from {readable(name)}" if isinstance(name, str) and not self._remote else ""
             raise type(error)(f"Nothing was imported{source}: {error}") from None
