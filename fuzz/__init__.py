@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of the parsers that the project wrote. `python -m fuzz --help` tells how."""
