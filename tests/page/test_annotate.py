@@ -85,3 +85,22 @@ def test_relations_are_stated_inferred_and_refused_with_the_reason(visit):
     visit.button("Cancel").click()
     visit.button("Remove: Ann is mother of Bob").click()
     expect(page.get_by_role("heading", name="Relations")).to_have_count(0)
+
+
+def test_a_saved_search_follows_tags_and_a_hit_opens_with_its_reasons_and_history(visit):
+    page = visit.page
+    visit.go("/search?q=tag:dog")
+    visit.choose("More", "Save this search")
+    visit.answer("Save", name="Dogs")
+    visit.link("home0.jpg").click()
+    for fold, text in (("Why it matched", "has the tag 'dog'"), ("History", "Nobody"), ("All metadata", "Exif.Image")):
+        visit.details.get_by_text(fold).click()
+        expect(visit.details).to_contain_text(text)
+    visit.choose("More actions", "Keep always on line")
+    expect(page.get_by_text("holds a copy of 1 item")).to_be_visible()
+    visit.go("/albums")
+    page.get_by_role("link", name="Dogs").click()
+    visit.select("home1")
+    visit.choose("More actions", "Remove a tag")
+    visit.answer("Remove", value="dog")
+    expect(visit.hits).to_have_count(1)

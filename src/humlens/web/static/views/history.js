@@ -29,13 +29,9 @@ export default async function view(parameters, signal) {
 export function history(steps, me, linked) {
   const items = [...Map.groupBy(steps, ({ change }) => change).values()].slice(0, CHANGES).map((group) => {
     const [{ change, author, time, undone, document: id }] = group;
-    const told = group.filter(({ summary }) => !summary.includes(" hl:name ") || group.length === 1); // a new person's name goes without saying
+    const told = group.filter(({ summary }) => !summary.includes(' name "') || group.length === 1); // a new person's name goes without saying
     const said = [
-      ...new Set(
-        told.map(
-          ({ action, summary }) => `${action === "add" ? "added" : "removed"} ${summary.replaceAll(" hl:", " ")}`,
-        ),
-      ),
+      ...new Set(told.map(({ action, summary }) => `${action === "add" ? "added" : "removed"} ${summary}`)),
     ];
     const title = capital(said.slice(0, 3).join(", ")) + (said.length > 3 ? ", …" : "");
     const documents = new Set(group.map((step) => step.document)).size;
