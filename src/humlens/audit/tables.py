@@ -39,6 +39,8 @@ def read_table(path: Path, files: Sequence[str]) -> np.ndarray:
                 f"it has {len(values):,} rows of numbers for {len(files):,} pictures. Give one row for each, in the "
                 "order of their paths, or save a CSV with a column of file names"
             )
+        if not values.size:
+            raise UsageError("it has no column of numbers")
         if not np.isfinite(values).all():
             raise UsageError(f"row {np.argwhere(~np.isfinite(values))[0, 0] + 1} holds a value that is not finite")
     except (UsageError, csv.Error) as error:

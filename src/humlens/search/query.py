@@ -72,7 +72,7 @@ def quoted(value: str) -> str:
 
 def term(field: str, value: str) -> str:
     """A filter as people would type it: quoted only if need be."""
-    plain = re.fullmatch(r'[^\s()"“„«^]+', value)
+    plain = re.fullmatch(r'[^\s()"“„«^]+', readable(value))
     return f"{field}:{value if plain else quoted(value)}"
 
 
