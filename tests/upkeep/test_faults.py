@@ -1,12 +1,10 @@
 """Kills, a full disk, a read-only library, two writers and changing files. `faults` makes and judges each trial."""
 
 import json
-import os
-import subprocess
-import sys
 from collections import Counter
 
-from harness import ROOT, bag, photo, xmp
+from harness import bag, photo, xmp
+from upkeep.programs import run
 
 from humlens.index.workers import Workers
 
@@ -15,16 +13,8 @@ OPERATIONS = {"add", "tag", "import", "move", "xmp write", "migration"}
 
 def endings(fault, trials):
     """For each way in which trials ended, how many of each operation did."""
-    done = subprocess.run(
-        [sys.executable, "-m", "upkeep.faults", fault, str(trials)],
-        env=os.environ | {"PYTHONPATH": str(ROOT / "tests"), "OPENBLAS_NUM_THREADS": "1"},
-        capture_output=True,
-        text=True,
-        timeout=1200,
-    )
-    assert done.returncode == 0, done.stderr[-6000:]
     found = {}
-    for key, count in json.loads(done.stdout).items():
+    for key, count in json.loads(run("faults", fault, trials)).items():
         operation, ending = key.split(": ")
         found.setdefault(ending, Counter())[operation] = count
     return found
@@ -60,10 +50,10 @@ def test_a_scan_that_read_a_sidecar_before_it_was_written_removes_nothing(librar
     library.add(media, quick=True)
     library.annotate(path, "title", "Ours")
     sidecar.write_bytes(xmp(bag("dc:subject", "theirs")))
-    run = Workers.run
+    perform = Workers.run
 
     def overtaken(self, jobs):
-        batches = list(run(self, jobs))
+        batches = list(perform(self, jobs))
         library.write_xmp()
         return batches
 

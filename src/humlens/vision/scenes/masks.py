@@ -14,11 +14,14 @@ from humlens.media.pictures import read_picture
 from .training import UNLABELLED
 
 _UNLABELLED_NAMES = ("void", "unlabelled", "unlabeled", "ignore")
+_LARGEST_BYTES = 1 << 20
 _LINE = re.compile(r"(?:(\d{1,5})[\s,;:=]+)?(\S.*)")
 
 
 def read_classes(file: Path) -> dict[int, str]:
     """Each line is a number and a name, or just a name, and then the lines count from 0."""
+    if file.stat().st_size > _LARGEST_BYTES:
+        raise UsageError(f"{file} is larger than 1 MB, which no list of classes is.")
     try:
         lines = [line.strip() for line in file.read_text("utf-8-sig").splitlines()]
     except UnicodeDecodeError:
