@@ -52,7 +52,9 @@ class Household:
             "import": [self._import("ab", "Ann"), self._import("cd", "Bob")],
             "move": [self._move("c"), self._move("d")],
             "xmp write": [self._write("a"), self._write("b")],
-            "migration": [Step(lambda library: library.add_user("ann"), lambda library: [len(library.users()) == 2])],
+            "migration": [
+                Step(lambda library: library.add_to_group("family", "owner"), lambda library: [bool(library.groups())])
+            ],
         }
 
     def reset(self, operation):
@@ -62,8 +64,9 @@ class Household:
         if operation == "migration":
             shutil.rmtree(self.folder)
 
-    def _has(self, library, name, query):
-        return self.ids[name] in [hit.id for hit in library.find(query)]
+    def _have(self, library, names, query):
+        found = {hit.id for hit in library.find(query)}
+        return [self.ids[name] in found for name in names]
 
     def _add(self, folder, *names):
         def run(library):
@@ -80,7 +83,7 @@ class Household:
     def _tag(self, names, *tags):
         return Step(
             lambda library: library.tag([self.ids[name] for name in names], *tags),
-            lambda library: [self._has(library, name, f"tag:{tag}") for name in names for tag in tags],
+            lambda library: [has for tag in tags for has in self._have(library, names, f"tag:{tag}")],
         )
 
     def _import(self, names, word):
@@ -90,7 +93,7 @@ class Household:
         return Step(
             lambda library: library.import_(io.BytesIO(text.encode())),
             lambda library: [
-                *(self._has(library, name, f"tag:{word}") for name in names),
+                *self._have(library, names, f"tag:{word}"),
                 *(library.show(self.ids[name]).get("title") == word for name in names),
                 library.db.value("SELECT count(*) FROM statements WHERE instr(subject, ?)", word) == 3,
             ],
@@ -100,8 +103,7 @@ class Household:
         return Step(
             lambda library: library.move(self.ids[name], "drive"),
             lambda library: [
-                self._has(library, name, "source:drive"),
-                not self._has(library, name, "source:disk"),
+                [place["source"] for place in library.show(self.ids[name])["locations"]] == ["drive"],
                 not list(self.disk.glob(f"{name}.*")),
             ],
             atomic=False,
@@ -125,8 +127,9 @@ class Household:
                 assert all(effects) or step not in acknowledged, "an acknowledged change is lost"
                 assert len(set(effects)) == 1 or not step.atomic, "half of a change was stored"
             for name, id in self.ids.items() if library.sources() else ():
-                assert self._has(library, name, "tag:ours")
-                known = [Path(place["path"]) for place in library.show(id)["locations"]]
+                shown = library.show(id)
+                assert ("ours", "user") in [(tag["name"], tag["origin"]) for tag in shown["tags"]]
+                known = [Path(place["path"]) for place in shown["locations"]]
                 good = [path for path in known if path.exists() and path.read_bytes() == self.originals[name]]
                 assert good, "the catalogue knows no good copy"
                 if name in "ac":
@@ -140,8 +143,8 @@ class Household:
         """Doing it again completes it, and leaves nothing lying in the user's folders."""
         with Library(self.folder) as library:
             for step in steps:
-                if not all(step.effects(library)) or not step.atomic:
-                    step.run(library)
-            library.scan(quick=True)
-        self.verify(steps, steps)
+                step.run(library)
+                assert all(step.effects(library))
+            assert library.scan(quick=True).failures == []
+            assert not library.sources() or all(self._have(library, self.ids, "tag:ours is:online"))
         assert [*self.disk.glob(".*"), *self.drive.glob(".*")] == []
