@@ -12,6 +12,10 @@ class Progress:
     done: int = 0
     total: int | None = None
 
+    def seconds_left(self, spent: float) -> int | None:
+        """If the stage goes on at the pace of the `spent` seconds."""
+        return round(spent * (self.total / self.done - 1)) if self.total and self.done else None
+
 
 Watcher = Callable[[Progress], None]
 """Called on the working thread. It may block to pause the work, or raise to stop it."""

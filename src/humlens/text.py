@@ -1,4 +1,4 @@
-"""Text as it is compared: without letter case, accents or Unicode form."""
+"""Text as it is compared, without letter case, accents or Unicode form, and as it is shown."""
 
 import difflib
 import re
@@ -58,3 +58,11 @@ def suggestion(wrong: str, known: Iterable[str]) -> str:
     names = sorted(known)
     nearest = difflib.get_close_matches(wrong, names, n=1)
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names) or '(none)'}."
+
+
+def clock(seconds: float, decimals: int = 0) -> str:
+    """A time in a recording, as `3:07` or `1:03:07.5`."""
+    minutes, seconds = divmod(round(seconds, decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    tail = f"{seconds:0{2 + decimals + bool(decimals)}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from humlens.errors import UsageError
-from humlens.music.tonality.estimates import clock
 from humlens.music.tonality.names import KEYS, WHEEL, parse_key, read_key
+from humlens.text import clock
 
 SPELLINGS = {
     "A minor": ["Am", "a minor", "8A", "1m", "08a", " AMIN ", "A:min", "8A - Am", "Am/1m", "A minor (8A)", "Ａｍ"],

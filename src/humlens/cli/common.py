@@ -21,6 +21,7 @@ WRONG_USAGE, FAILED, SOME_FILES_FAILED, INTERRUPTED = 2, 3, 4, 130
 _CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], 0xFFFD) | dict.fromkeys(b"\t\n\r", 0x20)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+unasked_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 region_option = click.option(
     "--region",
     metavar="X,Y,W,H",
@@ -69,6 +70,13 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def print_listing(as_json: bool, value: object, rows: Iterable[Sequence[object]]) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        print_table(rows)
 
 
 def counted(count: int, noun: str) -> str:

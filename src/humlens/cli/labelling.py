@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from humlens.cli.outputs import Report as Report
-from humlens.cli.outputs import Writer, write_each
-from humlens.cli.outputs import folder_option as folder_option
-from humlens.cli.outputs import method_option as method_option
-from humlens.cli.outputs import overwrite_option as overwrite_option
-from humlens.cli.outputs import refuse_to_replace as refuse_to_replace
+from humlens.cli.outputs import Report, Writer, write_each
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,6 +35,10 @@ def feature_options(command: Command) -> Command:
     )(command)
 
 
+def savers(images: Iterable["Image"]) -> list[Writer]:
+    return [partial(image.save, compress_level=3, quality=90) for image in images]
+
+
 def label_each(
     pictures: Sequence[Path],
     work: Work,
@@ -54,6 +53,6 @@ def label_each(
 
     def on_file(path: Path) -> tuple[Report, list[Writer]]:
         report, images = work(read_picture(path))
-        return report, [partial(image.save, compress_level=3, quality=90) for image in images]
+        return report, savers(images)
 
     return write_each(pictures, on_file, endings, output=output, overwrite=overwrite, tell=tell)

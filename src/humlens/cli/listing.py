@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humlens.cli.common import printable, say, warn
+from humlens.text import clock
 
 if TYPE_CHECKING:
     from humlens.search.hits import Hit
@@ -14,9 +15,8 @@ def _label(hit: "Hit") -> str:
     return " - ".join(filter(None, [", ".join(hit.details.get("artist", [])), hit.details.get("title")]))
 
 
-def _clock(seconds: float) -> str:
-    minutes, seconds = divmod(int(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+def _span(start: float, end: float) -> str:
+    return f"{clock(int(start))}-{clock(int(end))}"
 
 
 def _passages(hit: "Hit") -> str:
@@ -24,8 +24,8 @@ def _passages(hit: "Hit") -> str:
     passages = hit.details.get("passages", [])[:3]
     long = any(passage.get("query_end", 0) > 15 for passage in passages)
     return ", ".join(
-        f"at {_clock(passage['start'])}-{_clock(passage['end'])}"
-        + (f" like {_clock(passage['query_start'])}-{_clock(passage['query_end'])}" if long else "")
+        f"at {_span(passage['start'], passage['end'])}"
+        + (f" like {_span(passage['query_start'], passage['query_end'])}" if long else "")
         for passage in passages
     )
 

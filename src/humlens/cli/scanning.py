@@ -10,6 +10,7 @@ import click
 
 from humlens.cli.common import SOME_FILES_FAILED, print_json, say, warn
 from humlens.progress import Progress, Watcher
+from humlens.text import clock
 
 if TYPE_CHECKING:
     from humlens.index.report import Report
@@ -57,13 +58,14 @@ class _Lines:
         self._stage, self._began, self._printed = "", 0.0, 0.0
 
     def __call__(self, now: Progress) -> None:
-        clock = time.monotonic()
+        moment = time.monotonic()
+        left = now.seconds_left(moment - self._began)
         if now.stage != self._stage:
-            self._stage, self._began, self._printed = now.stage, clock, clock
+            self._stage, self._began, self._printed = now.stage, moment, moment
             warn(f"{now.stage}...")
-        elif now.total and now.done and clock - self._printed > _SECONDS_BETWEEN_LINES:
-            self._printed, left = clock, round((clock - self._began) * (now.total / now.done - 1))
-            warn(f"{now.stage}: {now.done:,} of {now.total:,}, {left // 60}:{left % 60:02} left")
+        elif left is not None and moment - self._printed > _SECONDS_BETWEEN_LINES:
+            self._printed = moment
+            warn(f"{now.stage}: {now.done:,} of {now.total:,}, {clock(left)} left")
 
 
 def summary(report: "Report") -> str:

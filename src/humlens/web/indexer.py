@@ -167,6 +167,5 @@ class Indexer:
         before = self._activities.get(user.id, Activity())
         if now.stage != before.stage:
             self._stage_began = time.monotonic()
-        spent = time.monotonic() - self._stage_began
-        left = round(spent * (now.total / now.done - 1)) if now.total and now.done else None
+        left = now.seconds_left(time.monotonic() - self._stage_began)
         self._activities[user.id] = Activity(now.stage, now.done, now.total, left, notes=before.notes)

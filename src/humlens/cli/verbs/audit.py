@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from humlens.cli.common import SOME_FILES_FAILED, json_option, print_json, print_table, warn
+from humlens.cli.common import SOME_FILES_FAILED, json_option, print_listing, warn
+from humlens.cli.outputs import refuse_to_replace
 from humlens.cli.scanning import progress_bar
-from humlens.errors import HumlensError
 from humlens.serialising import to_json
 
 
@@ -36,18 +36,13 @@ def command(
 
     page = output.with_suffix(".html") if output.suffix.lower() == ".json" else output
     data = output.with_suffix(".json")
-    for path in (page, data):
-        if path.exists() and not overwrite:
-            raise HumlensError(f"{path} is there already. Name another --output, or pass --overwrite.")
+    refuse_to_replace([] if overwrite else [page, data])
     page.parent.mkdir(parents=True, exist_ok=True)
     with progress_bar() as watch:
         found = audit.examine(folder, features, compare=compare, watch=watch)
     page.write_text(audit.to_html(found), "utf-8")
     data.write_text(to_json(found), "utf-8")
-    if as_json:
-        print_json(found)
-    else:
-        print_table((feature.name, feature.verdict) for feature in found.features)
+    print_listing(as_json, found, ((feature.name, feature.verdict) for feature in found.features))
     for line in [*found.warnings, *(f"Left out: {failure}" for failure in found.failures), f"Wrote {page} and {data}."]:
         warn(line)
     return SOME_FILES_FAILED if found.failures else 0

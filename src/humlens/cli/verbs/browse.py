@@ -1,22 +1,15 @@
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table
+from humlens.cli.common import json_option, open_library, print_listing
 from humlens.errors import UsageError
 
 
 @click.group("browse")
 def command() -> None:
     """Overviews: months, folders, albums, artists, facets and the map."""
-
-
-def _report(as_json: bool, value: object, rows: Iterable[Sequence[object]]) -> None:
-    if as_json:
-        print_json(value)
-    else:
-        print_table(rows)
 
 
 def _write(chunks: Iterable[bytes]) -> None:
@@ -30,7 +23,7 @@ def _write(chunks: Iterable[bytes]) -> None:
 def months(as_json: bool) -> None:
     """Count the photos and videos of each month."""
     found = open_library().timeline()
-    _report(as_json, found, ((month.month, month.count) for month in found))
+    print_listing(as_json, found, ((month.month, month.count) for month in found))
 
 
 @command.command()
@@ -39,7 +32,7 @@ def months(as_json: bool) -> None:
 def folders(path: str, as_json: bool) -> None:
     """List the sources, or the folders inside one, as in Pictures/2020."""
     found = open_library().folders(path)
-    _report(as_json, found, ((folder.path, folder.count) for folder in found.folders))
+    print_listing(as_json, found, ((folder.path, folder.count) for folder in found.folders))
 
 
 @command.command()
@@ -48,7 +41,7 @@ def folders(path: str, as_json: bool) -> None:
 def albums(artist: str | None, as_json: bool) -> None:
     """List the music albums, or those on which an artist appears."""
     found = open_library().albums(artist)
-    _report(as_json, found, ((album.id, album.artist or "", album.title, album.year or "") for album in found))
+    print_listing(as_json, found, ((album.id, album.artist or "", album.title, album.year or "") for album in found))
 
 
 @command.command()
@@ -57,7 +50,7 @@ def albums(artist: str | None, as_json: bool) -> None:
 def album(document: str, as_json: bool) -> None:
     """List the album that a recording is on, in disc and track order."""
     _, tracks = open_library().album(document)
-    _report(as_json, tracks, ((track.id, track.path) for track in tracks))
+    print_listing(as_json, tracks, ((track.id, track.path) for track in tracks))
 
 
 @command.command()
@@ -65,7 +58,7 @@ def album(document: str, as_json: bool) -> None:
 def artists(as_json: bool) -> None:
     """List the artists, and count their tracks."""
     found = open_library().artists()
-    _report(as_json, found, ((artist.name, artist.tracks) for artist in found))
+    print_listing(as_json, found, ((artist.name, artist.tracks) for artist in found))
 
 
 @command.command()
@@ -75,7 +68,7 @@ def artists(as_json: bool) -> None:
 def facets(query: tuple[str, ...], limit: int, as_json: bool) -> None:
     """Count the kinds, years, tags and so on among a query's hits."""
     found = open_library().facets(" ".join(query), limit=limit)
-    _report(as_json, found, ((value.term, value.count) for facet in found for value in facet.values))
+    print_listing(as_json, found, ((value.term, value.count) for facet in found for value in facet.values))
 
 
 @command.command()
@@ -84,7 +77,7 @@ def facets(query: tuple[str, ...], limit: int, as_json: bool) -> None:
 def complete(text: str, as_json: bool) -> None:
     """List ways to finish one term of a query."""
     found = open_library().complete(text)
-    _report(as_json, found, ((offer.term, offer.help or offer.count or "") for offer in found))
+    print_listing(as_json, found, ((offer.term, offer.help or offer.count or "") for offer in found))
 
 
 @command.command("map")
@@ -93,7 +86,7 @@ def complete(text: str, as_json: bool) -> None:
 def map_(by: str | None, as_json: bool) -> None:
     """List the cells of the self-organising map, each with the query for its photos."""
     found = open_library().map(by)
-    _report(as_json, found, ((cell.query, cell.count, cell.cover) for cell in found.cells))
+    print_listing(as_json, found, ((cell.query, cell.count, cell.cover) for cell in found.cells))
 
 
 @command.command()

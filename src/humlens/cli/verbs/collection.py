@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import confirm, counted, json_option, open_library, print_json, print_table
+from humlens.cli.common import confirm, counted, json_option, open_library, print_listing, unasked_option
 
 
 @click.group("collection")
@@ -16,10 +16,11 @@ def command() -> None:
 def list_(as_json: bool) -> None:
     """List the collections and saved searches."""
     collections = open_library().collections()
-    if as_json:
-        print_json(collections)
-    else:
-        print_table((c.name, f"search: {c.query}" if c.size is None else counted(c.size, "item")) for c in collections)
+    print_listing(
+        as_json,
+        collections,
+        ((c.name, f"search: {c.query}" if c.size is None else counted(c.size, "item")) for c in collections),
+    )
 
 
 @command.command()
@@ -57,7 +58,7 @@ def rename(name: str, new_name: str) -> None:
 
 @command.command()
 @click.argument("name")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@unasked_option
 def delete(name: str, yes: bool) -> None:
     """Delete a collection or saved search. Its documents stay."""
     if not yes:

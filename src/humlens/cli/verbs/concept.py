@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import confirm, json_option, open_library, print_json, print_table
+from humlens.cli.common import confirm, json_option, open_library, print_listing, unasked_option
 from humlens.cli.judging import learner_option, no_option, yes_option
 
 
@@ -19,10 +19,9 @@ def command() -> None:
 def list_(as_json: bool) -> None:
     """List the saved concepts."""
     concepts = open_library().saved_concepts()
-    if as_json:
-        print_json(concepts)
-    else:
-        print_table((c.name, f"by {c.by}", c.learner, f"{len(c.yes)} yes, {len(c.no)} no") for c in concepts)
+    print_listing(
+        as_json, concepts, ((c.name, f"by {c.by}", c.learner, f"{len(c.yes)} yes, {len(c.no)} no") for c in concepts)
+    )
 
 
 @command.command()
@@ -48,7 +47,7 @@ def teach(name: str, **judged: Any) -> None:
 
 @command.command()
 @click.argument("name")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@unasked_option
 def delete(name: str, yes: bool) -> None:
     """Delete a concept."""
     if not yes:

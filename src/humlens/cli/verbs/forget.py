@@ -1,11 +1,20 @@
 import click
 
-from humlens.cli.common import confirm, counted, json_option, open_library, print_json, print_table, warn
+from humlens.cli.common import (
+    confirm,
+    counted,
+    json_option,
+    open_library,
+    print_json,
+    print_table,
+    unasked_option,
+    warn,
+)
 
 
 @click.command("forget")
 @click.argument("documents", nargs=-1, metavar="DOC...")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@unasked_option
 @click.option("--undo", is_flag=True, help="Bring forgotten documents back, with their annotations.")
 @click.option("--list", "listing", is_flag=True, help="List the forgotten documents.")
 @json_option

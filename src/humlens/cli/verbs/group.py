@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import confirm, json_option, open_library, print_json, print_table
+from humlens.cli.common import confirm, json_option, open_library, print_listing, unasked_option
 
 
 @click.group("group")
@@ -29,15 +29,12 @@ def remove(group: str, users: tuple[str, ...]) -> None:
 def list_(as_json: bool) -> None:
     """List the groups and their members."""
     groups = open_library().groups()
-    if as_json:
-        print_json(groups)
-    else:
-        print_table((group.name, ", ".join(group.members)) for group in groups)
+    print_listing(as_json, groups, ((group.name, ", ".join(group.members)) for group in groups))
 
 
 @command.command()
 @click.argument("group")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@unasked_option
 def delete(group: str, yes: bool) -> None:
     """Delete a group, and all that was shared with it."""
     if not yes:

@@ -7,6 +7,7 @@ import click
 from humlens.cli import outputs
 from humlens.cli.common import json_option, open_library, print_json, printable, say
 from humlens.errors import UsageError
+from humlens.text import clock
 
 if TYPE_CHECKING:
     from humlens.music.tonality import Key, KeySpan
@@ -97,7 +98,6 @@ def _named(key: "Key | None") -> str:
 
 
 def _tell(report: dict[str, Any]) -> None:
-    from humlens.music.tonality.estimates import clock
 
     parts = [_named(report["key"])]
     if report["key"]:

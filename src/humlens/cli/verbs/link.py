@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table, say
+from humlens.cli.common import json_option, open_library, print_listing, say
 from humlens.cli.sharing import selection
 
 
@@ -32,10 +32,7 @@ def add(documents: tuple[str, ...], public_url: str, **options: Any) -> None:
 def list_(as_json: bool) -> None:
     """List your links that have not expired."""
     links = open_library().links()
-    if as_json:
-        print_json(links)
-    else:
-        print_table((link.id, f"until {link.expires}", link.name) for link in links)
+    print_listing(as_json, links, ((link.id, f"until {link.expires}", link.name) for link in links))
 
 
 @command.command()

@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table
+from humlens.cli.common import json_option, open_library, print_listing
 
 
 @click.group("property")
@@ -13,10 +13,9 @@ def command() -> None:
 def list_(as_json: bool) -> None:
     """List the properties of people, things and events."""
     properties = open_library().properties()
-    if as_json:
-        print_json(properties)
-    else:
-        print_table((p["name"], f"takes a {p['takes']}", ", ".join(p["parents"])) for p in properties)
+    print_listing(
+        as_json, properties, ((p["name"], f"takes a {p['takes']}", ", ".join(p["parents"])) for p in properties)
+    )
 
 
 @command.command()

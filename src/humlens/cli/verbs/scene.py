@@ -1,15 +1,13 @@
 import json
 import warnings
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
-from humlens.cli import labelling
+from humlens.cli import labelling, outputs
 from humlens.cli.common import counted, json_option, open_library, say, warn
-from humlens.cli.outputs import Report, Writer, write_each
 
 _MODEL = "scene.safetensors"
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -38,9 +36,9 @@ def command() -> None:
 @labelling.pictures_argument
 @model_option
 @rules_option
-@labelling.method_option
-@labelling.folder_option
-@labelling.overwrite_option
+@outputs.method_option
+@outputs.folder_option
+@outputs.overwrite_option
 @json_option
 def label(
     pictures: tuple[Path, ...], model: Path | None, rules: Path | None, method: str, as_json: bool, **where: Any
@@ -57,7 +55,7 @@ def label(
 
     chosen, knowledge = SceneModel.load(model) if model else None, parse_rules(rules_text(rules))
 
-    def work(path: Path) -> tuple[Report, list[Writer]]:
+    def work(path: Path) -> tuple[outputs.Report, list[outputs.Writer]]:
         nonlocal method
         picture = read_picture(path)
         with warnings.catch_warnings(record=True) as said:
@@ -69,14 +67,13 @@ def label(
             overlays.label_map(scene.numbers, overlays.palette_for(scene.classes)),
             overlays.overlay(picture, scene.numbers, scene.classes),
         )
-        savers: list[Writer] = [partial(image.save, compress_level=3, quality=90) for image in images]
-        return report, [*savers, lambda file: file.write_text(json.dumps(report))]
+        return report, [*labelling.savers(images), lambda file: file.write_text(json.dumps(report))]
 
     endings = {"labels": ".scene.png", "overlay": ".scene-overlay.jpg", "json": ".scene.json"}
-    return write_each(pictures, work, endings, tell=None if as_json else _tell, **where)
+    return outputs.write_each(pictures, work, endings, tell=None if as_json else _tell, **where)
 
 
-def _tell(report: Report) -> None:
+def _tell(report: outputs.Report) -> None:
     shares = Counter[str]()
     for region in report["regions"]:
         shares[region["label"]] += region["share"]
@@ -92,8 +89,8 @@ def _tell(report: Report) -> None:
 @click.option(
     "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), default=_MODEL, help=f"Default: {_MODEL}."
 )
-@labelling.method_option
-@labelling.overwrite_option
+@outputs.method_option
+@outputs.overwrite_option
 def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str, overwrite: bool) -> None:
     """Learn classes of your own from label masks, or from tagged regions.
 
@@ -106,7 +103,7 @@ def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str,
 
     if bool(folder) == bool(tags):
         raise click.UsageError("Name a folder of masks, or tags with --tag.")
-    labelling.refuse_to_replace([] if overwrite else [output])
+    outputs.refuse_to_replace([] if overwrite else [output])
     output.parent.mkdir(parents=True, exist_ok=True)
     if folder:
         classes, pairs, lookup = masks.read_examples(folder)

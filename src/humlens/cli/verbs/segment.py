@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from humlens.cli import labelling
+from humlens.cli import labelling, outputs
 from humlens.cli.common import counted, json_option, say
 
 
@@ -11,9 +11,9 @@ from humlens.cli.common import counted, json_option, say
 @labelling.pictures_argument
 @click.option("--regions", type=click.IntRange(1, 100), metavar="N", help="How many there are. Default: find out.")
 @click.option("--u-matrix", is_flag=True, help="Also draw the self-organising map's U-matrix.")
-@labelling.folder_option
-@labelling.overwrite_option
-@labelling.method_option
+@outputs.folder_option
+@outputs.overwrite_option
+@outputs.method_option
 @labelling.feature_options
 @click.option(
     "--clustering",
@@ -48,14 +48,14 @@ def command(
     if u_matrix:
         endings["u_matrix"] = ".u-matrix.png"
 
-    def work(picture: np.ndarray) -> tuple[labelling.Report, list[Any]]:
+    def work(picture: np.ndarray) -> tuple[outputs.Report, list[Any]]:
         found = segmentation(picture, regions, recipe, clustering)
         images = [overlays.label_map(found.labels), overlays.overlay(picture, found.labels)]
         if u_matrix:
             images.append(overlays.u_matrix_picture(found.u_matrix()))
         return {"regions": [{"label": n, "share": share} for n, share in overlays.shares(found.labels).items()]}, images
 
-    def tell(report: labelling.Report) -> None:
+    def tell(report: outputs.Report) -> None:
         files = ", ".join(report[key] for key in endings)
         say(f"{report['path']}: {counted(len(report['regions']), 'region')}, in {files}")
 

@@ -1,11 +1,20 @@
 import click
 
-from humlens.cli.common import confirm, counted, json_option, open_library, print_json, print_table, warn
+from humlens.cli.common import (
+    confirm,
+    counted,
+    json_option,
+    open_library,
+    print_json,
+    print_table,
+    unasked_option,
+    warn,
+)
 
 
 @click.command("sources")
 @click.option("--remove", metavar="SOURCE", help="Stop indexing this source. Adding it again restores everything.")
-@click.option("--yes", "-y", is_flag=True, help="Do not ask before removing.")
+@unasked_option
 @json_option
 def command(remove: str | None, yes: bool, as_json: bool) -> None:
     """List the sources and whether they are reachable, or remove one."""

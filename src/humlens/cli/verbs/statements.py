@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table
+from humlens.cli.common import json_option, open_library, print_listing
 
 
 @click.command("statements")
@@ -10,7 +10,6 @@ from humlens.cli.common import json_option, open_library, print_json, print_tabl
 def command(about: str | None, inferred: bool, as_json: bool) -> None:
     """List your relations and other statements."""
     listed = open_library().statements(about, inferred=inferred)
-    if as_json:
-        print_json(listed)
-    else:
-        print_table((s.subject, s.property, s.value, "".join(s.because[-1:]).partition(", ")[2]) for s in listed)
+    print_listing(
+        as_json, listed, ((s.subject, s.property, s.value, "".join(s.because[-1:]).partition(", ")[2]) for s in listed)
+    )

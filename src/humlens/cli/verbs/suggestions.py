@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table
+from humlens.cli.common import json_option, open_library, print_listing
 
 
 @click.command("suggestions")
@@ -13,7 +13,5 @@ def command(document: str, accept: tuple[str, ...], reject: tuple[str, ...], as_
     library = open_library()
     if accept or reject:
         library.review(document, accept=accept, reject=reject)
-    if as_json:
-        print_json(library.suggestions(document))
-    else:
-        print_table((each.name, f"{each.confidence:.0%}") for each in library.suggestions(document))
+    found = library.suggestions(document)
+    print_listing(as_json, found, ((each.name, f"{each.confidence:.0%}") for each in found))

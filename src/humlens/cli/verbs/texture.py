@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from humlens.cli import labelling
+from humlens.cli import labelling, outputs
 from humlens.cli.common import SOME_FILES_FAILED, counted, json_option, print_json, print_table, say, warn
 from humlens.cli.scanning import progress_bar
 from humlens.errors import MediaError, UsageError
@@ -31,10 +31,10 @@ def command() -> None:
     metavar="FILE",
     help=f"The model to write. Default: {_MODEL}.",
 )
-@labelling.overwrite_option
+@outputs.overwrite_option
 @click.option("--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Of cross-validation. Default: 5.")
 @click.option("--upright", is_flag=True, help="Do not learn the textures turned, rescaled or lit differently.")
-@labelling.method_option
+@outputs.method_option
 @labelling.feature_options
 @click.option("--purity", type=float, default=0.95, metavar="SHARE", help="Published method: τ. Default: 0.95.")
 @json_option
@@ -48,7 +48,7 @@ def train(folder: Path, output: Path, overwrite: bool, folds: int, upright: bool
     from humlens.vision.texture.validation import fit_and_validate
 
     classifier = TextureClassifier(tolerant=not upright, **options)
-    labelling.refuse_to_replace([] if overwrite else [output])
+    outputs.refuse_to_replace([] if overwrite else [output])
     examples, failed = _examples(folder)
     output.parent.mkdir(parents=True, exist_ok=True)
     with progress_bar() as watcher:
@@ -73,8 +73,8 @@ def train(folder: Path, output: Path, overwrite: bool, folds: int, upright: bool
     help=f"What 'train' saved. Default: the first argument if it ends in .safetensors, else {_MODEL}.",
 )
 @click.option("--no-maps", is_flag=True, help="Only print the names.")
-@labelling.folder_option
-@labelling.overwrite_option
+@outputs.folder_option
+@outputs.overwrite_option
 @json_option
 def classify(
     pictures: tuple[Path, ...], model: Path | None, no_maps: bool, output: Path, overwrite: bool, as_json: bool
@@ -98,13 +98,13 @@ def classify(
     names = classifier.classes_.tolist()
     endings = {} if no_maps else {"labels": ".textures.png", "overlay": ".textures-overlay.jpg"}
 
-    def work(picture: np.ndarray) -> tuple[labelling.Report, list[Any]]:
+    def work(picture: np.ndarray) -> tuple[outputs.Report, list[Any]]:
         labels = classifier.labels(picture)
         found = [{"name": names[n], "label": n, "share": share} for n, share in overlays.shares(labels).items()]
         images = [] if no_maps else [overlays.label_map(labels), overlays.overlay(picture, labels, names)]
         return {"name": found[0]["name"], "textures": found}, images
 
-    def tell(report: labelling.Report) -> None:
+    def tell(report: outputs.Report) -> None:
         say(f"{report['path']}: " + ", ".join(f"{found['name']} {found['share']:.1%}" for found in report["textures"]))
 
     return labelling.label_each(

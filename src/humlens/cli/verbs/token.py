@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table, say
+from humlens.cli.common import json_option, open_library, print_listing, say
 
 
 @click.group("token", invoke_without_command=True)
@@ -18,10 +18,9 @@ def command(context: click.Context, name: str, days: float | None) -> None:
 def list_(as_json: bool) -> None:
     """List your tokens and sessions."""
     tokens = open_library().tokens()
-    if as_json:
-        print_json(tokens)
-    else:
-        print_table((t.id, t.purpose, t.created, f"until {t.expires or 'revoked'}", t.name) for t in tokens)
+    print_listing(
+        as_json, tokens, ((t.id, t.purpose, t.created, f"until {t.expires or 'revoked'}", t.name) for t in tokens)
+    )
 
 
 @command.command()

@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table, warn
+from humlens.cli.common import json_option, open_library, print_listing, warn
 from humlens.cli.passwords import read_password, stdin_option
 
 
@@ -23,10 +23,11 @@ def add(name: str, password_stdin: bool, administrator: bool) -> None:
 def list_(as_json: bool) -> None:
     """List the users."""
     users = open_library().users()
-    if as_json:
-        print_json([{"name": user.name, "administrator": user.administrator} for user in users])
-    else:
-        print_table((user.name, "administrator" if user.administrator else "") for user in users)
+    print_listing(
+        as_json,
+        [{"name": user.name, "administrator": user.administrator} for user in users],
+        ((user.name, "administrator" if user.administrator else "") for user in users),
+    )
 
 
 @command.command()

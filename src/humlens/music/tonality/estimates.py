@@ -63,12 +63,3 @@ class KeyEstimate:
                 for span in fields["timeline"]
             ),
         )
-
-
-def clock(seconds: float, decimals: int = 0) -> str:
-    """A time in a recording, as `3:07` or `1:03:07.5`."""
-    minutes, seconds = divmod(round(seconds, decimals), 60)
-    hours, minutes = divmod(int(minutes), 60)
-    return (
-        f"{hours}:{minutes:02}" if hours else f"{minutes}"
-    ) + f":{seconds:0{2 + decimals + bool(decimals)}.{decimals}f}"

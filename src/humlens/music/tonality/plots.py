@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from humlens.music.tonality.estimates import KeySpan, clock
+from humlens.music.tonality.estimates import KeySpan
 from humlens.music.tonality.names import WHEEL
+from humlens.text import clock
 
 if TYPE_CHECKING:
     from humlens.music.tonality.key_tree import ClusterSpan
