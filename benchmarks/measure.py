@@ -1,4 +1,4 @@
-"""What the benchmarks of indexing and search share."""
+"""Timing, which the benchmarks share."""
 
 import os
 import statistics

@@ -17,6 +17,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from humlens import Library
+from humlens.catalogue.documents import BACKWARDS
 from humlens.demo import write_demo
 from humlens.media.pictures import to_jpeg
 from humlens.web.app import STATIC
@@ -44,11 +45,10 @@ def build(folder: Path, count: int) -> None:
         db, first = library.db, synthetic.multiply(library.db, "photo", count)
         pictures = [Image.open(path) for path in sorted(demo.rglob("*.jpg"))]
         large, small = ([to_jpeg(picture.resize(size)) for picture in pictures] for size in ((512, 384), (32, 24)))
-        backwards = str.maketrans("0123456789", "9876543210")
         rows = db.all("SELECT n, captured FROM documents WHERE n >= ? ORDER BY captured DESC", first)
         with db.write():
             for rank, (number, captured) in enumerate(rows):
-                db.update("documents", number, place=f"0{captured.translate(backwards)}")
+                db.update("documents", number, place=f"0{captured.translate(BACKWARDS)}")
                 jpegs = large if rank < FULL_SIZE else small
                 db.insert("thumbnails", document=number, jpeg=jpegs[number % len(jpegs)])
             db.run(

@@ -1,6 +1,9 @@
-"""How much of the machine this process may use."""
+"""What this process may use of the machine."""
 
 import os
+from pathlib import Path
+
+import platformdirs
 
 
 def usable_cores() -> int:
@@ -9,3 +12,8 @@ def usable_cores() -> int:
 
 def gpu_wanted() -> bool:
     return os.environ.get("HUMLENS_DEVICE", "").lower() == "cuda"
+
+
+def cache_folder() -> Path:
+    """For what is downloaded or built once, and serves every library."""
+    return Path(os.environ.get("HUMLENS_CACHE") or platformdirs.user_cache_dir("humlens"))

@@ -1,6 +1,6 @@
 """A small collection for those with no photos at hand: scikit-image's free samples, a drawing and three tunes."""
 
-import wave
+from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
@@ -8,6 +8,9 @@ import mediafile
 import numpy as np
 import platformdirs
 from PIL import Image, ImageDraw
+
+from humlens.media.wav import write_samples
+from humlens.music.notes import midi_to_hz
 
 # All are in the public domain or under CC0. The docs of `skimage.data` credit each one.
 _SAMPLES = (
@@ -57,9 +60,7 @@ def write_demo(folder: Path) -> Path:
         picture.save(folder / "Pictures" / f"IMG_{number:04}.jpg", quality=92)
     for track, (title, artist, tonic, notes) in enumerate(_TUNES, 1):
         path = folder / "Music" / f"{track:02} {title}.wav"
-        with wave.open(str(path), "wb") as file:
-            file.setparams((1, 2, _RATE, 0, "NONE", ""))
-            file.writeframes(_played(tonic, notes).tobytes())
+        write_samples(path, _RATE, _played(tonic, notes))
         tags = mediafile.MediaFile(path)
         tags.update({"title": title, "artist": artist, "album": "Old Tunes", "track": track})
         tags.save()
@@ -82,13 +83,11 @@ def _boat(colour: str) -> Image.Image:
     return image.reduce(2)
 
 
-def _played(tonic: int, notes: str) -> np.ndarray:
-    """16-bit samples of a tune in a reedy tone."""
-    parts = []
+def _played(tonic: int, notes: str) -> Iterator[np.ndarray]:
+    """The samples of each note, in a reedy tone."""
     for note in notes.split():
         step, _, beats = note.partition(":")
         time = np.arange(round(float(beats or 1) * _BEAT_SECONDS * _RATE)) / _RATE
-        phase = 2 * np.pi * 440 * 2 ** ((tonic + int(step) - 69) / 12) * time
+        phase = 2 * np.pi * midi_to_hz(tonic + float(step)) * time
         envelope = np.minimum(1, np.minimum(time / 0.02, time[::-1] / 0.06)) * np.exp(-time / 1.5)
-        parts.append(envelope * sum(np.sin(harmonic * phase) / harmonic**1.5 for harmonic in range(1, 8)))
-    return np.asarray(np.concatenate(parts) * 12_000, "<i2")
+        yield 0.366 * envelope * sum(np.sin(harmonic * phase) / harmonic**1.5 for harmonic in range(1, 8))

@@ -36,6 +36,11 @@ def require_space(db: Database, size: int, what: str) -> None:
         raise HumlensError(f"The library's disk has no room for {what}.")
 
 
+def copy_name(id: str, file_hash: bytes, ending: str) -> str:
+    """The name for a copy of a document, which changes with the file's bytes."""
+    return f"{id}-{file_hash.hex()[:16]}{ending}"
+
+
 def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
     """The file of this name, which `write` makes if it is not there. It never appears half written."""
     from filelock import FileLock

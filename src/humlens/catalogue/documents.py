@@ -21,7 +21,7 @@ from humlens.text import fold, readable, words
 Reference = str | os.PathLike[str]
 """A document's id, or the path of one of its files. Only a string can be an id."""
 
-_BACKWARDS = str.maketrans("0123456789", "9876543210")
+BACKWARDS = str.maketrans("0123456789", "9876543210")
 _NAMES_A_PATH = re.compile("path|folder|directory", re.IGNORECASE)
 _HOLDS_A_PATH = re.compile(r"""\\|file:|(^|[\s"'=>])(~|\.\.?|[A-Za-z]:)?/[^/\s]|/[^/]{1,255}\.[A-Za-z]\w{1,4}$""")
 _BETWEEN_FIELDS = " \u2063 "  # a token that no query holds, so that a phrase never spans two fields
@@ -180,7 +180,7 @@ def _place(kind: str, metadata: Metadata, modified: int, name: str) -> str:
     """Pictures come first, the newest on top. Music follows by album, in disc and track order."""
     if kind in VISUAL_KINDS:
         moment = metadata.captured or time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(max(modified, 0)))
-        return f"0{moment.ljust(19, '0').translate(_BACKWARDS)}{name}"
+        return f"0{moment.ljust(19, '0').translate(BACKWARDS)}{name}"
     return f"1{_key(metadata.album) or '~'}\1{_key(metadata.album_artist) or ''}\1" + (
         f"{metadata.disc or 1:04}{metadata.track or 0:04}{name}"
     )

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from humlens.catalogue import sources
-from humlens.catalogue.cache import cached_file
+from humlens.catalogue.cache import cached_file, copy_name
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import Location, locations_of
 from humlens.devices import connected
@@ -45,7 +45,7 @@ def _candidates(db: Database, document: int, even_if_changed: bool) -> Iterator[
         yield copy
     for place in (place for place in places if is_url(place.path)):
         with suppress(OSError):
-            name = f"{id}-{file_hash.hex()[:16]}{os.path.splitext(place.path)[1].lower()}"
+            name = copy_name(id, file_hash, os.path.splitext(place.path)[1].lower())
             yield cached_file(db, name, partial(fetch_verified, db, place, file_hash))
 
 

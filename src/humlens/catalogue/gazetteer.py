@@ -8,7 +8,6 @@ import gzip
 import importlib.util
 import json
 import math
-import os
 import sqlite3
 import tempfile
 import threading
@@ -17,10 +16,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from humlens.catalogue import tags
 from humlens.catalogue.database import Database
+from humlens.cores import cache_folder
 from humlens.text import fold
 
 KM_PER_DEGREE = 111.2
@@ -94,7 +92,7 @@ def _ask(sql: str, *values: object) -> list[Any]:
 
 @cache
 def _gazetteer() -> sqlite3.Connection:
-    file = Path(os.environ.get("HUMLENS_CACHE") or platformdirs.user_cache_dir("humlens"), "gazetteer-1.sqlite")
+    file = cache_folder() / "gazetteer-1.sqlite"
     if file.is_file():
         return sqlite3.connect(f"{file.absolute().as_uri()}?immutable=1", uri=True, check_same_thread=False)
     built = _build()

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from humlens.catalogue import documents
-from humlens.catalogue.cache import require_space, scratch
+from humlens.catalogue.cache import copy_name, require_space, scratch
 from humlens.catalogue.database import Database
 from humlens.catalogue.files import KEPT_FOLDER, fetch_verified, kept_file
 from humlens.catalogue.locations import locations_of
@@ -28,7 +28,7 @@ def keep(db: Database, document: int) -> None:
         return
     _require_room(db, document)
     require_space(db, size, name)
-    folder, stored = db.folder / KEPT_FOLDER, f"{id}-{file_hash.hex()[:16]}{os.path.splitext(name)[1].lower()}"
+    folder, stored = db.folder / KEPT_FOLDER, copy_name(id, file_hash, os.path.splitext(name)[1].lower())
     folder.mkdir(exist_ok=True)
     with scratch(db) as temporary:
         _fetch(db, document, file_hash, temporary / stored)

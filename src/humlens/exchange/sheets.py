@@ -10,7 +10,7 @@ from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right
 from humlens.media.metadata import Metadata
-from humlens.ontology.annotations import KINDS, Annotation, as_text
+from humlens.ontology.annotations import KINDS, STARS, Annotation, as_text
 
 
 @dataclass
@@ -43,7 +43,7 @@ def fields_of(metadata: Metadata) -> Iterator[Annotation]:
         if name == "captured" and value:
             value += metadata.utc_offset or ""
         for one in [] if value is None else [value] if kind.single else value:
-            yield Annotation(name, as_text(one), scale=(0.0, 5.0) if name == "rating" else None)
+            yield Annotation(name, as_text(one), scale=STARS if name == "rating" else None)
 
 
 def sheets(db: Database, user: User, numbers: list[int], left_out: Counter[str]) -> Iterator[Sheet]:

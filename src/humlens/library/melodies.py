@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from humlens.analysers.melody import ANALYSER
 from humlens.catalogue import features
-from humlens.catalogue.cache import cached_file
+from humlens.catalogue.cache import cached_file, copy_name
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UnavailableError
@@ -66,5 +66,5 @@ class Melodies(Showing):
         from humlens.media.midi_sound import write_wav
 
         id, digest = self.db.one("SELECT id, file_hash FROM documents WHERE n = ?", self._document(document))
-        path = cached_file(self.db, f"{id}-{digest.hex()[:16]}-sound.wav", lambda to: write_wav(file.path, to))
+        path = cached_file(self.db, copy_name(id, digest, "-sound.wav"), lambda to: write_wav(file.path, to))
         return Content(path, f"{Path(file.name).stem}.wav", "audio/wav")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from humlens.catalogue import annotations, documents, files, keys, rights, tags
-from humlens.catalogue.cache import cached_file
+from humlens.catalogue.cache import cached_file, copy_name
 from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
@@ -106,7 +106,7 @@ class Showing(Base):
         id, name, kind, digest = self.db.one("SELECT id, name, kind, file_hash FROM documents WHERE n = ?", number)
         known = format_of(name := Path(name).stem + ".jpg" if kind == "photo" else name)
         assert known
-        stored = f"{id}-{digest.hex()[:16]}-bare{Path(name).suffix}"
+        stored = copy_name(id, digest, f"-bare{Path(name).suffix}")
         return Content(cached_file(self.db, stored, lambda to: strip(self._file(number).path, to)), name, known.mime)
 
     def _file(self, number: int) -> Content:

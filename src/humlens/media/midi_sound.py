@@ -1,6 +1,5 @@
 """A MIDI file's sound, from a small wavetable synthesiser: enough to hear the piece, with no sound font."""
 
-import wave
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 from humlens import limits
 from humlens.errors import MediaError
 from humlens.media.midi import Score, read_score
+from humlens.media.wav import write_samples
 
 _WAV_RATE = 22_050
 _TABLE = 2048
@@ -45,10 +45,7 @@ def write_wav(path: Path, target: Path) -> None:
     score = read_score(path)
     if score.duration > limits.RENDERED_SECONDS:
         raise MediaError(f"The MIDI file plays for over {limits.RENDERED_SECONDS // 3600} hours. Use a MIDI player.")
-    with wave.open(str(target), "wb") as file:
-        file.setparams((1, 2, _WAV_RATE, 0, "NONE", ""))
-        for block in render(score, _WAV_RATE, 10 * _WAV_RATE):
-            file.writeframes((32767 * block).astype(np.int16).tobytes())
+    write_samples(target, _WAV_RATE, render(score, _WAV_RATE, 10 * _WAV_RATE))
 
 
 def _tone(times: np.ndarray, number: int, program: int, rate: int) -> np.ndarray:

@@ -98,7 +98,7 @@ def rank_codes(
 ) -> Ranking:
     """Rank documents by their int8 codes, and the nearest of them again, by their true `distances` and diffusion."""
     if not len(numbers):
-        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+        return Ranking.empty()
     codes = held.arrays[0]
     squares = simsimd.cdist(codes[: held.size], query, "sqeuclidean")
     rough = np.sqrt(np.asarray(squares).reshape(-1)[numbers]) + 1

@@ -42,6 +42,11 @@ class Scope:
     user: User
     notes: list[str] = field(default_factory=list)
 
+    def note(self, text: str) -> None:
+        """Tell the user, once."""
+        if text not in self.notes:
+            self.notes.append(text)
+
     def numbers(self, where: Sql = EVERYTHING, right: Right = Right.KNOW) -> "np.ndarray":
         """The ascending numbers of the listed documents that meet a condition. Do not change the array."""
         import numpy as np

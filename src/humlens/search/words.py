@@ -1,7 +1,8 @@
 """Bare words, matched against stored text and against what a picture shows.
 
 Every part of a query gives each document a strength: 0 is no match, up to `SURE` the picture is only the least
-bad, up to 1 the model sees the thing, and above 1 the text says it. And takes the least strength, or the greatest.
+bad, up to 1 the model sees the thing, and above 1 the text says it. `and` takes the least strength, and
+`or` the greatest.
 """
 
 from collections import Counter

@@ -5,12 +5,12 @@ follows a singer who drifts. A path is packed into 32 bits with its cost on top,
 paths and a row of them is computed by vector instructions.
 """
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from humlens.cores import usable_cores
 from humlens.jit import kernel
 from humlens.music.humming.phrases import Phrase
 from humlens.music.humming.repertoire import BLOCK, OCTAVE, RATE, Repertoire
@@ -57,7 +57,7 @@ def scan(
         for (pitches, weights, gains), found, last in zip(queries, paths[:, blocks], ends[:, blocks], strict=True):
             _warp(stored, entries, firsts[share], stops[share], pitches, weights, gains, found, last)
 
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
+    with ThreadPoolExecutor(usable_cores()) as threads:
         list(threads.map(some, range(0, len(tunes), _TUNES_IN_A_SHARE)))
     everything = count is None or count >= paths.size
     chosen = np.arange(paths.size) if everything else np.argpartition(paths.ravel(), count or 0)[:count]

@@ -1,12 +1,12 @@
 """A melody as files that other programs open. Each function replaces the file at `path`."""
 
-import wave
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from humlens.errors import UsageError
+from humlens.media.wav import write_samples
 from humlens.music.midi_writing import midi_bytes
 from humlens.music.notes import Melody
 from humlens.music.transcription.spectra import RATE
@@ -33,10 +33,7 @@ def write_sonification(melody: Melody, path: Path) -> None:
     """A WAV file as long as the recording."""
     if len(melody.times) and melody.times[-1] > _LONGEST_WAV_SECONDS:
         raise UsageError(f"A WAV file holds at most {_LONGEST_WAV_SECONDS // 3600} hours. Sonify a part.")
-    with path.open("wb") as file, wave.open(file, "wb") as wav:
-        wav.setparams((1, 2, RATE, 0, "NONE", ""))
-        for block in sonify(melody):
-            wav.writeframesraw((block * 32767).astype(np.int16).tobytes())
+    write_samples(path, RATE, sonify(melody))
 
 
 def sonify(melody: Melody) -> Iterator[np.ndarray]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from humlens.learn.networks import open_network
+from humlens.learn.odds import softmax
 from humlens.music.transcription.spectra import PITCH_MIDI, compress
 
 WEIGHTS = Path(__file__).with_name("salience.onnx")
@@ -34,8 +35,7 @@ def beliefs(power: np.ndarray, weights: Path = WEIGHTS) -> Beliefs:
         first, end = max(heard[0] - _SILENCE_KEPT, 0), min(heard[-1] + _SILENCE_KEPT, frames)
         levels = np.pad(compress(power[first:end]), ((0, (first - end) % _STRIDE), (0, 0), (0, 0)))
         logits, *others = (out[0, : end - first] for out in _network(weights).run(None, {"levels": levels[None]}))
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        pitch[first:end] = odds / odds.sum(axis=1, keepdims=True)
+        pitch[first:end] = softmax(logits)
         events[:, first:end] = 0.5 + 0.5 * np.tanh(np.array(others) / 2)
     return Beliefs(pitch, *events)
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
+from humlens.catalogue.documents import BACKWARDS
 from humlens.catalogue.rights import Right, listed, permits
 from humlens.search.scope import Scope
-
-_BACKWARDS = str.maketrans("0123456789", "9876543210")
 
 
 @dataclass(frozen=True)
@@ -23,4 +22,4 @@ def months(scope: Scope) -> list[Month]:
         f"FROM documents d WHERE d.place < '1' AND {listed(scope.user)} GROUP BY month ORDER BY month NULLS LAST"
     )
     rows = scope.db.cached(sql, lambda: scope.db.all(sql))
-    return [Month(month and month.translate(_BACKWARDS)[: 7 if "-" in month else 4], count) for month, count in rows]
+    return [Month(month and month.translate(BACKWARDS)[: 7 if "-" in month else 4], count) for month, count in rows]

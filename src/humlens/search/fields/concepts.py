@@ -70,9 +70,9 @@ def _concept(scope: Scope, name: str) -> Sql:
     except NotFoundError as error:
         raise UsageError(str(error)) from None
     members, unjudged = scope.db.cached(("concept", scope.user, concept["id"]), lambda: _members(scope, concept))
-    note = f"The concept '{concept['name']}' cannot judge {unjudged:,} of the pictures until a full scan analyses them."
-    if unjudged and note not in scope.notes:
-        scope.notes.append(note)
+    if unjudged:
+        name = concept["name"]
+        scope.note(f"The concept '{name}' cannot judge {unjudged:,} of the pictures until a full scan analyses them.")
     return Sql(
         "coalesce((SELECT relevant FROM judgements WHERE concept = ? AND document = d.n), "
         "d.n IN (SELECT value FROM json_each(?)))",

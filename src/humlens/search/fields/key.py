@@ -14,9 +14,7 @@ _PENDING = f"{features.lacking(ANALYSER.name, ANALYSER.version)} AND d.n NOT IN 
 
 def _in_key(scope: Scope, value: str) -> Sql:
     if pending := scope.count(Sql(f"{_UNSET} AND {_PENDING}"), Right.METADATA):
-        note = f"Recordings whose key has not been detected yet: {pending:,}. 'humlens scan' does that."
-        if note not in scope.notes:
-            scope.notes.append(note)
+        scope.note(f"Recordings whose key has not been detected yet: {pending:,}. 'humlens scan' does that.")
     value = fold(value)
     if value == NO_KEY:
         return Sql(f"({_UNSET} AND NOT ({_PENDING}))")

@@ -19,9 +19,7 @@ _WITH = "d.n IN (SELECT document FROM scene_shares WHERE label = ? AND {})"
 def _scene(scope: Scope, value: str) -> Sql:
     lacking = features.lacking(ANALYSER.name, ANALYSER.version)
     if pending := scope.unanalysed(ANALYSER):
-        note = f"Pictures whose scene has not been labelled yet: {pending:,}. 'humlens scan' does that."
-        if note not in scope.notes:
-            scope.notes.append(note)
+        scope.note(f"Pictures whose scene has not been labelled yet: {pending:,}. 'humlens scan' does that.")
     value = fold(value)
     if "/" in value:
         return _related(value)

@@ -30,6 +30,12 @@ class Ranking:
     confident: "np.ndarray"
     details: Callable[[int], dict[str, object]] = lambda document: {}
 
+    @classmethod
+    def empty(cls) -> "Ranking":
+        import numpy as np
+
+        return cls(np.zeros(0, np.int64), np.zeros(0), np.zeros(0, bool))
+
 
 @dataclass(frozen=True)
 class Coding:

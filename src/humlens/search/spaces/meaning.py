@@ -34,7 +34,7 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     vectors = Vectors(scope.db)
     numbers = vectors.held(candidates)
     if not len(numbers):
-        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+        return Ranking.empty()
     if not example.stored(scope, ANALYSER) and not is_ready():
         raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by colour.")
     (query,) = decode(example.feature(scope, ANALYSER))

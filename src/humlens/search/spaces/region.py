@@ -49,7 +49,7 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     query, held = _query(scope, example), table(scope.db, ANALYSER, _convert)
     numbers = held.held(candidates)
     if not len(numbers):
-        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+        return Ranking.empty()
     dots = code_dots(held.arrays[0][: held.size].reshape(-1, LENGTH), query).reshape(-1, PARTS)
     scores = np.maximum.reduce([*dots.T])[numbers] / 127
     scores[numbers == example.document] = 1

@@ -58,7 +58,7 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     grids = table(scope.db, ANALYSER, _convert)
     numbers = grids.held(candidates)
     if not len(numbers):
-        return Ranking(numbers, np.zeros(0), np.zeros(0, bool))
+        return Ranking.empty()
     apart, cells = np.zeros(len(numbers)), np.flatnonzero(shares)
     # Colour counts in full once a quarter of the paper is painted.
     by_colour = 0.6 * min(4 * shares.mean() + bool(example.icons), 1) if lines.any() else 1

@@ -5,9 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-import platformdirs
-
-from humlens.cores import gpu_wanted
+from humlens.cores import cache_folder, gpu_wanted
 from humlens.errors import UnavailableError
 from humlens.progress import Progress, Watcher, unwatched
 
@@ -24,8 +22,7 @@ _BUILD = "siglip2-base-1"
 
 def model_folder() -> Path:
     """The folder of the built model, which exists only once it is complete. A GPU has its own, in floats."""
-    cache = Path(os.environ.get("HUMLENS_CACHE") or platformdirs.user_cache_dir("humlens"))
-    return cache / (f"{_BUILD}-float" if gpu_wanted() else _BUILD)
+    return cache_folder() / (f"{_BUILD}-float" if gpu_wanted() else _BUILD)
 
 
 def is_ready() -> bool:

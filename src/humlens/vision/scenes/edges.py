@@ -7,8 +7,8 @@ are soft members of a small palette and places are cells of 8x8 pixels, so a rou
 import numpy as np
 from PIL import Image
 from scipy.ndimage import gaussian_filter, map_coordinates
-from scipy.special import softmax
 
+from humlens.learn.odds import softmax
 from humlens.vision.texture.potts import near_borders
 
 _CELL = 8
@@ -38,7 +38,7 @@ class _Palette:
 
     def memberships(self, rgb: np.ndarray) -> np.ndarray:
         closeness = self._opponent(rgb) @ self._centres.T - (self._centres**2).sum(1) / 2
-        return np.asarray(softmax(np.maximum(closeness, closeness.max(-1, keepdims=True) - 20), -1))
+        return softmax(np.maximum(closeness, closeness.max(-1, keepdims=True) - 20))
 
     def _in_cells(self, values: np.ndarray) -> np.ndarray:
         """(rows, columns, 64, channels)."""
@@ -70,7 +70,7 @@ def follow_edges(picture: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     prior = np.log(beliefs + 0.01)
     for _ in range(_ROUNDS):
         nearby = gaussian_filter(beliefs, (2, 2, 0))
-        beliefs = softmax(prior + _COLOUR_WEIGHT * palette.votes(beliefs) + _NEIGHBOUR_WEIGHT * nearby, -1)
+        beliefs = softmax(prior + _COLOUR_WEIGHT * palette.votes(beliefs) + _NEIGHBOUR_WEIGHT * nearby)
     return np.asarray(likely[beliefs.argmax(-1)])
 
 

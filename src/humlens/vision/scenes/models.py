@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from humlens.errors import MediaError
+from humlens.learn.odds import softmax
 from humlens.vision.texture import model_file
 
 from .patches import FEATURES
@@ -41,9 +42,7 @@ class SceneModel:
 
     def probabilities(self, features: np.ndarray, vector: np.ndarray | None = None) -> np.ndarray:
         """For `patch_features`, each patch's probability of each of `names`. `vector` is the picture's embedding."""
-        scores = features @ self.arrays["weights"] + self.arrays["bias"]
-        own = np.exp(scores - scores.max(-1, keepdims=True))
-        own /= own.sum(-1, keepdims=True)
+        own = softmax(features @ self.arrays["weights"] + self.arrays["bias"])
         if vector is not None and "outdoors" in self.arrays:
             self._keep_scenery_outdoors(own, vector)
         if not self.extends:

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from humlens.vision.texture.grids import named
+
 from .graph import Area, Box, areas_of
 from .knowledge import Knowledge
 from .relations import INVERSES
 from .rules import Rules
 
-_NAMES_BYTES = 256 << 20
 _MOST_RELATED = 16  # relations are given among this many of the largest regions
 _LEAST_RELATED = 0.01  # of the picture
 
@@ -54,10 +55,7 @@ class Scene:
     @cached_property
     def labels(self) -> np.ndarray:
         """Each pixel's name, (height, width). Past 256 MB it holds references to shared strings."""
-        names = np.array(self.classes)
-        return np.asarray(
-            (names.astype(object) if self.numbers.size * names.itemsize > _NAMES_BYTES else names)[self.numbers]
-        )
+        return named(self.numbers, np.array(self.classes))
 
     def with_pixels(self, numbers: np.ndarray) -> "Scene":
         return replace(self, numbers=numbers)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from humlens.errors import MediaError, UsageError
+from humlens.vision.texture.grids import named
 
 from . import model_file
 from .device import Array
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from .votes import Votes
 
 MOST_CLASSES = 256
-_NAMES_BYTES = 256 << 20
 
 
 class TextureClassifier:
@@ -77,9 +77,7 @@ class TextureClassifier:
 
     def predict(self, picture: Array) -> np.ndarray:
         """The name of each pixel's texture: (height, width). Past 256 MB it holds references to shared strings."""
-        labels = self.labels(picture)
-        names = self.classes_.astype(object) if labels.size * self.classes_.itemsize > _NAMES_BYTES else self.classes_
-        return np.asarray(names[labels])
+        return named(self.labels(picture), self.classes_)
 
     def to_bytes(self) -> bytes:
         """The contents of a model file."""

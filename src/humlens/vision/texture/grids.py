@@ -105,3 +105,8 @@ def tiles(shape: Shape, size: int, halo: int) -> Iterator[Tile]:
     for rows in spans(shape[0]):
         for columns in spans(shape[1]):
             yield Tile((rows[0], columns[0]), (rows[1], columns[1]), (rows[2], columns[2]))
+
+
+def named(numbers: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """The name of each pixel's number. Past 256 MB the array holds references to shared strings."""
+    return np.asarray((names.astype(object) if numbers.size * names.itemsize > 256 << 20 else names)[numbers])
