@@ -112,6 +112,40 @@ def test_unquantised_values_mean_what_they_say():
     assert mpeg7.edge_histogram(stripes(90, 16), quantised=False).reshape(16, 5)[:, 0].min() > 0.7
 
 
+def test_spread_tells_scattered_and_shaded_colours_from_flat_ones():
+    flag = np.zeros((100, 100, 3), np.uint8)
+    flag[:, :50], flag[:, 50:] = (200, 30, 30), (20, 60, 220)
+    random = np.random.default_rng(0)
+    scattered = random.permutation(flag.reshape(-1, 3)).reshape(flag.shape)
+    exact = mpeg7.dominant_color(flag, quantised=False, spread=True)
+    pairs = 100 * 49 + 99 * 50 + 2 * 99 * 49  # across, down and diagonal, in each half
+    assert exact[:, 4:] == pytest.approx(np.tile([0, 0, 0, 4 * pairs / 80_000], (2, 1)), abs=1e-3)
+    assert mpeg7.dominant_color(flag, spread=True)[:, 4:].tolist() == [[0, 0, 0, 29]] * 2
+    assert mpeg7.dominant_color(scattered, spread=True)[:, 4:].tolist() == [[0, 0, 0, 1]] * 2
+    noise = random.integers(0, 256, flag.shape, np.uint8)
+    spread, plain = mpeg7.dominant_color(noise, spread=True), mpeg7.dominant_color(noise)
+    assert spread[:, 4:7].all()
+    assert (spread[:, :4] == plain).all()
+    assert mpeg7.dominant_color_distance(spread, plain) == pytest.approx(0, abs=2e-3)
+
+
+def test_discarded_bit_planes_leave_the_high_bits_or_only_the_sign():
+    pixels = np.asarray(picture(1, (80, 60)))
+    full = mpeg7.scalable_color(pixels)
+    assert (mpeg7.scalable_color(pixels, discarded=3)[:16] == np.trunc(full[:16] / 8)).all()
+    assert (mpeg7.scalable_color(pixels, discarded=8) == (full >= 0)).all()
+    with pytest.raises(UsageError, match="not 5"):
+        mpeg7.scalable_color(pixels, discarded=5)
+
+
+def test_the_optional_parts_are_valid_xml(mpeg7_schema):
+    values = mpeg7.describe(np.asarray(picture(1, (80, 60))), ["DCD", "SCD"], spread=True, discarded=3)
+    xml = mpeg7.to_xml(values, discarded=3)
+    mpeg7_schema.assertValid(etree.fromstring(xml.encode()))
+    assert 'numOfBitplanesDiscarded="3"' in xml
+    assert xml.count("<ColorVariance>") == len(values["DominantColor"])
+
+
 @pytest.mark.parametrize(
     ("degrees", "wavelength", "scale"), [(0, 4, "fine"), (60, 8, "medium"), (150, 30, "veryCoarse")]
 )

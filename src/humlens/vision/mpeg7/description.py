@@ -42,11 +42,26 @@ def descriptor_name(text: str) -> str:
 
 
 def describe(
-    picture: np.ndarray, names: Iterable[str] = (), *, quantised: bool = True, mask: np.ndarray | None = None
+    picture: np.ndarray,
+    names: Iterable[str] = (),
+    *,
+    quantised: bool = True,
+    mask: np.ndarray | None = None,
+    spread: bool = False,
+    discarded: int = 0,
 ) -> dict[str, np.ndarray]:
-    """The values of the named descriptors, or of all. A boolean `mask` is the shape for the two that describe one."""
+    """The values of the named descriptors, or of all. A boolean `mask` is the shape for the two that describe one.
+
+    `spread` goes to `dominant_color`, and `discarded` to `scalable_color`.
+    """
+    options: dict[str, dict[str, int]] = {
+        "DominantColor": {"spread": spread},
+        "ScalableColor": {"discarded": discarded},
+    }
     shape = picture if mask is None else mask
     return {
-        name: DESCRIPTORS[name].extract(shape if name.endswith("Shape") else picture, quantised=quantised)
+        name: DESCRIPTORS[name].extract(
+            shape if name.endswith("Shape") else picture, quantised=quantised, **options.get(name, {})
+        )
         for name in [descriptor_name(name) for name in names] or DESCRIPTORS
     }

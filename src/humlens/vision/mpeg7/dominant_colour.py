@@ -12,6 +12,8 @@ ABSENT = 255
 _ALIKE = 255**0.5  # the distance in LUV within which two colours are one
 _SPLIT_BELOW, _STOP_BELOW = 0.02, 0.01  # relative gains of one iteration
 _BLOCK = 1024
+_HIGH_VARIANCE = 50
+_LEAST_COHERENCY = 0.7  # below it the code is 1; from it up to 1, the codes 2 to 31 are evenly spaced
 
 # The reference software's colour space: the curve and primaries of ITU-R BT.709, with the white of illuminant C.
 _XYZ = np.array([[0.412453, 0.357580, 0.180423], [0.212671, 0.715160, 0.072169], [0.019334, 0.119193, 0.950227]])
@@ -20,22 +22,30 @@ _LEVELS = np.arange(256 * 4) / 4
 _LIGHT = np.where(_LEVELS <= 20, 8.715e-4 * _LEVELS, ((_LEVELS + 25.245) / 280.245) ** 2.22).astype(np.float32)
 
 
-def dominant_color(picture: np.ndarray, *, quantised: bool = True, bits: int = 7) -> np.ndarray:
+def dominant_color(picture: np.ndarray, *, quantised: bool = True, bits: int = 7, spread: bool = False) -> np.ndarray:
     """A row for each colour: its share (as a code from 0 to 31), and its R, G and B from 0 to 255.
 
     Pixels that agree in the first `bits` of each channel are clustered as one point, their mean. Fewer are faster.
+
+    `spread` adds four columns: the colour's variances in L, U and V (as 0 for low and 1 for high), and the whole
+    descriptor's spatial coherency (as a code from 1 to 31), which is the same in every row.
     """
-    pixels = as_rgb(picture).reshape(-1, 3)
+    pixels = (picture := as_rgb(picture)).reshape(-1, 3)
     cells = np.zeros((min(len(pixels), 8**bits), 4), np.int64)
     cells = cells[: _fill_cells(pixels, bits, np.zeros(8**bits, np.uint32), cells)]
     weights = (cells[:, 0] / cells[:, 0].sum()).astype(np.float32)
     points = np.ascontiguousarray(luv(cells[:, 1:] / cells[:, :1]).T)
     centres = _merged(*_lloyd(points, weights))
     for _ in range(2):
-        shares, means, _, _ = _step(points, weights, centres)
+        shares, means, errors, _ = _step(points, weights, centres)
         centres, last = means, centres
-    rows = np.column_stack([shares, _rgb(last)])[shares > 0]
-    return np.column_stack([31.9999 * rows[:, 0], rows[:, 1:] + 0.5]).astype(np.uint8) if quantised else rows
+    shares, colours, errors = (column[shares > 0] for column in (shares, last, errors))
+    columns = [31.9999 * shares.astype(float), _rgb(colours) + 0.5] if quantised else [shares, _rgb(colours)]
+    if spread:
+        variances, coherency = errors / shares[:, None], np.full(len(shares), _coherency(picture, colours))
+        code = np.where(coherency < _LEAST_COHERENCY, 1, np.interp(coherency, [_LEAST_COHERENCY, 1], [2.5, 31.5]))
+        columns += [variances > _HIGH_VARIANCE, code] if quantised else [variances, coherency]
+    return np.column_stack(columns).astype(np.uint8 if quantised else float)
 
 
 def padded(colours: np.ndarray) -> np.ndarray:
@@ -52,7 +62,7 @@ def shares_of(colours: np.ndarray) -> np.ndarray:
 def dominant_color_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """The root of Σp² + Σq² − 2 Σ a·p·q over the shares, where a falls from 1 for equal colours to 0 for unlike."""
     p, q = shares_of(first), shares_of(second)
-    a, b = luv(first[..., 1:]), luv(second[..., 1:])
+    a, b = luv(first[..., 1:4]), luv(second[..., 1:4])
     apart = np.sqrt(sum((a[..., :, None, axis] - b[..., None, :, axis]) ** 2 for axis in range(3)))
     alike = np.where(apart < _ALIKE, 1 - apart / (1.2 * _ALIKE), 0)
     common = (p[..., None, :] @ alike @ q[..., None])[..., 0, 0]
@@ -73,6 +83,18 @@ def _rgb(colours: np.ndarray) -> np.ndarray:
     y = np.where(lightness < 8, lightness / 903.3, ((lightness + 16) / 116) ** 3)
     light = np.linalg.solve(_XYZ, [9 * u / (4 * v) * y, y, (12 - 3 * u - 20 * v) / (4 * v) * y]).T.clip(0, 1)
     return np.asarray(255 * np.where(light <= 0.018, 4.5 * light, 1.099 * light**0.45 - 0.099))
+
+
+def _coherency(picture: np.ndarray, colours: np.ndarray) -> float:
+    """The mean share of a pixel's eight neighbours that are like its colour: the first that it is like, if any."""
+    pixels, free, pairs = luv(picture), np.ones(picture.shape[:2], bool), 0
+    for colour in colours:
+        alike = np.linalg.norm(pixels - colour, axis=2) < _ALIKE
+        framed = np.pad(alike, 1).astype(np.uint8)
+        across = framed[:, :-2] + framed[:, 1:-1] + framed[:, 2:]
+        pairs += int((across[:-2] + across[1:-1] + across[2:])[alike & free].sum() - (alike & free).sum())
+        free &= ~alike
+    return pairs / (8 * free.size)
 
 
 def _lloyd(points: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -35,22 +35,24 @@ _LISTS: dict[str, dict[str, slice]] = {
 }
 
 
-def descriptor_element(name: str, values: np.ndarray, tag: str = "Descriptor") -> Element:
+def descriptor_element(name: str, values: np.ndarray, tag: str = "Descriptor", *, discarded: int = 0) -> Element:
     """One descriptor, for a document whose default namespace is `NAMESPACE`. In a still region, `tag` is
-    `VisualDescriptor`."""
+    `VisualDescriptor`. `discarded` is what `scalable_color` was given."""
     element = Element(_MPEG7 + tag, {_TYPE: f"{name}Type"})
     for child, part in _LISTS.get(name, {}).items():
         _add(element, child, *values[part])
     if name == "ScalableColor":
-        element.attrib |= {"numOfCoeff": str(len(values)), "numOfBitplanesDiscarded": "0"}
+        element.attrib |= {"numOfCoeff": str(len(values)), "numOfBitplanesDiscarded": str(discarded)}
     elif name == "ColorStructure":
         element.set("colorQuant", str(len(values).bit_length() - 5))
     elif name == "DominantColor":
-        _add(element, "SpatialCoherency", 0)  # not computed
-        for share, *colour in values[values[:, 0] != ABSENT]:
+        _add(element, "SpatialCoherency", values[0, 7] if values.shape[1] > 4 else 0)  # 0 says "not computed"
+        for row in values[values[:, 0] != ABSENT]:
             value = SubElement(element, f"{_MPEG7}Value")
-            _add(value, "Percentage", share)
-            _add(value, "Index", *colour)
+            _add(value, "Percentage", row[0])
+            _add(value, "Index", *row[1:4])
+            if len(row) > 4:
+                _add(value, "ColorVariance", *row[4:7])
     elif name == "TextureBrowsing":
         _add(element, "Regularity", REGULARITIES[values[0]])
         for direction, scale in values[1:].reshape(2, 2):
@@ -71,11 +73,11 @@ def _add(parent: Element, tag: str, *values: object) -> None:
     SubElement(parent, _MPEG7 + tag).text = " ".join(map(str, values))
 
 
-def to_xml(descriptors: Mapping[str, np.ndarray]) -> str:
-    """A whole document, from what `describe` gives."""
+def to_xml(descriptors: Mapping[str, np.ndarray], *, discarded: int = 0) -> str:
+    """A whole document, from what `describe` gives and the `discarded` that it was given."""
     root = Element(f"{_MPEG7}Mpeg7")
     unit = SubElement(root, f"{_MPEG7}DescriptionUnit", {_TYPE: "DescriptorCollectionType"})
-    unit.extend(descriptor_element(name, values) for name, values in descriptors.items())
+    unit.extend(descriptor_element(name, values, discarded=discarded) for name, values in descriptors.items())
     ElementTree.indent(root)
     ElementTree.register_namespace("", NAMESPACE)
     return str(ElementTree.tostring(root, "utf-8", xml_declaration=True), "utf-8")

@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from humlens.errors import UsageError
 from humlens.jit import kernel
 from humlens.media.pictures import as_rgb
 from humlens.vision.mpeg7.common import city_block
+
+_DISCARDABLE = (0, 1, 2, 3, 4, 6, 8)
 
 # The least 11-bit share for each of the 4-bit codes from 1 to 15.
 _STEPS = np.array([1, 3, 10, 22, 41, 67, 102, 145, 198, 262, 336, 422, 520, 630, 753])
@@ -60,18 +63,22 @@ def _haar() -> np.ndarray:
 _HAAR = _haar()
 
 
-def scalable_color(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
+def scalable_color(picture: np.ndarray, *, quantised: bool = True, discarded: int = 0) -> np.ndarray:
     """256 int16 coefficients, coarsest first: the first 16, 32, 64 or 128 are the descriptor at that size.
 
-    Unquantised, they are the transform of the plain shares.
+    Unquantised, they are the transform of the plain shares. Quantised, each loses its `discarded` lowest bits, and one
+    that keeps only its sign becomes 0 if it is negative and else 1.
     """
+    if discarded not in _DISCARDABLE:
+        raise UsageError(f"Scalable Color can discard 0, 1, 2, 3, 4, 6 or 8 bit planes, not {discarded}.")
     pixels = as_rgb(picture).reshape(-1, 3)
     shares = _counts(pixels, np.zeros(256, np.int64)) / len(pixels)
     if not quantised:
         return np.asarray(_HAAR @ shares)
     codes = np.searchsorted(_STEPS, np.floor(2047 * shares + 0.49999), "right").astype(np.float32)
     largest = 2 ** (_BITS - 1) - 1
-    return np.asarray(np.clip(_HAAR @ codes - _OFFSETS, -largest, largest), np.int16)
+    full = np.clip(_HAAR @ codes - _OFFSETS, -largest, largest).astype(np.int16)
+    return np.where(_BITS - discarded < 2, full >= 0, np.sign(full) * (abs(full) >> discarded)).astype(np.int16)
 
 
 def scalable_color_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
