@@ -72,7 +72,7 @@ def find_source(db: Database, user: User, reference: str) -> Source:
     for source in own:
         if fold(source.name) == fold(reference) or source.root in (
             reference.rstrip("/"),
-            os.path.realpath(readable(reference)),
+            os.path.realpath(os.path.expanduser(readable(reference))),
         ):
             return source
     raise NotFoundError(

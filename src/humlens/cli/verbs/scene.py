@@ -103,6 +103,10 @@ def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str,
 
     if bool(folder) == bool(tags):
         raise click.UsageError("Name a folder of masks, or tags with --tag.")
+    if tags and method != "default":
+        raise click.UsageError(
+            "Only the default method learns from tags. Leave out --method, or name a folder of masks."
+        )
     outputs.refuse_to_replace([] if overwrite else [output])
     output.parent.mkdir(parents=True, exist_ok=True)
     if folder:
@@ -125,7 +129,7 @@ def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str,
 @model_option
 @rules_option
 def use(model: Path | None, rules: Path | None) -> None:
-    """Choose the classes and rules for your photos in the library. Without options, the shipped ones."""
+    """Choose the classes and rules for your photos in the library. What is left out is the shipped one."""
     open_library().use_scenes(model, rules)
     warn("The next 'humlens scan' labels your photos with these.")
 
