@@ -86,7 +86,8 @@ def test_bad_hums(music, tmp_path):
 
 def test_the_command_line(music, tmp_path):
     cli, song = Cli(music.folder), path_of(music, "song0")
-    assert f"song0.mid  (Title 0)  (at 0:{int(SONG[30, 0])}-" in cli("find", "--hum", TYPED).stdout.splitlines()[0]
+    first = cli("find", "--hum", TYPED).stdout.splitlines()[0]
+    assert f"song0.mid  (Title 0)  (G major, 9B)  (at 0:{int(SONG[30, 0])}-" in first
     assert names({"path": line} for line in cli("find", "--hum", TYPED, "--paths").stdout.split()) == SURE
     assert [note["midi"] for note in cli.json("tune", song)["notes"]] == SONG[:, 2].tolist()
     assert cli("tune", song, "--midi", written := tmp_path / "tune.mid").returncode == 0
