@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import time
 import unicodedata
 from collections.abc import Iterable
 
@@ -66,3 +67,8 @@ def clock(seconds: float, decimals: int = 0) -> str:
     hours, minutes = divmod(int(minutes), 60)
     tail = f"{seconds:0{2 + decimals + bool(decimals)}.{decimals}f}"
     return f"{hours}:{minutes:02}:{tail}" if hours else f"{minutes}:{tail}"
+
+
+def timestamp(days_ahead: float = 0) -> str:
+    """Now or later in UTC, in the form that the catalogue stores and compares."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + days_ahead * 86400))

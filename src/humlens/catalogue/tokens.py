@@ -3,13 +3,12 @@
 import hashlib
 import secrets
 import sqlite3
-import time
 from dataclasses import dataclass
 
 from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.errors import NotFoundError, UsageError
-from humlens.text import clean_name, fold, readable
+from humlens.text import clean_name, fold, readable, timestamp
 
 SESSION_DAYS = 90
 
@@ -48,7 +47,7 @@ def issue(
     if days is not None and not 0 < days <= _MOST_DAYS:
         raise UsageError(f"The number of days must be above 0 and at most {_MOST_DAYS}.")
     token = f"hl_{secrets.token_urlsafe(32)}"
-    expires = days and time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + days * 86400))
+    expires = days and timestamp(days)
     with db.write():
         db.run(f"DELETE FROM users WHERE id IN (SELECT guest FROM tokens t WHERE NOT {_VALID})")
         db.run(f"DELETE FROM tokens AS t WHERE NOT {_VALID}")

@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +15,7 @@ from humlens.index.identity import Found
 from humlens.index.report import Report
 from humlens.index.walk import Listing, exclusion, walk
 from humlens.progress import Progress, Watcher
+from humlens.text import timestamp
 
 _BATCH = 500
 
@@ -62,7 +62,7 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
     # Before the source counts as reachable again, or its copies that are still off line would be dropped.
     _apply(db, "UPDATE locations SET present = 1 WHERE id = ?", returned)
     with db.write():
-        db.update("sources", source.id, reachable=reachable, scanned=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+        db.update("sources", source.id, reachable=reachable, scanned=timestamp())
         if reachable and not source.remote:
             with suppress(OSError):
                 db.update("sources", source.id, volume=volume_of(Path(source.root)))

@@ -1,7 +1,6 @@
 """Dropping documents from the catalogue, and taking that back."""
 
 import os
-import time
 from dataclasses import dataclass
 
 from humlens.catalogue import documents
@@ -10,7 +9,7 @@ from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError
 from humlens.library.base import Base
-from humlens.text import readable
+from humlens.text import readable, timestamp
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Forgetting(Base):
         """Drop documents from every search and count. Their files stay on disk, and no scan brings them back."""
         with self.db.write():
             for number in [self._lead(reference, Right.OWN) for reference in references]:
-                self._mark(number, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+                self._mark(number, timestamp())
 
     def remember(self, *references: Reference) -> None:
         """Undo `forget`. The documents return with all their annotations."""
