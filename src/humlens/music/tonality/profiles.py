@@ -37,7 +37,7 @@ class Profiles:
     def probabilities(self, means: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """The probability of each key, as (n, 24), for stretches of so many steps and of that mean chroma."""
         logits = self.sharpness * self.fits(means) * np.sqrt(np.minimum(steps / _SURE_STEPS, 1))[:, None]
-        return (1 - self.lapse) * softmax(logits) + self.lapse / 24
+        return np.asarray((1 - self.lapse) * softmax(logits) + self.lapse / 24)
 
     def cues(self, heard: Chromagram) -> np.ndarray:
         """What tells music from speech, noise and drums, over the 12 seconds around each step.

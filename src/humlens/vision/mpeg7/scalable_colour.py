@@ -78,7 +78,7 @@ def scalable_color(picture: np.ndarray, *, quantised: bool = True, discarded: in
     codes = np.searchsorted(_STEPS, np.floor(2047 * shares + 0.49999), "right").astype(np.float32)
     largest = 2 ** (_BITS - 1) - 1
     full = np.clip(_HAAR @ codes - _OFFSETS, -largest, largest).astype(np.int16)
-    return np.where(_BITS - discarded < 2, full >= 0, np.sign(full) * (abs(full) >> discarded)).astype(np.int16)
+    return np.asarray(np.where(_BITS - discarded < 2, full >= 0, np.sign(full) * (abs(full) >> discarded)), np.int16)
 
 
 def scalable_color_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
