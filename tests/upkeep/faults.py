@@ -203,7 +203,7 @@ def main(fault, trials, seed=0):
     with tempfile.TemporaryDirectory() as name:
         (base := Path(name).resolve()).chmod(0o755)
         home, endings = Household(base), Counter()
-        trial = getattr(Trials(home, seed), fault)
+        trial = getattr(Trials(home, int(seed)), fault)
         chosen = [(name,) for name in (("add", "move", "xmp write") if fault == "changing_file" else home.operations)]
         if fault == "two_writers":
             *others, migration = home.operations
