@@ -88,8 +88,8 @@ class Child:
                     os.write(writer, b"\n")
             status = 0
         except HumlensError as error:
-            print(error, file=sys.stderr)
             status = 3
+            print(error, file=sys.stderr)  # which a full disk may refuse too
         except BaseException:
             traceback.print_exc()
         finally:
