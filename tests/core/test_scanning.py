@@ -133,7 +133,10 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_doubled(library, cli, media,
     for seed in range(400):
         photo(media / f"{seed}.jpg", seed, size=(64, 48))
     adding = subprocess.Popen(
-        [*cli.command, "add", media, "--quick", "-j1"], stderr=subprocess.PIPE, start_new_session=True
+        [*cli.command, "add", media, "--quick", "-j1"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        stderr=subprocess.PIPE,
+        start_new_session=True,
     )
     while not library.find(limit=1) and adding.poll() is None:
         time.sleep(0.005)
@@ -144,6 +147,20 @@ def test_a_stopped_run_resumes_with_nothing_lost_or_doubled(library, cli, media,
     assert library.add(media, quick=True).added == 400 - len(early)
     assert early < {hit.id for hit in library.find(limit=None)}
     assert library.status().documents == 400
+
+
+def test_the_catalogues_work_grows_no_faster_than_the_number_of_files(library, tmp_path):
+    def steps_to_add_and_unplug(seeds):
+        folder, steps = tmp_path / str(seeds.start), []
+        for seed in seeds:
+            photo(folder / f"{seed}.png", seed, size=(32, 32))
+        library.db.connection.set_progress_handler(lambda: steps.append(1), 100)
+        library.add(folder, quick=True, jobs=1)
+        folder.rename(f"{folder} away")
+        library.scan(quick=True)
+        return len(steps)
+
+    assert 9 * steps_to_add_and_unplug(range(50)) > steps_to_add_and_unplug(range(50, 450))
 
 
 def test_two_scans_at_once_double_nothing(library, cli, media):

@@ -85,7 +85,7 @@ def release(db: Database, document: int) -> None:
 def outdated(db: Database, owners: set[int]) -> list[int]:
     """The kept documents whose files have been retagged or edited since."""
     rows = db.all(
-        "SELECT d.n, d.owner FROM kept k JOIN documents d ON d.n = k.document "
+        "SELECT d.n, d.owner FROM kept k CROSS JOIN documents d ON d.n = k.document "
         "WHERE d.active AND d.file_hash != k.file_hash"
     )
     return [document for document, owner in rows if owner in owners]

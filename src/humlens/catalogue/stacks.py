@@ -12,9 +12,9 @@ _LONGEST_CLIP_SECONDS = 5
 
 def restack(db: Database, source: int, stem: bytes) -> None:
     """Decide again which of the files that share a path but for the suffix belong together."""
-    rows = db.all(
+    rows = db.all(  # without the plus, SQLite reads the whole source in the order of its paths
         "SELECT d.n, d.kind, d.lead, d.captured, d.duration, d.available, d.forgotten, l.path "
-        "FROM locations l JOIN documents d ON d.n = l.document WHERE l.source = ? AND l.stem = ? ORDER BY l.path",
+        "FROM locations l JOIN documents d ON d.n = l.document WHERE l.source = ? AND l.stem = ? ORDER BY +l.path",
         source,
         stem,
     )

@@ -38,6 +38,7 @@ from humlens.ontology.terms import (
 )
 from humlens.ontology.vocabulary import Vocabulary, is_axiom, shipped
 from humlens.search.graph.describing import Describer
+from humlens.text import clean_name
 
 _CHUNK = 500
 _SEARCHES = Namespace("urn:humlens:search:")
@@ -96,7 +97,9 @@ def read(data: bytes, format: str, known: Vocabulary) -> Parcel:
     reading = _Reading(graph, vocabulary, lines, reasoner)
     records = {node: reading.record(node) for node in dict.fromkeys(t[0] for t in plain) if _is_document(graph, node)}
     parcel = Parcel(list(records.values()))
-    parcel.searches = {graph.text(node, HL.collectionName): text_of(query) for node, query in graph.pairs(HL.query)}
+    for node, query in graph.pairs(HL.query):
+        with at_line(lines.get((node, HL.query, query), 0)):
+            parcel.searches[reading.collection_name(node)] = text_of(query)
     parcel.left_out["rights of other users, which only 'share' gives"] = len(graph.pairs(HL.permission))
     parcel.left_out["owl:imports, which is never fetched"] = sum(
         not name.startswith("<urn:humlens:") for _, name in graph.pairs(OWL.imports)
@@ -141,6 +144,9 @@ class _Reading:
         predicate, values = next(iter(self._graph.about[node].items()), (TYPE, [""]))
         return self._line(node, predicate, values[0])
 
+    def collection_name(self, node: str) -> str:
+        return clean_name(self._graph.text(node, HL.collectionName), "collection's name")
+
     def record(self, node: str) -> Record:
         graph = self._graph
         id, file_hash, content_hash = (graph.text(node, term) for term in (HL.id, HL.fileHash, HL.contentHash))
@@ -151,7 +157,7 @@ class _Reading:
         record.key = graph.text(node, HL.chosenKey) if graph.value(node, HL.chosenKey) else None
         for entry in graph.values(node, HL.collected):
             with at_line(self._first_line(entry)):
-                record.collections[graph.text(entry, HL.collectionName)] = int(graph.text(entry, HL.order) or 0)
+                record.collections[self.collection_name(entry)] = int(graph.text(entry, HL.order) or 0)
         holders = graph.values(node, HL.userCentric)
         for holder in holders:
             for link in (HL.manualAnnotation, HL.withdrawal):
