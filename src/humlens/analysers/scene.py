@@ -1,10 +1,11 @@
-"""A picture's labelled regions at the resolution of the model's patches, as JSON.
+"""A picture's labelled regions at the resolution of the model's patches, as deflated JSON.
 
 `regions` are label, share and confidence, `relations` count in them, and `map` has a character for each of the
 14x14 patches, whose code is its region's number plus 48.
 """
 
 import json
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -49,7 +50,11 @@ def analyse(subject: "Subject", model: bytes | None = None, rules: str | None = 
         "relations": scene.relations,
         "map": "".join(chr(48 + number) for number in scene.cells.ravel().tolist()),
     }
-    return json.dumps(stored, separators=(",", ":")).encode()
+    return zlib.compress(json.dumps(stored, separators=(",", ":")).encode())
+
+
+def unpacked(data: bytes) -> Any:
+    return json.loads(zlib.decompress(data))
 
 
 def settings(db: Database, owner: int) -> tuple[bytes | None, str | None]:
@@ -68,7 +73,7 @@ def derive(db: Database, document: int, data: bytes | None) -> None:
         db.run(f"DELETE FROM {table} WHERE document = ?", document)
     if not data:
         return
-    stored, shares, sure = json.loads(data), Counter[str](), {}
+    stored, shares, sure = unpacked(data), Counter[str](), {}
     for number, (label, share, confidence) in enumerate(stored["regions"]):
         if is_sure(share, confidence):
             shares[fold(label)] += share
@@ -85,7 +90,7 @@ def regions_of(data: bytes) -> list[dict[str, Any]]:
 
     from humlens.vision.scenes.scene import outline
 
-    stored = json.loads(data)
+    stored = unpacked(data)
     cells = np.array([ord(character) - 48 for character in stored["map"]]).reshape(14, 14)
     return [
         {"label": label, "share": share, "confidence": confidence, "outline": outline(cells == n).round(4).tolist()}
@@ -103,7 +108,7 @@ def describe(found: Extracted) -> Iterator[Triple]:
         spline = [n for a, b in zip(corners, corners[1:] + corners[:1], strict=True) for n in (*a, *a, *b)]
         yield node, HL.position, below(node, "outline")
         yield from Position(splines=[spline]).triples(below(node, "outline"))
-    for i, relation, j in json.loads(found.stored)["relations"]:
+    for i, relation, j in unpacked(found.stored)["relations"]:
         yield from ((nodes[i], _PROPERTIES[relation], nodes[j]), (nodes[j], _PROPERTIES[RELATIONS[relation]], nodes[i]))
 
 

@@ -4,7 +4,7 @@ import tempfile
 import threading
 import time
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
@@ -116,7 +116,7 @@ class _Task:
     """Runs on a Dask worker."""
 
     job: Job
-    files: dict[str, bytes] | None
+    files: dict[str, bytes] | None = field(repr=False)  # Dask names a task by its text
 
     def __call__(self) -> Outcome | Failure | _Unseen:
         job = self.job

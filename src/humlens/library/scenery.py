@@ -1,6 +1,5 @@
 """The labelled regions of pictures, and the classes and rules that a user's own are labelled with."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,7 +35,7 @@ class Scenery(Base):
         data = features.load(self.db, number, scene.ANALYSER.name, scene.ANALYSER.version)
         if not data:
             raise NotFoundError("This document's scene has not been labelled. A full scan does that for pictures.")
-        return {"regions": scene.regions_of(data), "relations": json.loads(data)["relations"]}
+        return {"regions": scene.regions_of(data), "relations": scene.unpacked(data)["relations"]}
 
     def scene_pixels(self, document: Reference) -> "Scene":
         """The scene with borders to the pixel, computed now from the picture at up to 4 megapixels."""
