@@ -111,8 +111,11 @@ def test_a_hum_is_drawn_and_its_hit_plays_from_the_matching_moment(stocked, clie
     visit.shows("Second")
     visit.until("document.querySelector('.contour').getBBox().height > 3")
     visit.button("Play Second").click()
-    visit.until("document.querySelector('audio').currentTime > 0")
-    assert abs(float(visit.player.get_by_role("slider", name="Position").input_value()) - hummed_from) < 2
+    position = visit.page.wait_for_function(
+        "slider => document.querySelector('audio').currentTime > 0.3 && Number(slider.value)",
+        arg=visit.player.get_by_role("slider", name="Position").element_handle(),
+    )
+    assert abs(position.json_value() - hummed_from) < 2
 
 
 def test_a_refused_microphone_and_wrong_notes_say_what_to_do(visit):

@@ -90,6 +90,12 @@ def test_a_wrong_rule_is_explained(text, message):
         parse_rules(PREFIX + text)
 
 
+def test_an_empty_file_is_not_taken_for_no_rules(tmp_path):
+    (tmp_path / "rules.ttl").touch()
+    with pytest.raises(UsageError, match="is empty"):
+        rules_text(tmp_path / "rules.ttl")
+
+
 LABELS = st.frozensets(st.sampled_from(CLASSES), max_size=2)
 RULE = st.builds(Rule, st.just("size"), st.integers(0, 6)) | st.builds(
     Rule, st.just("relation"), st.just(0), st.sampled_from(sorted(RELATIONS)), LABELS, LABELS

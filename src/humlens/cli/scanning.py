@@ -68,8 +68,10 @@ class _Lines:
             warn(f"{now.stage}: {now.done:,} of {now.total:,}, {clock(left)} left")
 
 
-def summary(report: "Report") -> str:
-    counts = {"added": report.added, "updated": report.updated, "unchanged": report.unchanged}
+def summary(report: "Report", *, of_one_scan: bool = True) -> str:
+    """Several scans see the same unchanged files again, so their sum is left out."""
+    counts = {"added": report.added, "updated": report.updated}
+    counts |= {"unchanged": report.unchanged} if of_one_scan else {}
     extra = {"analysed": report.analysed, "off line": report.offline, "failed": len(report.failures)}
     return ", ".join(f"{count:,} {what}" for what, count in (counts | extra).items() if count or what in counts) + "."
 

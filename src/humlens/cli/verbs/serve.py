@@ -60,7 +60,7 @@ def command(
         nonlocal told
         if report != told or report.added or report.updated:
             warn_of(told := report)
-            warn(f"Indexed: {summary(report)}")
+            warn(f"Indexed: {summary(report, of_one_scan=False)}")
 
     indexer = Indexer(library, quick=quick, jobs=jobs, display=progress_bar, finished=finished)
     server = Server(library, indexer, host=host, port=port, public_url=public_url, watch=not no_watch)

@@ -51,6 +51,8 @@ def rules_text(path: str | os.PathLike[str] | None = None) -> str:
         raise UsageError(f"{file} is not UTF-8, as Turtle must be. Save it as that.") from None
     except UsageError as error:
         raise UsageError(f"{file}: {error}") from None
+    if not text.strip():
+        raise UsageError(f"{file} is empty. To apply no rules, put a comment in it, such as '# none'.")
     return text
 
 

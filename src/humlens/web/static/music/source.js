@@ -31,6 +31,7 @@ export class Source {
   #convert(start) {
     [this.converted, this.#offset] = [true, start];
     this.element.src = documentAddress(this.hit.id, "stream", { start });
+    this.element.currentTime = 0; // or the start that was asked of the file as it is would count a second time
     if (this.#playing) this.play();
   }
 
