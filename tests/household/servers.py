@@ -89,8 +89,8 @@ def sftp(folder, client_key=None):
         return await asyncssh.listen("127.0.0.1", 0, server_factory=Doorman, server_host_keys=[key], sftp_factory=True)
 
     key, loop = asyncssh.generate_private_key("ssh-ed25519"), asyncio.new_event_loop()
-    server = loop.run_until_complete(listen())
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    server = asyncio.run_coroutine_threadsafe(listen(), loop).result()
     with _relayed(server.get_port()) as relay:
         login = Login("ann", SECRET, host_key=key.get_fingerprint())
         served = Served(f"sftp://127.0.0.1:{relay.port}{folder}", login, relay, folder)
