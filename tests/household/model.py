@@ -34,8 +34,10 @@ class Model:
         levels = document.folder.split("/")
         targets = [document.id, *([("album",)] if document.id in self.albums.get(document.owner, ()) else [])]
         targets += [("folder", "/".join(levels[:depth])) for depth in range(len(levels), -1, -1)]
-        said = (self.grants.get((document.owner, target, holder, aspect)) for target in targets)
-        return next(filter(None, said), None)
+        for distance, target in enumerate(targets):
+            if level := self.grants.get((document.owner, target, holder, aspect)):
+                return level, distance
+        return None, len(targets)
 
     def rights(self, user, document):
         if document.forgotten:
@@ -44,9 +46,12 @@ class Model:
             return {"content": "view", "metadata": "change"}
         rights = {}
         for aspect, levels in (("content", CONTENT), ("metadata", METADATA)):
-            own = self._nearest(document, user, aspect)
-            group = self._nearest(document, "family", aspect) if user in self.family and own != "hide" else None
-            rights[aspect] = max(own or "hide", group or "hide", key=levels.index)
+            own, own_distance = self._nearest(document, user, aspect)
+            group, group_distance = self._nearest(document, "family", aspect) if user in self.family else (None, 0)
+            if own == "hide" or (group == "hide" and group_distance < own_distance):
+                rights[aspect] = "hide"
+            else:
+                rights[aspect] = max(own or "hide", group or "hide", key=levels.index)
         return rights
 
     def knows(self, user, document):

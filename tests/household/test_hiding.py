@@ -1,0 +1,59 @@
+"""A hide holds against copies, and against shares that are further away."""
+
+import shutil
+
+import pytest
+from harness import dng, names, photo
+
+HIDE = {"content": "hide", "metadata": "hide"}
+
+
+@pytest.mark.parametrize("shared", ["H", "Holiday pictures", "a/b/c/d"])
+@pytest.mark.parametrize("hidden_from", ["bob", "family"])
+def test_a_hide_at_any_location_wins(library, people, media, shared, hidden_from):
+    ann, bob, _ = people
+    library.add_to_group("family", "bob")
+    photo(media / shared / "open.jpg", 2)
+    secret = photo(media / "Private" / "secret.jpg", 1)
+    shutil.copy(secret, media / shared)
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media / "Private", to=hidden_from, **HIDE)
+    ann.share(folder=media / shared, to="bob")
+    assert names(bob.find()) == ["open.jpg"]
+    secret.unlink()
+    ann.scan(quick=True, jobs=1)
+    assert names(bob.find()) == ["open.jpg"]
+    ann.share(media / shared / "secret.jpg", to="bob")
+    assert set(names(bob.find())) == {"open.jpg", "secret.jpg"}
+
+
+def test_a_share_inside_a_hidden_folder_stands_unless_a_copy_lies_outside_it(people, media):
+    ann, bob, _ = people
+    photo(media / "Private" / "Fine" / "a.jpg", 1)
+    shutil.copy(photo(media / "Private" / "Fine" / "b.jpg", 2), media / "Private")
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media / "Private", to="bob", **HIDE)
+    ann.share(folder=media / "Private" / "Fine", to="bob")
+    assert names(bob.find()) == ["a.jpg"]
+
+
+def test_a_groups_hide_yields_only_to_a_share_that_is_as_near(library, people, photos, media):
+    ann, bob, _ = people
+    library.add_to_group("family", "bob")
+    ann.share(folder=media / "trip" / "private", to="family", **HIDE)
+    ann.share(folder=media, to="bob")
+    assert set(names(bob.find())) == {"a.jpg", "b.jpg"}
+    ann.share(folder=media / "trip" / "private", to="bob")
+    assert set(names(bob.find())) == {"a.jpg", "b.jpg", "c.jpg"}
+
+
+def test_a_hidden_raw_file_stays_hidden_beside_a_shared_photo(people, media):
+    ann, bob, _ = people
+    shared = photo(media / "Shared" / "a.jpg", 1)
+    (media / "Private").mkdir()
+    shutil.copy(dng(media / "Private" / "a.dng"), media / "Shared")
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media / "Private", to="bob", **HIDE)
+    ann.share(folder=media / "Shared", to="bob")
+    assert ann.show(shared)["companions"]
+    assert bob.show(ann.show(shared)["id"])["companions"] == []
