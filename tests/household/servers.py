@@ -17,6 +17,7 @@ class Relay:
 
     def __init__(self, port):
         self.budget, self.silent, self.sent = None, False, 0
+        self.heard = bytearray()
         self._target, self._listener = ("127.0.0.1", port), socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         threading.Thread(target=self._accept, daemon=True).start()
@@ -38,6 +39,7 @@ class Relay:
                     if cut and not self.silent:
                         sink.sendall(data)
                         break
+                self.heard += b"" if answering else data
                 self.sent += answering * len(data)
                 sink.sendall(data)
         with suppress(OSError):
@@ -100,14 +102,18 @@ def sftp(folder, client_key=None):
 
 
 @contextmanager
-def webdav(folder, *, digest=False):
+def webdav(folder, *, digest=False, basic=None):
     from cheroot.wsgi import Server
     from wsgidav.wsgidav_app import WsgiDAVApp
 
     config = {
         "provider_mapping": {"/dav": str(folder)},
         "simple_dc": {"user_mapping": {"*": {"ann": {"password": SECRET}}}},
-        "http_authenticator": {"accept_basic": not digest, "accept_digest": digest, "default_to_digest": digest},
+        "http_authenticator": {
+            "accept_basic": basic or not digest,
+            "accept_digest": digest,
+            "default_to_digest": digest,
+        },
         "logging": {"enable": False},
     }
     server = Server(("127.0.0.1", 0), WsgiDAVApp(config), shutdown_timeout=0.1)

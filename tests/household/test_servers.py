@@ -183,3 +183,15 @@ def test_a_wrong_url_is_not_repeated(url):
     with pytest.raises(UsageError) as refusal:
         parse(url)
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("basic", [False, True])
+def test_a_server_that_takes_digest_never_hears_the_password(library, nas, media, basic):
+    path = photo(media / "a.jpg", 1)
+    library.add(media, quick=True, jobs=1)
+    with servers.webdav(nas, digest=True, basic=basic) as server:
+        library.register(server.url, login=server.login)
+        library.move(path, "dav")
+    assert (nas / "a.jpg").exists()
+    assert b"authorization: digest" in server.relay.heard.lower()
+    assert b"authorization: basic" not in server.relay.heard.lower()

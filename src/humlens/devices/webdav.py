@@ -2,8 +2,10 @@
 
 import errno
 import posixpath
-from collections.abc import Iterator
+import re
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 from typing import Any
@@ -40,22 +42,40 @@ def _listed(name: str, response: ElementTree.Element) -> Listed:
     return Listed(name, int(text("getcontentlength") or 0), modified * 10**9, text("getetag").removeprefix("W/"))
 
 
+class _AsChallenged(httpx.Auth):
+    """Sends nothing of the login until the server has said how it wants it, so Basic never goes before Digest."""
+
+    def __init__(self, name: str, password: str) -> None:
+        self._schemes = {"digest": httpx.DigestAuth(name, password), "basic": httpx.BasicAuth(name, password)}
+        self._chosen: httpx.Auth | None = None
+
+    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
+        if not self._chosen:
+            answer = yield request
+            challenges = answer.headers.get("www-authenticate", "") if answer.status_code == 401 else ""
+            offered = re.findall(r"(?:^|,)\s*(\w+)(?=\s|,|$)", challenges.lower())
+            self._chosen = next((auth for scheme, auth in self._schemes.items() if scheme in offered), None)
+        if self._chosen:
+            yield from self._chosen.auth_flow(request)
+
+
+@dataclass(frozen=True)
+class _Body:
+    """A file's bytes, which can be sent again after a challenge."""
+
+    file: Path
+
+    def __iter__(self) -> Iterator[bytes]:
+        with self.file.open("rb") as opened:
+            yield from iter(lambda: opened.read(1 << 16), b"")
+
+
 class WebDav(Device):
     def __init__(self, address: Address) -> None:
         secure = address.root.partition(":")[0].endswith("s")
         self._origin, self._root = f"http{'s' * secure}://{address.host}", f"/{address.path}"
-        self._http = httpx.Client(timeout=TIMEOUT_SECONDS)
-        if address.login.name is None:
-            return
-        login = (address.login.name, address.login.password or "")
-        self._http.auth = login
-        try:
-            with self._request("PROPFIND", "", allowed=(401,), headers={"Depth": "0"}) as answer:
-                if answer.status_code == 401 and "digest" in answer.headers.get("www-authenticate", "").lower():
-                    self._http.auth = httpx.DigestAuth(*login)
-        except OSError:
-            self.close()
-            raise
+        name, password = address.login.name, address.login.password or ""
+        self._http = httpx.Client(timeout=TIMEOUT_SECONDS, auth=None if name is None else _AsChallenged(name, password))
 
     def _url(self, path: str) -> str:
         return self._origin + quote(posixpath.join(self._root, path), errors="surrogateescape")
@@ -110,12 +130,12 @@ class WebDav(Device):
         for folder in parents(path):
             self._do("MKCOL", f"{folder}/", allowed=(405,))  # 405: it exists
         headers = {"X-OC-Mtime": str(int(file.stat().st_mtime))}  # Nextcloud and ownCloud keep that date
-        with file.open("rb") as content:
-            if set("#?;") & set(self._root + path):  # some servers cut a Destination there, even if it is escaped
-                self._do("PUT", path, content=content, headers=headers | {"If-None-Match": "*"})
-            else:
-                self._do("PUT", partial_name(path), content=content, headers=headers)
-                self._do("MOVE", partial_name(path), headers={"Destination": self._url(path), "Overwrite": "F"})
+        headers["Content-Length"] = str(file.stat().st_size)
+        if set("#?;") & set(self._root + path):  # some servers cut a Destination there, even if it is escaped
+            self._do("PUT", path, content=_Body(file), headers=headers | {"If-None-Match": "*"})
+        else:
+            self._do("PUT", partial_name(path), content=_Body(file), headers=headers)
+            self._do("MOVE", partial_name(path), headers={"Destination": self._url(path), "Overwrite": "F"})
 
     def remove(self, path: str) -> None:
         self._do("DELETE", path)
