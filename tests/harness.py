@@ -134,16 +134,28 @@ def retag(path, **tags):
     file.save()
 
 
-def video(path, seed, seconds=2, **metadata):
-    """A film of `picture(seed)` that begins with a black frame."""
+def video(path, seed, seconds=2, *, codec="libx264", sound=None, **metadata):
+    """A film of `picture(seed)` that begins with a black frame. `sound` is mono samples at 48 kHz."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    options = {"preset": "ultrafast"} | ({"x265-params": "log-level=none"} if codec == "libx265" else {})
     with av.open(str(path), "w") as container:
         container.metadata.update(metadata)
-        stream = container.add_stream("libx264", 10, {"preset": "ultrafast"}, width=320, height=240)
+        stream = container.add_stream(codec, 10, options, width=320, height=240)
+        track = None if sound is None else container.add_stream("aac", 48000, layout="mono")
         for image in [Image.new("RGB", (320, 240)), *[picture(seed)] * (10 * seconds - 1)]:
             container.mux(stream.encode(av.VideoFrame.from_image(image)))
         container.mux(stream.encode(None))
+        if track:
+            frame = av.AudioFrame.from_ndarray(sound[None], "fltp", "mono")
+            frame.sample_rate, frame.pts = 48000, 0
+            container.mux(track.encode(frame) + track.encode(None))
     return path
+
+
+def babble(seed, seconds, rate=48000):
+    """Tones that change five times a second, unlike those of any other seed. A longer one begins with a shorter."""
+    pitches = np.random.default_rng(seed).uniform(150, 1500, round(5 * seconds))
+    return np.concatenate([tone(hz, 0.2, rate) for hz in pitches])
 
 
 def names(hits):

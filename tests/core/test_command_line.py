@@ -45,7 +45,7 @@ def test_a_first_session(cli, media):
         ("--as nobody status", 3),
     ],
 )
-def test_exit_statuses(cli, words, status):
+def test_exit_statuses(library, cli, words, status):
     done = cli(*words.split())
     assert (done.returncode, done.stdout) == (status, "")
     assert done.stderr

@@ -6,6 +6,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 import schemathesis
 from harness import photo, recording, serving
 from household.model import RUNS
@@ -34,6 +35,7 @@ def test_every_method_of_the_library_is_used_by_a_route():
     assert {name for name in methods - NOT_FOR_VISITORS if not re.search(rf"\.{name}\b", code)} == set()
 
 
+@pytest.mark.slow
 def test_no_request_gives_a_server_error(library, people, photos, media, no_model, subtests):
     """As an administrator, except where a generated path or URL would then be opened."""
     ann = people[0]

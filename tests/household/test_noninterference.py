@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
+import pytest
 from click.testing import CliRunner
 from harness import bag, photo, serving, xmp
 from household.model import CONTENT, METADATA, RUNS, Document, Model
@@ -281,6 +282,7 @@ class Household(RuleBasedStateMachine):
         return view
 
 
+@pytest.mark.slow
 def test_what_a_user_may_not_know_changes_nothing(model):
     with closing(Workers(1)) as runner:
         chosen = settings(max_examples=3 * RUNS, stateful_step_count=25, phases=[Phase.generate])

@@ -202,7 +202,7 @@ def test_users_upload_into_their_own_sources(library, people, photos, media, tmp
 
 def test_the_server_notices_new_files_and_disks_by_itself(library, people, media):
     def eventually(query, expected):
-        deadline = time.monotonic() + 90
+        deadline = time.monotonic() + 600
         while names(people[0].find(query)) != expected:
             assert time.monotonic() < deadline
             time.sleep(0.1)

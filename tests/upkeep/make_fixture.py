@@ -18,7 +18,7 @@ from PIL import Image, ImageDraw
 from singing import compose, midi, sing
 
 from humlens import HumlensError, Library
-from humlens.catalogue.database import FILE_NAME, FORMAT_VERSION
+from humlens.catalogue.format import FILE_NAME, FORMAT_VERSION
 from humlens.devices.local import Folder
 from humlens.ontology.positions import Position
 

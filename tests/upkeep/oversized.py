@@ -1,8 +1,10 @@
-"""Gives the product input past each of its limits, under caps on memory and processor time, and prints the refusals.
+"""Gives the product input past each of its limits, under caps on memory and work, and prints the refusals.
 
-The caps stay with a process, so this is a program of its own. Large files are sparse, and take no room.
+Work is counted in function calls, which no machine makes faster or slower. The cap on memory stays with a process, so
+this is a program of its own. Large files are sparse, and take no room.
 """
 
+import cProfile
 import http.client
 import io
 import json
@@ -28,8 +30,8 @@ from humlens.ontology.positions import Position
 from humlens.vision.scenes.masks import read_classes
 
 MEMORY_BYTES = 1 << 30
-SECONDS = 3
-SLOWER = {"INFERRED_STATEMENTS": 30}  # it is only known to be too much when the limit is reached
+CALLS = 1_500_000
+UNBOUNDED = {"INFERRED_STATEMENTS"}  # it is only known to be too much when the limit is reached
 
 
 def sparse(name, size, start=b""):
@@ -119,6 +121,14 @@ def cap(kind, value):
     resource.setrlimit(kind, (value, resource.getrlimit(kind)[1]))
 
 
+def refusal(case):
+    try:
+        case()
+    except HumlensError as error:
+        return str(error)
+    return ""
+
+
 def main():
     picture = photo(Path("media", "a.png").absolute(), 0)
     with Library("library") as library:
@@ -128,11 +138,12 @@ def main():
         refusals = {}
         for name, case in cases(library, picture).items():
             print(name, file=sys.stderr)
-            cap(resource.RLIMIT_CPU, int(sum(os.times()[:2])) + 1 + SLOWER.get(name, SECONDS))
-            try:
-                case()
-            except HumlensError as error:
-                refusals[name] = str(error)
+            refusals[name] = refusal(case)  # which also loads the modules that the case needs
+            if name not in UNBOUNDED:
+                with cProfile.Profile() as profile:
+                    refusal(case)
+                calls = sum(entry.callcount for entry in profile.getstats())
+                assert calls < CALLS, f"{name} was refused only after {calls:,} calls"
         assert library.annotations(picture) == []
     print(json.dumps(refusals))
 

@@ -36,7 +36,7 @@ def test_a_backup_restores_whole_without_the_originals(filled, media, tmp_path):
         shutil.rmtree(folder)
 
     restored = Cli(tmp_path / "restored")
-    assert restored("status").returncode == restored("restore", tmp_path / "backup").returncode == 0
+    assert restored("restore", tmp_path / "backup").returncode == 0
     with Library(tmp_path / "restored") as library:
         assert [library.show(hit.id) for hit in library.find("source:media")] == before
         assert all(library.thumbnail(hit.id) for hit in library.find())

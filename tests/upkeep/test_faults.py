@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 
+import pytest
 from harness import bag, photo, xmp
 from upkeep.programs import run
 
@@ -20,12 +21,18 @@ def endings(fault, trials):
     return found
 
 
+def test_a_kill_in_each_operation():
+    assert set(endings("kill", 12)["killed"]) == OPERATIONS
+
+
+@pytest.mark.slow
 def test_two_hundred_kills():
     killed = endings("kill", 204)["killed"]
     assert set(killed) == OPERATIONS
     assert killed.total() >= 200
 
 
+@pytest.mark.slow
 def test_a_full_disk():
     assert set(endings("full_disk", 30)["refused"]) == OPERATIONS
 
@@ -34,6 +41,7 @@ def test_a_read_only_library():
     assert endings("read_only", 6) == {"refused": Counter(OPERATIONS)}
 
 
+@pytest.mark.slow
 def test_two_writers():
     found = endings("two_writers", 16)
     del found["done+done"]

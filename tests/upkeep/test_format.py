@@ -10,7 +10,7 @@ from upkeep.make_fixture import FOLDER, PASSWORD, TUNE
 from humlens import Library
 from humlens.analysers import all_analysers
 from humlens.analysers.scene import settings
-from humlens.catalogue.database import FORMAT_VERSION
+from humlens.catalogue.format import FORMAT_VERSION
 from humlens.music.notes import note_name
 from humlens.vision.scenes import SceneModel
 

@@ -11,7 +11,8 @@ from contextlib import closing
 from pathlib import Path
 
 from humlens.catalogue import logins
-from humlens.catalogue.database import FILE_NAME, Database, check_format
+from humlens.catalogue.database import Database
+from humlens.catalogue.format import FILE_NAME, check_format
 from humlens.devices.local import flush
 from humlens.errors import HumlensError, NotFoundError
 from humlens.progress import Progress, Watcher
@@ -54,8 +55,7 @@ def restore(source: Path, db: Database, watcher: Watcher) -> None:
     """Fill a library that holds nothing yet. It stays empty until everything is there."""
     if not (source / FILE_NAME).is_file():
         raise NotFoundError(f"{source} holds no finished backup.")
-    used = ("documents", "sources", "collections", "users WHERE id > 1", "tags")
-    if any(db.value(f"SELECT 1 FROM {rows}") for rows in used):
+    if _holds_anything(db):
         raise HumlensError(f"The library in {db.folder} is in use. Restore into a new folder, named with --library.")
     with closing(sqlite3.connect(f"{(source / FILE_NAME).absolute().as_uri()}?mode=ro", uri=True)) as backup:
         _require_sound(backup, f"The backup in {source} is damaged.")
@@ -64,6 +64,24 @@ def restore(source: Path, db: Database, watcher: Watcher) -> None:
         watcher(Progress("Copying the catalogue"))
         backup.backup(db.connection)
     db.close()  # its caches describe the empty library
+
+
+def _holds_anything(db: Database) -> bool:
+    """Every table counts, but for the rows that a new library has and those that merely opening its page adds."""
+    harmless = {
+        "library": "1",
+        "inherited": "1",
+        "attempts": "1",
+        "users": "id = 1 AND password IS NULL",
+        "tokens": "purpose IN ('serve', 'session')",
+    }
+    tables = db.column("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%' AND name NOT LIKE 'sqlite%'")
+    word_indexes = ("words_", "texts_")
+    return any(
+        db.value(f"SELECT 1 FROM {table} WHERE NOT ({harmless.get(table, 0)})")
+        for table in tables
+        if not table.startswith(word_indexes)
+    )
 
 
 def _require_sound(connection: sqlite3.Connection, message: str) -> None:

@@ -10,14 +10,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakSet
 
+from humlens.catalogue.format import FILE_NAME, check_format, prepare
 from humlens.errors import HumlensError
 
 Value = TypeVar("Value")
 
-FORMAT_VERSION = 1
-FILE_NAME = "catalogue.sqlite"
 
-_APPLICATION_ID = int.from_bytes(b"HmLn")
 _BUSY_SECONDS = 60
 # Ids that users see follow the clock. Counted ones would tell by their gaps how much others do in private.
 _ADVANCE_IDS = (
@@ -32,18 +30,10 @@ class _Connection(sqlite3.Connection):
     """A subclass can be referenced weakly, so that a connection goes when its thread does."""
 
 
-def check_format(connection: sqlite3.Connection, folder: Path) -> None:
-    """Refuse what is not a catalogue that this release understands."""
-    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-        raise HumlensError(f"{folder / FILE_NAME} is not a Humlens catalogue.")
-    if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
-        raise HumlensError(f"The library in {folder} is from a newer Humlens. Upgrade to open it.")
-
-
 class Database:
     """A library's catalogue. Threads and processes may use it at once."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
         self._local = threading.local()
         self._connections: WeakSet[_Connection] = WeakSet()
@@ -51,33 +41,11 @@ class Database:
         self._cached: dict[str, tuple[int, dict[Hashable, Any]]] = {}
         self._kept: dict[Hashable, Any] = {}
         try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with suppress(FileExistsError):
-                (folder / FILE_NAME).touch(0o600, exist_ok=False)
-            self._open()
+            prepare(folder, create=create)
+            check_format(self.connection, folder)
         except (OSError, sqlite3.Error) as error:
             self.close()
             raise HumlensError(f"The library in {folder} cannot be opened: {error}") from error
-
-    def _open(self) -> None:
-        with self.read():
-            empty = not self.value("SELECT count(*) FROM sqlite_schema")
-            if not empty:
-                check_format(self.connection, self.folder)
-        if empty:
-            self._create()
-
-    def _create(self) -> None:
-        from filelock import FileLock
-
-        with FileLock(self.folder / "creation.lock"):
-            if self.value("PRAGMA user_version"):
-                return
-            schema = "\n".join(part.read_text("utf-8") for part in sorted(Path(__file__).parent.glob("schema/*.sql")))
-            self.connection.executescript(
-                f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {schema}\n"
-                f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
-            )
 
     @property
     def connection(self) -> sqlite3.Connection:

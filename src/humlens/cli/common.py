@@ -38,13 +38,13 @@ class Options:
     user: str | None
 
 
-def open_library() -> "Library":
-    """The library that the command line names. It closes when the verb ends."""
+def open_library(*, create: bool = False) -> "Library":
+    """The library that the command line names. It closes when the verb ends. Only verbs that add something `create`."""
     from humlens.library import Library
 
     context = click.get_current_context()
     options: Options = context.obj
-    return context.with_resource(Library(options.library, user=options.user))
+    return context.with_resource(Library(options.library, user=options.user, create=create and options.user is None))
 
 
 def printable(value: object) -> str:

@@ -16,6 +16,7 @@ from humlens.media.formats import format_of
 from humlens.ontology import meaning
 from humlens.ontology.annotations import AGENTS, KINDS, Annotation
 from humlens.ontology.features import ALGORITHMS
+from humlens.ontology.owl import refuse_long_lists
 from humlens.ontology.reasoner import Reasoner
 from humlens.ontology.rules import parse_rule
 from humlens.ontology.syntax import IMPORTED, parse, stable_blanks
@@ -81,6 +82,7 @@ def _is_derived(node: str) -> bool:
 
 def read(data: bytes, format: str, known: Vocabulary) -> Parcel:
     parsed = parse(data, format, skip=_FEATURE.match)
+    refuse_long_lists(Graph(parsed))
     blanks = stable_blanks(parsed)
     lines = {(blanks.get(s, s), p, blanks.get(o, o)): line for (s, p, o), line in parsed.items()}
     built_in = set(shipped())

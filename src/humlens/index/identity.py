@@ -11,7 +11,7 @@ import secrets
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from humlens.analysers import all_analysers, wording
+from humlens.analysers import Analyser, all_analysers, opening, wording
 from humlens.catalogue import documents, features, grants, locations, mirroring, stacks
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
@@ -20,7 +20,9 @@ from humlens.index.jobs import Outcome
 from humlens.index.walk import Entry
 from humlens.media.formats import VISUAL_KINDS
 from humlens.media.metadata import Metadata
-from humlens.text import fold, readable
+from humlens.text import readable
+
+_RETAGGING_SECONDS = 1  # by how much new tags can change the length that is estimated for a file
 
 
 @dataclass(frozen=True)
@@ -52,23 +54,48 @@ def retagged(db: Database, found: Found, outcome: Outcome) -> int | None:
     return document
 
 
+def has_grown(db: Database, found: Found, outcome: Outcome) -> bool:
+    """Whether the document that was at this path is the start of the file, as when it was seen while being copied."""
+    former_hash = db.value("SELECT file_hash FROM documents WHERE n = ?", found.previous)
+    return outcome.start_hash is not None and outcome.start_hash == former_hash
+
+
 def edited(db: Database, found: Found, outcome: Outcome) -> int | None:
     """The document that was at this path, if the new content is recognisably a version of it."""
     if found.previous is None or not outcome.embedded:
         return None
-    old, new = documents.metadata_of(db, found.previous), outcome.embedded.metadata
-    if found.entry.format.kind in VISUAL_KINDS:
-        shot = (new.captured, new.model)
-        same = all(shot) and shot == (old.captured, old.model)
-        same = same or _looks_alike(outcome.thumbnail, documents.thumbnail_of(db, found.previous))
-    elif found.entry.format.kind == "text":
-        name, version = wording.ANALYSER.name, wording.ANALYSER.version
-        words = next((feature.data for feature in outcome.features if feature.analyser == name), None)
-        same = wording.is_edit_of(words, features.load(db, found.previous, name, version))
-    else:
-        titles = [fold(metadata.title) for metadata in (old, new) if metadata.title]
-        same = titles[0] == titles[1] if len(titles) == 2 else abs((old.duration or 0) - (new.duration or 0)) < 0.2
-    return found.previous if same else None
+    if has_grown(db, found, outcome) or _is_version(db, found.previous, found.entry.format.kind, outcome):
+        return found.previous
+    return None
+
+
+def _is_version(db: Database, document: int, kind: str, outcome: Outcome) -> bool:
+    """Only the two files count, not what people have said of the first. A title or a length proves nothing."""
+    assert outcome.embedded
+    if kind == "text":
+        return wording.is_edit_of(*_new_and_old(db, document, wording.ANALYSER, outcome))
+    old = Metadata.from_json(db.value("SELECT embedded FROM descriptions WHERE document = ?", document))
+    if kind in VISUAL_KINDS and _is_same_shot(outcome.embedded.metadata, old):
+        return True
+    sounds = _new_and_old(db, document, opening.ANALYSER, outcome)
+    if kind == "audio" or (kind == "video" and not outcome.thumbnail):
+        return opening.is_edit_of(*sounds)
+    if all(sounds) and not opening.is_edit_of(*sounds):
+        return False
+    return _looks_alike(outcome.thumbnail, documents.thumbnail_of(db, document))
+
+
+def _new_and_old(
+    db: Database, document: int, analyser: Analyser, outcome: Outcome
+) -> tuple[bytes | None, bytes | None]:
+    new = next((feature.data for feature in outcome.features if feature.analyser == analyser.name), None)
+    return new, features.load(db, document, analyser.name, analyser.version)
+
+
+def _is_same_shot(new: Metadata, old: Metadata) -> bool:
+    """One camera at one second. A bare date, or the midnight of a clock that was never set, fits many shots."""
+    has_time = bool(new.captured and "T" in new.captured and not new.captured.endswith("T00:00:00"))
+    return has_time and bool(new.model) and (new.captured, new.model) == (old.captured, old.model)
 
 
 def _looks_alike(new: bytes | None, old: bytes | None) -> bool:
@@ -95,7 +122,7 @@ def admit(
             grants.keep_private(db, document)
     else:
         document = ancestor
-        if db.value("SELECT content_hash FROM documents WHERE n = ?", document) != outcome.content_hash:
+        if _has_other_content(db, document, outcome):
             stale = db.column("SELECT analyser FROM features WHERE document = ?", document)
             store_features(db, document, (Feature(analyser, 0) for analyser in stale))
         db.update("documents", document, **hashes)
@@ -106,6 +133,31 @@ def admit(
     db.insert("descriptions", conflict="REPLACE", document=document, embedded=embedded, merged=embedded)
     db.insert("originals", conflict="REPLACE", document=document, tags=outcome.embedded.original)
     return document
+
+
+def _has_other_content(db: Database, document: int, outcome: Outcome) -> bool:
+    """The hash covers only the start of a long recording, so its length counts too."""
+    assert outcome.embedded
+    content_hash, duration = db.one("SELECT content_hash, duration FROM documents WHERE n = ?", document)
+    difference = abs((duration or 0) - (outcome.embedded.metadata.duration or 0))
+    return bool(content_hash != outcome.content_hash or difference > _RETAGGING_SECONDS)
+
+
+def absorb_partial_copy(db: Database, document: int, found: Found, outcome: Outcome) -> None:
+    """A file that was seen half copied may turn out to be a document that is known. The half then leaves no trace."""
+    if found.previous is None or found.previous == document or not has_grown(db, found, outcome):
+        return
+    db.run(
+        "DELETE FROM locations WHERE document = ? AND source = ? AND path = ?",
+        found.previous,
+        found.source.id,
+        os.fsencode(found.entry.path),
+    )
+    if not db.value("SELECT 1 FROM locations WHERE document = ?", found.previous):
+        grants.keep_private(db, found.previous)
+        documents.inherit(db, found.previous, document, move=True)
+        db.run("UPDATE OR IGNORE collection_items SET document = ? WHERE document = ?", document, found.previous)
+    documents.refresh(db, found.previous)
 
 
 def settle(db: Database, document: int, found: Found, outcome: Outcome) -> None:

@@ -1,5 +1,6 @@
 """The work on one file, as it crosses to a worker process and back."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -15,6 +16,7 @@ from humlens.devices.local import unlinked
 from humlens.errors import MediaError, NoPictureError, UnavailableError
 from humlens.index.staging import staged
 from humlens.media.metadata import Metadata, Original
+from humlens.media.tracks import is_album_track
 from humlens.text import readable
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ class Job:
     """Run `analysers` on a file, and if `read` is set, first take its hash, metadata and thumbnail.
 
     A file whose hash is among `known_hashes` has only moved, and is not decoded. With a `server`, the paths lie below
-    its root, and `staging.staged` fetches them.
+    its root, and `staging.staged` fetches them. `former_size` is that of the file that was last at this path.
     """
 
     path: Path
@@ -41,6 +43,7 @@ class Job:
     sidecars: tuple[Path, ...] = ()
     cover: Path | None = None
     known_hashes: frozenset[bytes] = frozenset()
+    former_size: int | None = None
     duration: float = 0
     server: Address | None = None
 
@@ -64,7 +67,10 @@ class Described:
 
 @dataclass(frozen=True)
 class Outcome:
+    """`start_hash` is the hash of the file's first `Job.former_size` bytes, if it has more than those."""
+
     file_hash: bytes = b""
+    start_hash: bytes | None = None
     content_hash: bytes = b""
     embedded: Described | None = None
     sidecar: Described | None = None
@@ -128,13 +134,14 @@ def _read(job: Job) -> Outcome:
 
     file_hash = hash_of(job.path)
     notes: list[str] = []
-    outcome = Outcome(file_hash, sidecar=_sidecars(job.sidecars, notes), notes=notes)
+    outcome = Outcome(file_hash, _start_hash(job), sidecar=_sidecars(job.sidecars, notes), notes=notes)
     if file_hash in job.known_hashes:
         return outcome
     reading = read(job.path)
     image = reading.image
-    if not image and job.cover and (cover := from_bytes(job.cover.read_bytes(), pixels=WORKING_PIXELS)):
-        image = cover.image
+    if not image and job.cover and is_album_track(job.path.name, reading.metadata):
+        cover = from_bytes(job.cover.read_bytes(), pixels=WORKING_PIXELS)
+        image = cover.image if cover else None
     return replace(
         outcome,
         content_hash=reading.content_hash,
@@ -142,6 +149,16 @@ def _read(job: Job) -> Outcome:
         thumbnail=to_jpeg(image) if image else None,
         features=_analyse(job, reading.image),
     )
+
+
+def _start_hash(job: Job) -> bytes | None:
+    if not job.former_size or job.former_size >= job.size:
+        return None
+    digest = hashlib.sha256()
+    with job.path.open("rb") as file:
+        while chunk := file.read(min(job.former_size - file.tell(), 1 << 20)):
+            digest.update(chunk)
+    return digest.digest()
 
 
 def _sidecars(paths: tuple[Path, ...], notes: list[str]) -> Described | None:

@@ -49,7 +49,7 @@ class Move:
                 file_hash = self.db.value("SELECT file_hash FROM documents WHERE n = ?", document)
                 files += [_File(place, listed[posixpath.basename(path)], None) for path in entry.sidecars]
                 files.append(_File(place, listed[posixpath.basename(place.below)], file_hash))
-                covers |= {entry.cover} if entry.cover else set()
+                covers |= {entry.cover} if entry.cover and not self._is_photo(place.source, entry.cover) else set()
             elif not self._arrived(document, place):
                 raise UnavailableError(f"{place.path} is not there. Connect its device, or scan again.")
         self._claim(files)
@@ -64,6 +64,9 @@ class Move:
             for document, place in places.items():
                 self.db.run("DELETE FROM locations WHERE id = ? AND source = ?", place.id, place.source)
                 identity.tidy(self.db, document)
+
+    def _is_photo(self, source: int, path: str) -> bool:
+        return bool(self.db.value("SELECT 1 FROM locations WHERE source = ? AND path = ?", source, os.fsencode(path)))
 
     def _new(self, path: str) -> str:
         return posixpath.join(self.folder, posixpath.basename(path))

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -16,7 +17,7 @@ from humlens.catalogue.locations import absolute
 from humlens.catalogue.sources import Source, address_of
 from humlens.devices.addresses import Address
 from humlens.errors import HumlensError, UnavailableError
-from humlens.index import disks, identity
+from humlens.index import covers, disks, identity, installation
 from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
 from humlens.index.report import FailedFile, Report
@@ -61,18 +62,35 @@ class Scan:
                     source.id,
                 )
 
+    def _forget_failures_after_upgrade(self) -> None:
+        """Anyone's failures stay listed until their own source is scanned."""
+        note = self.db.folder / "cache" / "installation"
+        if note.is_file() and note.read_text() == installation.fingerprint():
+            return
+        with self.db.write():
+            self.db.run("UPDATE failures SET stamp = ''")
+            self.db.run("DELETE FROM features WHERE error NOT NULL")
+        with suppress(OSError):  # they are then tried once more
+            note.parent.mkdir(exist_ok=True)
+            note.write_text(installation.fingerprint())
+
     def quick_pass(self) -> None:
         """Bring the catalogue up to date with the files, and store what needs no model."""
+        self._forget_failures_after_upgrade()
         self.sources, self.others = ([disks.follow(self.db, s) for s in some] for some in (self.sources, self.others))
         for source in self.others:
             survey(self.db, source, Report(), self.watcher)
         found: list[Found] = []
+        artwork: list[Found] = []
         for source in self.sources:
             surveyed = survey(self.db, source, self.report, self.watcher)
             found += surveyed.found
+            artwork += surveyed.artwork
             self._changed |= surveyed.changed
         found.sort(key=lambda file: -file.entry.modified)
         self.read(found)
+        if photos := [file for file in artwork if not covers.is_cover_art(self.db, file)]:
+            self.read(photos)
         for document in keeping.outdated(self.db, {source.owner for source in self.sources}):
             try:
                 keeping.keep(self.db, document)
@@ -172,6 +190,7 @@ class Scan:
             sidecars=tuple(root / sidecar for sidecar in entry.sidecars),
             cover=root / entry.cover if entry.cover else None,
             known_hashes=frozenset(known if trust_hashes and not entry.cover else ()),
+            former_size=self.db.value("SELECT size FROM documents WHERE n = ?", file.previous),
             server=self._servers.get(file.source.id),
         )
 
@@ -184,6 +203,7 @@ class Scan:
             return
         twin = identity.twin(self.db, file, outcome)
         document = twin or identity.admit(self.db, file, outcome, ancestor, self._changed)
+        identity.absorb_partial_copy(self.db, document, file, outcome)
         identity.settle(self.db, document, file, outcome)
         place = (file.source.id, os.fsencode(file.entry.path))
         self._changed.discard(place)

@@ -22,9 +22,13 @@ _BATCH = 500
 
 @dataclass
 class Survey:
-    """The files to read, and the places (source, path) whose files have surely been rewritten."""
+    """The files to read, and the places (source, path) whose files have surely been rewritten.
+
+    `artwork` are the pictures that may be cover art. One that has been a photo is not among them: it stays one.
+    """
 
     found: list[Found] = field(default_factory=list)
+    artwork: list[Found] = field(default_factory=list)
     changed: set[tuple[int, bytes]] = field(default_factory=set)
 
 
@@ -50,6 +54,9 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
         path = os.fsencode(entry.path)
         row = known.pop(path, None)
         if failed.pop(path, None) == entry.stamp:
+            continue
+        if entry.artwork and not row:
+            result.artwork.append(Found(source, entry, None))
             continue
         if row and row["stamp"] == entry.stamp:
             report.unchanged += 1

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from humlens.catalogue.database import FILE_NAME
+from humlens.catalogue.format import FILE_NAME
 from humlens.catalogue.sources import Source
 from humlens.devices.device import AwayError, Device, Listed
 from humlens.media.formats import Format, format_of
@@ -27,7 +27,11 @@ _COVER = re.compile(r"(cover|folder|front|album|albumart.*)\.(jpe?g|png|webp)|(b
 
 @dataclass(frozen=True)
 class Entry:
-    """A file to index. Paths lie below the source's root. Of two sidecars, the later one wins."""
+    """A file to index. Paths lie below the source's root. Of two sidecars, the later one wins.
+
+    `artwork` marks a picture that is named like cover art and lies beside sound. A recording's `cover` is the best of
+    those. Whether they are cover art is known only once the recordings have been read.
+    """
 
     path: str
     format: Format
@@ -36,6 +40,7 @@ class Entry:
     stamp: str
     sidecars: tuple[str, ...] = ()
     cover: str | None = None
+    artwork: bool = False
 
 
 @dataclass
@@ -121,13 +126,12 @@ def _link_note(link: str, root: str) -> list[str]:
 
 
 def entries_of(folder: str, files: list[Listed], notes: list[str]) -> Iterator[Entry]:
-    """Sort the files of one folder into documents, sidecars and cover art."""
+    """The media files of one folder, each with its sidecars and possible cover art."""
     media = {file: known for file in files if (known := format_of(file.name))}
     sidecars = {file.name[:-4].lower(): file for file in files if file.name.lower().endswith(".xmp")}
     covers = []
     if any(known.kind == "audio" for known in media.values()):
         covers = sorted((file for file in media if _COVER.fullmatch(file.name)), key=_cover_rank)
-        media = {file: known for file, known in media.items() if file not in covers}
     owners = _owners_of_short_sidecars(media, sidecars, folder, notes) if sidecars else {}
     for file, known in media.items():
         own = [sidecar for sidecar in (owners.get(file), sidecars.get(file.name.lower())) if sidecar]
@@ -140,6 +144,7 @@ def entries_of(folder: str, files: list[Listed], notes: list[str]) -> Iterator[E
             " ".join(part.stamp for part in (file, *own, *cover)),
             tuple(posixpath.join(folder, sidecar.name) for sidecar in own),
             posixpath.join(folder, cover[0].name) if cover else None,
+            artwork=file in covers,
         )
 
 

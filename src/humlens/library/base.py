@@ -22,13 +22,16 @@ def default_folder() -> Path:
 
 
 class Base:
-    def __init__(self, folder: str | os.PathLike[str] | None = None, *, user: str | None = None) -> None:
+    def __init__(
+        self, folder: str | os.PathLike[str] | None = None, *, user: str | None = None, create: bool = True
+    ) -> None:
         """Open the library in `folder`, else in `HUMLENS_LIBRARY`, else in the user's data folder.
 
         It acts with exactly the rights of `user`. Without one it acts as the library's owner, and scans for everyone.
+        Without `create`, a folder that holds no library is an error.
         """
         self.folder = Path(folder or default_folder()).expanduser().absolute()
-        self.db = Database(self.folder)
+        self.db = Database(self.folder, create=create)
         self.user = find_user(self.db, user)
         with suppress(HumlensError):  # a library that cannot be written can still be searched
             sources.follow_library(self.db)

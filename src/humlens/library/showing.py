@@ -106,7 +106,7 @@ class Showing(Base):
         id, name, kind, digest = self.db.one("SELECT id, name, kind, file_hash FROM documents WHERE n = ?", number)
         known = format_of(name := Path(name).stem + ".jpg" if kind == "photo" else name)
         assert known
-        stored = copy_name(id, digest, f"-bare{Path(name).suffix}")
+        stored = copy_name(id, digest, f"-stripped{Path(name).suffix}")
         return Content(cached_file(self.db, stored, lambda to: strip(self._file(number).path, to)), name, known.mime)
 
     def _file(self, number: int) -> Content:

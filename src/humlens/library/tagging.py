@@ -58,6 +58,8 @@ class Tagging(Base):
         `position` is in pixels as displayed. What is depicted may have a `role` in an `event`, a rating has a
         `scale`, and a claimer or terms have a `type`.
         """
+        if len(values) > 1 and kind in KINDS and KINDS[kind].single:
+            raise UsageError(f"A document has one {kind}, and {len(values)} were given.")
         if kind == "thumbnail":
             values = tuple(
                 self.db.value("SELECT id FROM documents WHERE n = ?", self._lead(str(value))) for value in values

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -16,6 +17,8 @@ from humlens.errors import MediaError
 # FFmpeg goes by content, and a playlist disguised as a song would make it open other files and addresses.
 _CONTAINERS = "mp3,flac,ogg,mov,aac,wav,w64,aiff,asf,matroska,avi,mpegts,mpeg,amr,caf,au,ape,wv"
 _HASHED_BYTES = 8 << 20
+# Tags that are not UTF-8 must not fail the file. From PyAV 19 on that is the only way, and the option is gone.
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "surrogateescape"} if av.__version__.startswith("18.") else {}
 
 
 @contextmanager
@@ -27,7 +30,7 @@ def open_container(path: str | os.PathLike[str]) -> Iterator[InputContainer]:
         options = {"format_whitelist": _CONTAINERS, "protocol_whitelist": "file"}
         if file.suffix.lower() == ".wav":  # else FFmpeg spends 20 ms searching the samples for a hidden coded stream
             options["max_probe_packets"] = "4"
-        with av.open(os.fspath(file), container_options=options, metadata_errors="replace") as container:
+        with av.open(file, "r", container_options=options, **_LENIENT_TAGS) as container:
             if (duration_of(container) or 0) > limits.DURATION_SECONDS:
                 raise MediaError(f"the recording is longer than {limits.DURATION_SECONDS // 3600} hours")
             yield container

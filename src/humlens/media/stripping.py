@@ -4,11 +4,11 @@ from pathlib import Path
 
 import av
 from av.bitstream import BitStreamFilterContext
-from av.stream import Disposition
+from av.stream import Disposition, Stream
 
 from humlens.errors import MediaError
 from humlens.media.containers import open_container
-from humlens.media.formats import MIDI, format_of
+from humlens.media.formats import MIDI, Format, format_of
 from humlens.media.midi import without_words
 from humlens.media.pictures import open_picture, to_jpeg
 
@@ -49,19 +49,32 @@ def strip(path: Path, target: Path) -> None:
     if known.mime == MIDI:
         target.write_bytes(without_words(path))
         return
-    with open_container(path) as source, av.open(str(target), "w", _MUXERS[known.mime]) as copy:
+    _repack(path, target, known)
+
+
+def _repack(path: Path, target: Path, known: Format) -> None:
+    muxer = _MUXERS[known.mime]
+    with open_container(path) as source, av.open(target, "w", muxer) as copy:
         films = [stream for stream in source.streams.video if not stream.disposition & Disposition.attached_pic]
         streams = [*(films[:1] if known.kind == "video" else []), *source.streams.audio[:1]]
         try:
             copies = {stream: copy.add_stream_from_template(stream, opaque=True) for stream in streams}
         except ValueError as error:
             raise MediaError(f"the file's suffix does not fit what it holds ({error})") from error
-        filters = {
-            stream: BitStreamFilterContext(_FILTERS.get(stream.codec_context.codec.canonical_name, "null"), stream)
-            for stream in streams
-        }
+        filters = {stream: _filter(stream, copies[stream], muxer) for stream in streams}
         for packet in source.demux(streams):
             stream = packet.stream
             for bare in filters[stream].filter(packet) if packet.size else ():
                 bare.stream = copies[stream]
                 copy.mux(bare)
+
+
+def _filter(stream: Stream, copy: Stream, muxer: str) -> BitStreamFilterContext:
+    """A filter rewrites the stream's header along with its packets, so the copy must take its header from it."""
+    codec = stream.codec_context.codec.canonical_name
+    if codec not in _FILTERS:
+        return BitStreamFilterContext("null", stream)
+    unit_filter = BitStreamFilterContext(_FILTERS[codec], stream, copy)
+    if codec == "hevc" and muxer in ("mov", "mp4"):
+        copy.codec_context.codec_tag = "hvc1"  # the only form that Apple's players take
+    return unit_filter

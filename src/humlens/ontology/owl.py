@@ -84,12 +84,19 @@ def stated_by(graph: Graph) -> Iterator[Triple]:
     yield from ((part, _SUB, whole) for part, whole in subclasses(graph))
 
 
+def refuse_long_lists(graph: Graph) -> None:
+    """Some lists say something of every pair of their members, so the work grows with the square of their length."""
+    for predicate in (OWL.members, OWL.distinctMembers, OWL.disjointUnionOf):
+        for _, items in graph.pairs(predicate):
+            if len(graph.members(items)) > _MOST_DIFFERENT:
+                raise UsageError(f"A list of {short(predicate)} may have at most {_MOST_DIFFERENT:,} members.")
+
+
 def _each_pair(graph: Graph, kind: str) -> Iterator[tuple[str, str]]:
+    refuse_long_lists(graph)
     for node, items in graph.pairs(OWL.members, OWL.distinctMembers):
         if kind in graph.values(node, TYPE):
-            if len(members := graph.members(items)) > _MOST_DIFFERENT:
-                raise UsageError(f"An {short(kind)} may have at most {_MOST_DIFFERENT:,} members.")
-            yield from combinations(members, 2)
+            yield from combinations(graph.members(items), 2)
 
 
 def _name(graph: Graph, node: str) -> str:

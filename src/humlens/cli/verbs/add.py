@@ -43,7 +43,7 @@ def command(
     password = read_password(password_stdin, twice=False) if ask_password or password_stdin else None
     login, patterns = Login(password=password, **options), list(filter(None, exclude)) if exclude else None
     with progress_bar() as watcher:
-        report = open_library().add(
+        report = open_library(create=True).add(
             *folders, quick=quick, name=name, exclude=patterns, login=login, jobs=jobs, cluster=cluster, watcher=watcher
         )
     return finish(report, as_json)

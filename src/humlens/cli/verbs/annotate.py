@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import open_library, region_option
+from humlens.cli.arguments import each_option, listed, split_annotation, values_meant
+from humlens.cli.common import counted, open_library, region_option, warn
 from humlens.errors import UsageError
 from humlens.media.regions import Region
 from humlens.ontology.annotations import KINDS
@@ -17,9 +18,8 @@ def _numbers(text: str | None, joint: str = ",") -> Any:
 
 
 @click.command("annotate", epilog="\b\nKinds:\n" + "\n".join(f"  {name:14}{kind.help}" for name, kind in KINDS.items()))
-@click.argument("document", metavar="DOC")
-@click.argument("kind")
-@click.argument("values", nargs=-1, required=True, metavar="VALUE...")
+@click.argument("words", nargs=-1, required=True, metavar="DOC... KIND VALUE...")
+@each_option
 @region_option
 @click.option("--point", metavar="X,Y", help="A point of the picture, in pixels as displayed.")
 @click.option(
@@ -40,9 +40,8 @@ def _numbers(text: str | None, joint: str = ",") -> Any:
 )
 @click.option("--context", default="", metavar="who|what|where|when|misc", help="What a tag says.")
 def command(
-    document: str,
-    kind: str,
-    values: tuple[str, ...],
+    words: tuple[str, ...],
+    each: bool,
     region: Region | None,
     point: str | None,
     splines: tuple[str, ...],
@@ -52,8 +51,16 @@ def command(
 ) -> None:
     """Say who or what a document depicts, rate it, comment on it, or set its rights and metadata.
 
+    The words of a caption, title or comment need no quotes. Quote a new name of several words.
     Put -- before a value that begins with a minus sign.
     """
     position = Position(region, _numbers(point), [*map(_numbers, splines)] or None, at)
     where = position if position.to_json() else None
-    open_library().annotate(document, kind, *values, position=where, scale=_numbers(scale, ".."), **details)
+    library = open_library()
+    documents, kind, rest = split_annotation(library, words)
+    if not (kind and rest):
+        raise UsageError("Put a kind and a value after the documents.")
+    values = values_meant(library, "person" if details["context"] == "who" else kind, rest, each=each)
+    changed = library.annotate(documents, kind, *values, position=where, scale=_numbers(scale, ".."), **details)
+    done = f"Gave {counted(len(documents), 'document')} the {kind} {listed(values)}."
+    warn(done if changed else "That was so already.")

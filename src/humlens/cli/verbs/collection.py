@@ -1,5 +1,6 @@
 import click
 
+from humlens.cli.arguments import is_document
 from humlens.cli.common import confirm, counted, json_option, open_library, print_listing, unasked_option
 
 
@@ -29,7 +30,10 @@ def list_(as_json: bool) -> None:
 @click.option("--at", type=int, metavar="N", help="The position, counted from 1. Default: the end.")
 def add(name: str, documents: tuple[str, ...], at: int | None) -> None:
     """Put documents in a collection, or move them within it."""
-    open_library().collect(name, *documents, position=at)
+    library = open_library(create=not documents)
+    if is_document(library, name):
+        raise click.UsageError(f"'{name}' is a document. Put the collection's name first.")
+    library.collect(name, *documents, position=at)
 
 
 @command.command()
@@ -45,7 +49,7 @@ def remove(name: str, documents: tuple[str, ...]) -> None:
 @click.argument("query", nargs=-1, required=True, metavar="QUERY...")
 def save(name: str, query: tuple[str, ...]) -> None:
     """Save a search under a name."""
-    open_library().save_search(name, " ".join(query))
+    open_library(create=True).save_search(name, " ".join(query))
 
 
 @command.command()

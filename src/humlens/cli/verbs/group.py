@@ -13,7 +13,7 @@ def command() -> None:
 @click.argument("users", nargs=-1, metavar="[USER...]")
 def add(group: str, users: tuple[str, ...]) -> None:
     """Put users in a group, which is created if need be."""
-    open_library().add_to_group(group, *users)
+    open_library(create=True).add_to_group(group, *users)
 
 
 @command.command()

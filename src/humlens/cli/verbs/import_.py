@@ -10,7 +10,7 @@ from humlens.cli.common import SOME_FILES_FAILED, counted, json_option, open_lib
 @json_option
 def command(file: IO[bytes], as_json: bool) -> int:
     """Take in metadata or a vocabulary: Turtle, JSON-LD, RDF/XML, MPEG-7 or DIG35. 'humlens undo' takes it back."""
-    imported = open_library().import_(file)
+    imported = open_library(create=True).import_(file)
     if as_json:
         print_json(imported)
     else:

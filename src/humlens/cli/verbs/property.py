@@ -32,7 +32,7 @@ def list_(as_json: bool) -> None:
 @click.option("--values", metavar="TYPE", help="Take values of a type, such as xsd:integer, instead of names.")
 def add(name: str, parents: tuple[str, ...], inverse: str | None, traits: tuple[str, ...], values: str | None) -> None:
     """Add a property."""
-    open_library().add_property(name, *parents, inverse=inverse, traits=traits, values=values)
+    open_library(create=True).add_property(name, *parents, inverse=inverse, traits=traits, values=values)
 
 
 @command.command()

@@ -9,4 +9,4 @@ from humlens.cli.common import open_library
 @click.argument("value", metavar="NAME")
 def command(subject: str, property: str, value: str) -> None:
     """State a relation between people, as in: relate Ann isMother Bob."""
-    open_library().relate(subject, property, value)
+    open_library(create=True).relate(subject, property, value)

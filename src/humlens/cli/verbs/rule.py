@@ -24,7 +24,7 @@ def list_(as_json: bool) -> None:
 @click.argument("rule")
 def add(rule: str) -> None:
     """Add a rule. One with nothing after its arrow forbids its conditions."""
-    open_library().add_rule(rule)
+    open_library(create=True).add_rule(rule)
 
 
 @command.command()

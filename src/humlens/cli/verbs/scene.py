@@ -130,7 +130,7 @@ def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str,
 @rules_option
 def use(model: Path | None, rules: Path | None) -> None:
     """Choose the classes and rules for your photos in the library. What is left out is the shipped one."""
-    open_library().use_scenes(model, rules)
+    open_library(create=True).use_scenes(model, rules)
     warn("The next 'humlens scan' labels your photos with these.")
 
 

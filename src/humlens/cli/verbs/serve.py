@@ -51,7 +51,7 @@ def command(
 
         folders += (write_demo(demo_folder() / "Demo"),)
         context.obj = Options(context.obj.library or demo_folder() / "library", context.obj.user)
-    library = open_library()
+    library = open_library(create=bool(folders) or context.obj.library is None)
     library.register(*folders, exclude=exclude or None)
 
     told = None

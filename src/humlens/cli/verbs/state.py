@@ -12,4 +12,4 @@ def command(subject: str, property: str, value: str) -> None:
 
     Each part is a word or a term as Turtle writes it: state Rex a dog; state Ann birthDate 1970-05-01.
     """
-    open_library().state(subject, property, value)
+    open_library(create=True).state(subject, property, value)

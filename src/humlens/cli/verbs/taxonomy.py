@@ -41,7 +41,7 @@ def _print(concepts: "list[Concept]", depth: int) -> None:
 @click.option("--synonym", "synonyms", multiple=True, metavar="WORD", help="Another word for it, in any language.")
 def add(name: str, parents: tuple[str, ...], synonyms: tuple[str, ...]) -> None:
     """Add a concept, or give a known one more parents or synonyms."""
-    open_library().add_concept(name, *parents, synonyms=synonyms)
+    open_library(create=True).add_concept(name, *parents, synonyms=synonyms)
 
 
 @command.command()

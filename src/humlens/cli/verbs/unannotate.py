@@ -1,13 +1,21 @@
 import click
 
-from humlens.cli.common import open_library
+from humlens.cli.arguments import each_option, listed, split_annotation
+from humlens.cli.common import open_library, warn
+from humlens.text import fold
 
 
 @click.command("unannotate")
-@click.argument("document", metavar="DOC")
-@click.argument("kind", required=False)
-@click.argument("values", nargs=-1, metavar="[VALUE...]")
+@click.argument("words", nargs=-1, required=True, metavar="DOC... [KIND] [VALUE...]")
 @click.option("--id", "ids", type=int, multiple=True, metavar="N", help="The number that 'humlens annotations' shows.")
-def command(document: str, kind: str | None, values: tuple[str, ...], ids: tuple[int, ...]) -> None:
-    """Remove a document's annotations of a kind: those with these values, or else all."""
-    open_library().unannotate(document, kind, *values, ids=ids)
+@each_option
+def command(words: tuple[str, ...], ids: tuple[int, ...], each: bool) -> None:
+    """Remove documents' annotations of a kind: those with these values, or else all."""
+    library = open_library()
+    documents, kind, values = split_annotation(library, words)
+    if len(values) > 1 and not each:
+        held = {fold(annotation["value"]) for document in documents for annotation in library.annotations(document)}
+        if fold(" ".join(values)) in held:
+            values = [" ".join(values)]
+    library.unannotate(documents, kind, *values, ids=ids)
+    warn(f"Removed the {kind or 'annotation'} {listed(values)}".strip() + ".")

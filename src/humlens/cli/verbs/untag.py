@@ -1,11 +1,14 @@
 import click
 
-from humlens.cli.common import open_library
+from humlens.cli.arguments import listed, split_tags
+from humlens.cli.common import open_library, warn
 
 
 @click.command("untag")
-@click.argument("document", metavar="DOC")
-@click.argument("tags", nargs=-1, required=True, metavar="TAG...")
-def command(document: str, tags: tuple[str, ...]) -> None:
-    """Take tags off a document and its regions."""
-    open_library().untag(document, *tags)
+@click.argument("words", nargs=-1, required=True, metavar="DOC... TAG...")
+def command(words: tuple[str, ...]) -> None:
+    """Take tags off documents and their regions."""
+    library = open_library()
+    documents, tags = split_tags(library, words)
+    library.untag(documents, *tags)
+    warn(f"Took off {listed(tags)}.")

@@ -14,7 +14,7 @@ def command(files: tuple[str, ...], source: str | None, folder: str | None) -> i
     """Copy files into one of your sources, and index them."""
     from humlens.index.workers import Workers
 
-    library, status = open_library(), 0
+    library, status = open_library(create=True), 0
     with closing(Workers(1)) as runner:
         for file in files:
             try:

@@ -15,7 +15,7 @@ def command() -> None:
 @click.option("--administrator", is_flag=True, help="They may manage users and add any folder of this machine.")
 def add(name: str, password_stdin: bool, administrator: bool) -> None:
     """Add a user."""
-    open_library().add_user(name, read_password(password_stdin), administrator=administrator)
+    open_library(create=True).add_user(name, read_password(password_stdin), administrator=administrator)
 
 
 @command.command("list")

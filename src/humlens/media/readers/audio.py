@@ -22,7 +22,7 @@ def read(path: Path) -> Reading:
         next(frames(container))
     with open_container(path) as container:
         stream = sound_stream(container)
-        found = {name.lower(): value for name, value in (container.metadata | stream.metadata).items()}
+        found = {readable(name).lower(): value for name, value in (container.metadata | stream.metadata).items()}
         duration, content_hash = duration_of(container), stream_hash(container, stream)
     original: Original = {name: [readable(value[:_LONGEST_VALUE])] for name, value in found.items()}
     # FFmpeg also knows the INFO tags of WAV files, which mediafile does not.

@@ -1,5 +1,6 @@
 """Videos: their metadata, and a poster frame that is searched like a photo."""
 
+import hashlib
 import re
 from pathlib import Path
 
@@ -19,13 +20,17 @@ _APPLE = "com.apple.quicktime."
 
 def read(path: Path) -> Reading:
     with open_container(path) as container:
-        tags = {name.lower(): readable(value).strip() for name, value in container.metadata.items()}
+        tags = {readable(name).lower(): readable(value).strip() for name, value in container.metadata.items()}
         duration = duration_of(container)
         filmed = bool(container.streams.video)
         streams = container.streams.video or container.streams.audio
         if not streams:
             raise MediaError("the file holds neither pictures nor sound")
         content_hash = stream_hash(container, streams[0])
+        has_both = filmed and bool(container.streams.audio)
+    if has_both:  # songs that were saved as videos may share their one picture
+        with open_container(path) as container:
+            content_hash = hashlib.sha256(content_hash + stream_hash(container, container.streams.audio[0])).digest()
     picture = poster(path, pixels=WORKING_PIXELS) if filmed else None
 
     def first(*names: str) -> str | None:

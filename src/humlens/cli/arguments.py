@@ -1,0 +1,98 @@
+"""Reading a verb's words as they were meant, after the shell has split them and expanded its patterns."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from humlens.errors import NotFoundError, UsageError
+from humlens.media.formats import format_of
+from humlens.ontology.annotations import KINDS
+from humlens.text import fold
+
+if TYPE_CHECKING:
+    from humlens.library import Library
+
+each_option = click.option("--each", is_flag=True, help="Take every word as a value of its own.")
+
+_SENTENCES = ("comment", "terms")
+_ONE_WORD_EACH = ("tag", "language", "rejection", "thumbnail", "rating", "year", "track")
+
+
+def split_documents(library: "Library", words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The leading words that name documents, and the rest. The first word is always a document."""
+    count = 1
+    while count < len(words) and is_document(library, words[count]):
+        count += 1
+    return list(words[:count]), list(words[count:])
+
+
+def split_tags(library: "Library", words: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Documents, and then at least one tag."""
+    documents, tags = split_documents(library, words)
+    if not tags:
+        raise UsageError("Put at least one tag after the documents.")
+    for tag in tags:
+        _refuse_file(library, tag)
+    return documents, tags
+
+
+def split_annotation(library: "Library", words: Sequence[str]) -> tuple[list[str], str | None, list[str]]:
+    """Documents, a kind if there is one, and the words after it. A lone value may well be the name of a file."""
+    documents, rest = split_documents(library, words)
+    for word in rest if len(rest) > 2 else rest[:1]:
+        _refuse_file(library, word)
+    return documents, rest[0] if rest else None, rest[1:]
+
+
+def is_document(library: "Library", word: str) -> bool:
+    try:
+        library.show(word)
+    except NotFoundError:
+        return False
+    return True
+
+
+def _refuse_file(library: "Library", word: str) -> None:
+    """A pattern such as *.jpg also brings files that the library does not hold. Their names are no values."""
+    if is_document(library, word):
+        raise UsageError(f"'{word}' is a document. Name all the documents first. Nothing was changed.")
+    has_suffix = bool(os.path.splitext(word)[1])
+    is_unmatched_pattern = "*" in word and format_of(word)
+    if is_unmatched_pattern or (has_suffix and os.path.isfile(word)):
+        raise NotFoundError(
+            f"'{word}' is no document of the library. Scan first, or leave it out. Nothing was changed."
+        )
+
+
+def values_meant(library: "Library", kind: str, words: Sequence[str], *, each: bool) -> list[str]:
+    """The values in some words: one text that was typed without quotes, or several names."""
+    if each or len(words) < 2 or kind not in KINDS or kind in _ONE_WORD_EACH:
+        return list(words)
+    joined = " ".join(words)
+    if KINDS[kind].single:
+        return [joined]
+    if all(" " in word for word in words):
+        return list(words)
+    if kind in _SENTENCES:
+        return [joined]
+    known = _known_names(library, kind)
+    if fold(joined) in known:
+        return [joined]
+    if any(" " in word for word in words) or all(fold(word) in known for word in words):
+        return list(words)
+    raise UsageError(
+        f"Is that one {kind} or {len(words)}? For one, quote it: {shlex.quote(joined)}. For {len(words)}, pass --each."
+    )
+
+
+def _known_names(library: "Library", kind: str) -> set[str]:
+    field = "who" if KINDS[kind].context == "who" else "tag" if kind == "thing" else kind
+    offers = library.complete(f"{field}:", limit=1_000_000)
+    return {fold(offer.value) for offer in offers if offer.value}
+
+
+def listed(values: Sequence[str]) -> str:
+    return ", ".join(f"'{value}'" for value in values)

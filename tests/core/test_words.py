@@ -1,0 +1,65 @@
+"""Unquoted words and the shell's patterns are taken as they were meant, or refused."""
+
+import pytest
+from harness import photo
+
+from humlens.cli import run
+from humlens.errors import UsageError
+
+
+@pytest.fixture
+def humlens(library, media, monkeypatch, capsys):
+    """Runs a command line in a folder of two photos. Gives its exit status and what it said."""
+    photo(media / "a.jpg", 1), photo(media / "b.jpg", 2)
+    library.add(media, quick=True, jobs=1)
+    monkeypatch.chdir(media)
+    return lambda line: (run(["--library", str(library.folder), *line.split()]), capsys.readouterr().err)
+
+
+def values(library, name):
+    return [annotation["value"] for annotation in library.annotations(name)]
+
+
+@pytest.mark.parametrize("kind", ["caption", "title", "comment", "album"])
+def test_a_text_needs_no_quotes(humlens, library, kind):
+    assert humlens(f"annotate a.jpg {kind} Our trip") == (0, f"Gave 1 document the {kind} 'Our trip'.\n")
+    assert values(library, "a.jpg") == ["Our trip"]
+    assert humlens(f"unannotate a.jpg {kind} Our trip")[0] == 0
+    assert values(library, "a.jpg") == []
+
+
+def test_leading_documents_are_documents(humlens, library):
+    assert humlens("tag a.jpg b.jpg bus red") == (0, "Tagged 2 documents: 'bus', 'red'.\n")
+    assert humlens("untag a.jpg b.jpg red")[0] == humlens("annotate a.jpg b.jpg rating 4")[0] == 0
+    assert values(library, "a.jpg") == values(library, "b.jpg") == ["bus", "4"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tag a.jpg b.jpg",
+        "tag a.jpg bus b.jpg",
+        "tag a.jpg new.jpg bus",
+        "tag a.jpg *.png bus",
+        "annotate a.jpg new.jpg caption bus",
+        "annotate a.jpg person Mary Jane Smith",
+        "tag a.jpg Mary Jane --context who",
+        "collection add a.jpg b.jpg",
+    ],
+)
+def test_what_is_in_doubt_is_refused(humlens, library, media, line):
+    photo(media / "new.jpg", 3)
+    assert humlens(line)[0] in (2, 3)
+    assert (values(library, "a.jpg"), library.collections()) == ([], [])
+
+
+def test_known_names_settle_the_doubt(humlens, library):
+    library.annotate("b.jpg", "person", "Mary Jane Smith", "Ann", "Bob")
+    for words in ("Mary Jane Smith", "Ann Bob", "Cat Dan --each"):
+        assert humlens(f"annotate a.jpg person {words}")[0] == 0
+    assert values(library, "a.jpg") == ["Mary Jane Smith", "Ann", "Bob", "Cat", "Dan"]
+
+
+def test_python_refuses_two_values_where_there_is_one(humlens, library):
+    with pytest.raises(UsageError, match="one caption"):
+        library.annotate("a.jpg", "caption", "Our", "trip")
