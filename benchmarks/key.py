@@ -1,10 +1,12 @@
 """Key finding on real clips, beside Essentia's KeyExtractor.
 
+    python benchmarks/key.py unseen LABELS
     python benchmarks/key.py accuracy LABELS WORK
     python benchmarks/key.py keyless FILE...
     python benchmarks/key.py speed FILE...
 
-LABELS is a CSV of `file,key`. WORK is the folder of `python -m training.tonality`, and is filled if it is empty.
+LABELS is a CSV of `file,key`. `unseen` scores the shipped method on clips that had no part in fitting it.
+WORK is the folder of `python -m training.tonality`, and is filled if it is empty.
 `keyless` also counts the given files, which should be speech, drums or noise, that get a key.
 """
 
@@ -12,6 +14,7 @@ import os
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+import csv
 import sys
 import time
 from collections import Counter
@@ -48,6 +51,21 @@ def report(name: str, truth: list[music.Key], found: list) -> np.ndarray:
     return scores
 
 
+def compare_with_essentia(paths: list[Path], truth: list[music.Key], ours: np.ndarray) -> None:
+    samples = (np.concatenate(list(blocks_of(path, None, 44100))) for path in paths)
+    theirs = report("Essentia", truth, [parse_key(" ".join(essentia.standard.KeyExtractor()(x)[:2])) for x in samples])
+    print(f"lead over Essentia {np.mean(ours - theirs):.3f} ± {np.std(ours - theirs) / np.sqrt(len(ours)):.3f}")
+
+
+def unseen(labels: str) -> None:
+    """Clips without a key in the table are left out."""
+    with open(labels, newline="") as table:
+        rows = [row for row in csv.DictReader(table) if row["key"]]
+    paths, truth = [Path(labels).parent / row["file"] for row in rows], [parse_key(row["key"]) for row in rows]
+    print(f"{len(paths)} clips")
+    compare_with_essentia(paths, truth, report("default", truth, [music.key(path) for path in paths]))
+
+
 def accuracy(labels: str, work: str) -> None:
     """Whatever is fitted on real clips is fitted anew without each tenth of them."""
     paths, truth = map(list, zip(*labelled_clips(labels), strict=True))
@@ -57,9 +75,7 @@ def accuracy(labels: str, work: str) -> None:
         adapted = adapt(profiles, [clip for i, clip in enumerate(clips) if i % FOLDS != fold], songs, without_key)
         found[fold::FOLDS] = [track(heard, adapted) for heard, _ in clips[fold::FOLDS]]
     ours = report("default, cross-validated", truth, found)
-    samples = (np.concatenate(list(blocks_of(path, None, 44100))) for path in paths)
-    theirs = report("Essentia", truth, [parse_key(" ".join(essentia.standard.KeyExtractor()(x)[:2])) for x in samples])
-    print(f"lead over Essentia {np.mean(ours - theirs):.3f} ± {np.std(ours - theirs) / np.sqrt(len(ours)):.3f}")
+    compare_with_essentia(paths, truth, ours)
     for method in ("distance", "tree"):
         report(method, truth, [music.key(path, method=method) for path in paths])
 
@@ -94,4 +110,4 @@ def speed(*files: str) -> None:
 
 
 if __name__ == "__main__":
-    {"accuracy": accuracy, "keyless": keyless, "speed": speed}[sys.argv[1]](*sys.argv[2:])
+    {"unseen": unseen, "accuracy": accuracy, "keyless": keyless, "speed": speed}[sys.argv[1]](*sys.argv[2:])
