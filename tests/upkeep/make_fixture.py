@@ -22,7 +22,7 @@ from humlens.catalogue.format import FILE_NAME, FORMAT_VERSION
 from humlens.devices.local import Folder
 from humlens.ontology.positions import Position
 
-FOLDER = Path(__file__).with_name("libraries")
+FOLDER = Path(__file__).parents[1] / "released"
 PASSWORD = "not a secret at all"
 TUNE = compose(0, 24)
 SIZE = (96, 64)
