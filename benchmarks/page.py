@@ -20,8 +20,8 @@ from humlens import Library
 from humlens.catalogue.documents import BACKWARDS
 from humlens.demo import write_demo
 from humlens.media.pictures import to_jpeg
+from humlens.services.indexer import Indexer
 from humlens.web.app import STATIC
-from humlens.web.indexer import Indexer
 from humlens.web.server import Server
 
 FULL_SIZE = 2000  # the rest get tiny thumbnails, or the library would take gigabytes

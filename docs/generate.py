@@ -31,7 +31,7 @@ VARIABLES = {
     "FORWARDED_ALLOW_IPS": "The address of a [proxy](household.md#serving-behind-tls) on another machine",
 }
 MODULES = ("vision", "vision.mpeg7", "vision.scenes", "music", "music.tonality", "learn", "audit")
-RESULTS = ("search.hits.Hits", "search.hits.Hit", "index.report.Report")
+RESULTS = ("model.hits.Hits", "model.hits.Hit", "model.sources.Report")
 _NOTICE = "<!-- Written by docs/generate.py. Change the source, and run that. -->"
 
 

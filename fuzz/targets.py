@@ -13,7 +13,7 @@ from PIL import Image
 from humlens import Library
 from humlens.audit.tables import read_table
 from humlens.errors import UsageError
-from humlens.library.exchanging import EXPORT_FORMATS
+from humlens.model.upkeep import EXPORT_FORMATS
 from humlens.music.humming import typed
 from humlens.music.tonality.names import KEYS, parse_key
 from humlens.ontology.positions import Position

@@ -1,10 +1,12 @@
 import os
 
 import pytest
-from harness import DATA, Cli, need, program
+import servers
+from harness import DATA, Cli, need, photo, program
 from hypothesis import HealthCheck, settings
 
 from humlens import HumlensError, Library
+from humlens.catalogue import accounts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -78,3 +80,41 @@ def mpeg7_schema(data, tmp_path_factory):
     schema = etree.parse(data / "standards" / "mpeg7-v2.xsd")
     schema.find("{*}import").set("schemaLocation", local.as_uri())
     return etree.XMLSchema(schema)
+
+
+@pytest.fixture
+def people(library, monkeypatch):
+    """The library as ann, bob and cat. Cat comes too late for a seat, as in a large household."""
+    monkeypatch.setattr(accounts, "BIT_SLOTS", 3)
+    names = ("ann", "bob", "cat")
+    for name in names:
+        library.add_user(name)
+    opened = [Library(library.folder, user=name) for name in names]
+    yield opened
+    for each in opened:
+        each.close()
+
+
+@pytest.fixture
+def photos(people, media):
+    """Three of ann's photos: one at the top, one in `trip` and one in `trip/private`."""
+    paths = [photo(media / name, seed) for seed, name in enumerate(["a.jpg", "trip/b.jpg", "trip/private/c.jpg"])]
+    people[0].add(media, quick=True, jobs=1)
+    return paths
+
+
+@pytest.fixture
+def nas(tmp_path, monkeypatch):
+    """An empty folder for a server's files, on a machine whose own logins are out of reach."""
+    for name in [name for name in os.environ if name.startswith(("AWS_", "SSH_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", os.environ.get("XDG_CACHE_HOME", os.path.expanduser("~/.cache")))
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    (tmp_path / "nas").mkdir()
+    return (tmp_path / "nas").resolve()
+
+
+@pytest.fixture(params=["sftp", "webdav", "s3"])
+def server(request, nas):
+    with getattr(servers, request.param)(nas) as served:
+        yield served

@@ -190,7 +190,7 @@ class Cli:
 @contextmanager
 def serving(library, *, quick=True, **options):
     """Serve on a free loopback port. Yields an httpx client that holds the user's token."""
-    from humlens.web.indexer import Indexer
+    from humlens.services.indexer import Indexer
     from humlens.web.server import Server
 
     scanned = threading.Event()

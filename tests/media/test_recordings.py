@@ -5,7 +5,7 @@ from harness import CODECS, recording, tone, video
 
 from humlens.media.readers import read
 from humlens.media.sound import read_blocks
-from humlens.media.streaming import converted
+from humlens.media.transcode import converted
 
 
 @pytest.mark.parametrize("suffix", CODECS)

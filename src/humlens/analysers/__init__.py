@@ -21,7 +21,7 @@ class Analyser:
 
     `analyse` runs in a worker process. Raising `version` makes the next scan run it again on every document.
     `derive` runs in the transaction that stores the bytes, to keep rows of other tables in step with them; it
-    gets None when they are withdrawn. `tailor` gives the function to use in place of `analyse` on one owner's
+    gets None when they are withdrawn. `configure` gives the function to use in place of `analyse` on one owner's
     documents, by their id.
     """
 
@@ -32,10 +32,10 @@ class Analyser:
     deep: bool = False
     needs_model: bool = False
     derive: Callable[[Database, int, bytes | None], None] | None = None
-    tailor: "Callable[[Database, int], Callable[[Subject], bytes | None]] | None" = None
+    configure: "Callable[[Database, int], Callable[[Subject], bytes | None]] | None" = None
 
     def for_owner(self, db: Database, owner: int) -> "Analyser":
-        return replace(self, analyse=self.tailor(db, owner)) if self.tailor else self
+        return replace(self, analyse=self.configure(db, owner)) if self.configure else self
 
     @property
     def applies(self) -> str:

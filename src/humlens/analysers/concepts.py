@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
-from humlens.analysers.embedding import sight
+from humlens.analysers.embedding import forward_pass
 from humlens.catalogue.database import Database
 from humlens.media.formats import VISUAL_KINDS
 from humlens.ontology.features import Description, Extracted
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def analyse(subject: "Subject") -> bytes | None:
     from humlens.vision.embedding.concepts import suggest
 
-    found = suggest(sight(subject).vector)
+    found = suggest(forward_pass(subject).vector)
     return json.dumps(found).encode() if found else None
 
 

@@ -7,10 +7,10 @@ from humlens.media.formats import VISUAL_KINDS
 
 if TYPE_CHECKING:
     from humlens.media.subject import Subject
-    from humlens.vision.embedding.towers import Sight
+    from humlens.vision.embedding.towers import ForwardPass
 
 
-def sight(subject: "Subject") -> "Sight":
+def forward_pass(subject: "Subject") -> "ForwardPass":
     """The model's one forward pass over a subject, shared by every analyser that needs it."""
     from humlens.vision.embedding.towers import see
 
@@ -18,7 +18,7 @@ def sight(subject: "Subject") -> "Sight":
 
 
 def analyse(subject: "Subject") -> bytes:
-    return sight(subject).vector.astype("<f2").tobytes()
+    return forward_pass(subject).vector.astype("<f2").tobytes()
 
 
 ANALYSER = Analyser("embedding", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from humlens.analysers import Analyser
 from humlens.catalogue import keys
 from humlens.catalogue.database import Database
+from humlens.json_output import to_json
 from humlens.ontology.features import Description, Extracted
 from humlens.ontology.terms import HL, Triple, literal
-from humlens.serialising import to_json
 
 if TYPE_CHECKING:
     from humlens.media.subject import Subject

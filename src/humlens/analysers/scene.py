@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from humlens.analysers import Analyser
-from humlens.analysers.embedding import sight
+from humlens.analysers.embedding import forward_pass
 from humlens.catalogue.database import Database
 from humlens.media.formats import VISUAL_KINDS
 from humlens.ontology.features import Description, Extracted
@@ -38,13 +38,13 @@ def patches(subject: "Subject") -> "np.ndarray":
     """The subject's patch features, from the forward pass that the embedding makes."""
     from humlens.vision.scenes.patches import patch_features
 
-    return subject.once(patch_features, subject.picture, sight(subject))
+    return subject.once(patch_features, subject.picture, forward_pass(subject))
 
 
 def analyse(subject: "Subject", model: bytes | None = None, rules: str | None = None) -> bytes:
     from humlens.vision.scenes.labelling import at_patches
 
-    scene = at_patches(patches(subject), sight(subject).vector, subject.picture.shape[:2], model, rules)
+    scene = at_patches(patches(subject), forward_pass(subject).vector, subject.picture.shape[:2], model, rules)
     stored = {
         "regions": [[region.label, region.share, region.confidence] for region in scene.regions],
         "relations": scene.relations,
@@ -63,7 +63,7 @@ def settings(db: Database, owner: int) -> tuple[bytes | None, str | None]:
     return model, rules
 
 
-def tailor(db: Database, owner: int) -> "Callable[[Subject], bytes]":
+def configure(db: Database, owner: int) -> "Callable[[Subject], bytes]":
     model, rules = settings(db, owner)
     return partial(analyse, model=model, rules=rules)
 
@@ -112,7 +112,7 @@ def describe(found: Extracted) -> Iterator[Triple]:
         yield from ((nodes[i], _PROPERTIES[relation], nodes[j]), (nodes[j], _PROPERTIES[RELATIONS[relation]], nodes[i]))
 
 
-ANALYSER = Analyser("scene", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True, derive=derive, tailor=tailor)
+ANALYSER = Analyser("scene", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True, derive=derive, configure=configure)
 _OUTLINES = (HL.position, HL.Position, HL.Region, HL.Spline, HL.spline, HL.order, HL.points)
 DESCRIPTION = Description(
     describe, frozenset({HL.SceneRegion, HL.sceneLabel, HL.areaShare, *_PROPERTIES.values(), *_OUTLINES})

@@ -1,31 +1,17 @@
 """Users and groups."""
 
 import sqlite3
-from dataclasses import dataclass
 
 from humlens.catalogue.database import Database
 from humlens.errors import NotFoundError, UsageError
+from humlens.model.users import Group, User
 from humlens.text import clean_name, fold, readable, suggestion
 
 FIRST_USER = 1
-SEATS = 31
+BIT_SLOTS = 31
 """So many users have their rights as bits of each document, which a search tests at no cost. Others need a look-up."""
 
 _NAME_CHARACTERS = 64
-
-
-@dataclass(frozen=True)
-class User:
-    id: int
-    name: str
-    administrator: bool
-    seat: int | None = None
-
-
-@dataclass(frozen=True)
-class Group:
-    name: str
-    members: list[str]
 
 
 def user_of(row: sqlite3.Row) -> User:
@@ -62,7 +48,7 @@ def free_name(db: Database, name: str, holder: int | None = None) -> dict[str, s
 
 def add_user(db: Database, name: str, password_hash: str | None, administrator: bool) -> None:
     seat = db.value("SELECT count(seat) FROM users")
-    columns = {"administrator": administrator, "password": password_hash, "seat": seat if seat < SEATS else None}
+    columns = {"administrator": administrator, "password": password_hash, "seat": seat if seat < BIT_SLOTS else None}
     db.insert("users", conflict="ABORT", **columns, **free_name(db, name))
 
 

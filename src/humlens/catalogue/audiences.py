@@ -47,13 +47,13 @@ def settle(db: Database) -> None:
     coverages = _coverages(db)
     audiences: dict[_Coverage, int] = {}
     changes, left = [], False
-    for document, lead, former, removed in db.all(
+    for document, parent, former, removed in db.all(
         "SELECT d.n, d.lead, d.audience, u.kind = 'removed' FROM documents d "
         "JOIN users u ON u.id = d.owner WHERE d.n IN (SELECT document FROM unsettled)"
     ):
         coverage = _Coverage() if removed else coverages[document]
-        if lead and not removed:  # a RAW file or clip goes by the photo that stands for it, and by its own folders
-            coverage = _Coverage(coverages[lead].everywhere, coverages[lead].folders | _hiding(coverage.folders))
+        if parent and not removed:  # a RAW file or clip goes by the photo that stands for it, and by its own folders
+            coverage = _Coverage(coverages[parent].everywhere, coverages[parent].folders | _hiding(coverage.folders))
         if coverage not in audiences:
             audiences[coverage] = _audience(db, _rights(coverage, groups))
         if audiences[coverage] != former:

@@ -1,29 +1,19 @@
 """Albums, playlists and favourites, which are ordered lists of documents, and saved searches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import listed
 from humlens.errors import NotAllowedError, NotFoundError, UsageError
+from humlens.model.collections import Collection
+from humlens.model.users import User
 from humlens.text import clean_name, fold, suggestion
 
 FAVOURITES = "favourites"
 """Every user has this collection, which is empty until something is put in it."""
 
 
-@dataclass(frozen=True)
-class Collection:
-    """A saved search has a `query` and no `size`. One that its `owner` has shared is named as in `ann/Holiday`."""
-
-    name: str
-    query: str | None
-    size: int | None
-    owner: str | None = None
-
-
-def collection_key(name: str) -> str:
+def folded_name(name: str) -> str:
     return FAVOURITES if fold(name) == "favorites" else fold(name)
 
 
@@ -61,12 +51,12 @@ def _shared_as(db: Database, user: User, name: str) -> int | None:
 
 def lookup(db: Database, user: User, name: str, *, to_read: bool = False) -> tuple[int, str | None]:
     """A collection's id, and its query if it is a saved search. Favourites that do not exist yet have the id 0."""
-    row = db.one("SELECT id, query FROM collections WHERE owner = ? AND key = ?", user.id, collection_key(name))
+    row = db.one("SELECT id, query FROM collections WHERE owner = ? AND key = ?", user.id, folded_name(name))
     if not row and (shared := _shared_as(db, user, name)):
         if not to_read:
             raise NotAllowedError(f"Only its owner may change or share the collection '{name}'.")
         return shared, None
-    if not row and collection_key(name) != FAVOURITES:
+    if not row and folded_name(name) != FAVOURITES:
         known = {FAVOURITES, *(collection.name for collection in collections_of(db, user))}
         raise NotFoundError(f"There is no collection '{name}'. {suggestion(name, known)}")
     return (row["id"], row["query"]) if row else (0, None)
@@ -75,9 +65,9 @@ def lookup(db: Database, user: User, name: str, *, to_read: bool = False) -> tup
 def _ensure(db: Database, user: User, name: str, query: str | None) -> int:
     name = clean_name(name, "collection's name")
     if not _shared_as(db, user, name):
-        db.insert("collections", conflict="IGNORE", owner=user.id, name=name, key=collection_key(name), query=query)
+        db.insert("collections", conflict="IGNORE", owner=user.id, name=name, key=folded_name(name), query=query)
     collection, stored = lookup(db, user, name)
-    if (stored is None) != (query is None) or (query is not None and collection_key(name) == FAVOURITES):
+    if (stored is None) != (query is None) or (query is not None and folded_name(name) == FAVOURITES):
         raise UsageError(f"'{name}' is a {'collection' if query is not None else 'saved search'}. Pick another name.")
     return collection
 
@@ -113,7 +103,7 @@ def save_search(db: Database, user: User, name: str, query: str) -> None:
 def rename(db: Database, user: User, name: str, new_name: str) -> None:
     collection, query = lookup(db, user, name)
     new_name = clean_name(new_name, "collection's name")
-    key = collection_key(new_name)
+    key = folded_name(new_name)
     taken = db.value("SELECT 1 FROM collections WHERE owner = ? AND key = ? AND id != ?", user.id, key, collection)
     if taken or (key == FAVOURITES and query is not None):
         raise UsageError(f"There is already a collection '{new_name}'.")

@@ -39,7 +39,7 @@ class Database:
         self._connections: WeakSet[_Connection] = WeakSet()
         self._lock = threading.RLock()
         self._cached: dict[str, tuple[int, dict[Hashable, Any]]] = {}
-        self._kept: dict[Hashable, Any] = {}
+        self._long_lived: dict[Hashable, Any] = {}
         try:
             prepare(folder, create=create)
             check_format(self.connection, folder)
@@ -75,10 +75,10 @@ class Database:
                 connection.close()
             self._local = threading.local()
             self._cached.clear()
-            for value in self._kept.values():
+            for value in self._long_lived.values():
                 if hasattr(value, "close"):
                     value.close()
-            self._kept.clear()
+            self._long_lived.clear()
 
     def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         return self.connection.execute(sql, parameters)
@@ -173,10 +173,10 @@ class Database:
                     del values[next(iter(values))]
             return value
 
-    def kept(self, key: Hashable, create: Callable[[], Value]) -> Value:
+    def long_lived(self, key: Hashable, create: Callable[[], Value]) -> Value:
         """An object that lives as long as the database is open, and keeps itself up to date. It may have a `close`."""
         with self._lock:
-            if key not in self._kept:
-                self._kept[key] = create()
-            value: Value = self._kept[key]
+            if key not in self._long_lived:
+                self._long_lived[key] = create()
+            value: Value = self._long_lived[key]
             return value

@@ -8,18 +8,16 @@ import sqlite3
 import time
 import zlib
 
-from humlens.catalogue import gazetteer, keys, mirroring
-from humlens.catalogue.accounts import User
+from humlens.catalogue import file_annotations, gazetteer, keys
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import documents_at
 from humlens.catalogue.rights import Right, has
 from humlens.errors import NotFoundError
 from humlens.media.formats import VISUAL_KINDS
 from humlens.media.metadata import Metadata, Original
+from humlens.model.documents import Reference
+from humlens.model.users import User
 from humlens.text import fold, readable, words
-
-Reference = str | os.PathLike[str]
-"""A document's id, or the path of one of its files. Only a string can be an id."""
 
 BACKWARDS = str.maketrans("0123456789", "9876543210")
 _NAMES_A_PATH = re.compile("path|folder|directory", re.IGNORECASE)
@@ -41,7 +39,7 @@ def resolve(db: Database, user: User, reference: Reference, *, paths: bool = Tru
     raise NotFoundError(f"There is no document '{readable(os.fspath(reference))[:300]}' in the library.")
 
 
-def lead_of(db: Database, document: int) -> int:
+def stack_parent_of(db: Database, document: int) -> int:
     """The document that carries this one's annotations: itself, or the photo that it accompanies."""
     return int(db.value("SELECT coalesce(lead, n) FROM documents WHERE n = ?", document))
 
@@ -91,31 +89,31 @@ def inherit(db: Database, parent: int, child: int, *, move: bool = False) -> Non
 def refresh(db: Database, document: int) -> None:
     """Derive a document's searchable columns, words and keyword tags again. Call it after any change to one."""
     row = db.one("SELECT owner, kind, forgotten, lead FROM documents WHERE n = ?", document)
-    places = _places(db, document)
-    if not places:
+    locations = _places(db, document)
+    if not locations:
         db.update("documents", document, active=0, available=0)
         return
-    metadata, files = _described(db, document, places), list(places)
+    metadata, files = _described(db, document, locations), list(locations)
     for companion in db.column("SELECT n FROM documents WHERE lead = ?", document):
         theirs = _places(db, companion)
         metadata = _with_companion(metadata, _described(db, companion, theirs))
         files += theirs
     standing = []
     if row["lead"] is None:
-        standing = mirroring.follow_file(db, document, row["owner"], metadata)
-        metadata = mirroring.corrected(metadata, standing, row["owner"])
+        standing = file_annotations.follow_file(db, document, row["owner"], metadata)
+        metadata = file_annotations.corrected(metadata, standing, row["owner"])
         gazetteer.locate(db, document, metadata.gps)
     db.update("descriptions", document, merged=metadata.to_json())
     if row["kind"] == "audio":
         keys.settle(db, document)
 
-    names = [readable(posixpath.basename(os.fsdecode(place["path"]))) for place in files]
-    modified = places[0]["modified"] // 10**9
+    names = [readable(posixpath.basename(os.fsdecode(location["path"]))) for location in files]
+    modified = locations[0]["modified"] // 10**9
     db.update(
         "documents",
         document,
         active=row["forgotten"] is None,
-        available=places[0]["present"] or bool(db.value("SELECT 1 FROM kept WHERE document = ?", document)),
+        available=locations[0]["present"] or bool(db.value("SELECT 1 FROM kept WHERE document = ?", document)),
         name=names[0],
         name_key="/".join(dict.fromkeys(map(fold, names))),
         place=_place(row["kind"], metadata, modified, fold(names[0])),
@@ -132,14 +130,14 @@ def refresh(db: Database, document: int) -> None:
     )
     about = [metadata.title, metadata.caption, metadata.album, metadata.album_artist]
     about += [*metadata.artist, *metadata.creator, *metadata.genre]
-    about += [one.said.value for one in standing if one.said.context or one.said.kind == "comment"]
+    about += [one.annotation.value for one in standing if one.annotation.context or one.annotation.kind == "comment"]
     db.insert(
         "words",
         conflict="REPLACE",
         rowid=document,
         name=_searchable(*names),
         about=_searchable(*about),
-        folder=_searchable(*(place["folder_key"] for place in places)),
+        folder=_searchable(*(location["folder_key"] for location in locations)),
     )
     if row["lead"] is not None:
         refresh(db, row["lead"])
@@ -153,18 +151,18 @@ def _places(db: Database, document: int) -> list[sqlite3.Row]:
     )
 
 
-def _described(db: Database, document: int, places: list[sqlite3.Row]) -> Metadata:
+def _described(db: Database, document: int, locations: list[sqlite3.Row]) -> Metadata:
     metadata = Metadata.from_json(db.value("SELECT embedded FROM descriptions WHERE document = ?", document))
-    for place in reversed(places):
-        if place["sidecar"]:
-            metadata = metadata.overlaid(Metadata.from_json(place["sidecar"]))
+    for location in reversed(locations):
+        if location["sidecar"]:
+            metadata = metadata.overlaid(Metadata.from_json(location["sidecar"]))
     return metadata
 
 
 def _with_companion(own: Metadata, other: Metadata) -> Metadata:
     """What was said of a RAW file holds for its JPEG, where that says nothing itself."""
-    said = {name: getattr(other, name) for name in ("title", "caption", "gps", "creator", "rights", "rating")}
-    missing = {name: value for name, value in said.items() if not getattr(own, name)}
+    annotation = {name: getattr(other, name) for name in ("title", "caption", "gps", "creator", "rights", "rating")}
+    missing = {name: value for name, value in annotation.items() if not getattr(own, name)}
     return own.overlaid(Metadata(keywords=other.keywords, hierarchies=other.hierarchies, marks=other.marks, **missing))
 
 

@@ -1,32 +1,17 @@
 """What owners have shared, and with whom. `audiences` turns it into rights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import absolute
 from humlens.catalogue.rights import LEVELS
 from humlens.errors import UsageError
+from humlens.model.shares import Share
+from humlens.model.users import User
 from humlens.text import readable, suggestion
 
 Target = dict[str, object]
 """The columns of `grants` that name one document, collection or folder."""
-
-
-@dataclass(frozen=True)
-class Share:
-    """`kind` is `document`, `collection` or `folder`, and `target` its id, name or path. `to` is a user or group.
-
-    A right that is None is left to other shares.
-    """
-
-    kind: str
-    target: str
-    name: str
-    to: str
-    content: str | None
-    metadata: str | None
 
 
 def levels(**words: str | None) -> dict[str, int]:

@@ -1,57 +1,13 @@
 """A recording's musical key. The one a user set, the one in its tags and the detected one stay apart."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
 
 from humlens.catalogue.database import Database
+from humlens.model.music import Keys
 from humlens.music.tonality.estimates import KeyEstimate
-from humlens.music.tonality.names import WHEEL, Key, parse_key, read_key
+from humlens.music.tonality.names import WHEEL, Key, parse_key
 
 ANALYSER_NAME = "key"
-
-
-@dataclass(frozen=True)
-class Keys:
-    """`chosen_by` names whoever set `chosen`; if that is None, they said that there is no key.
-
-    `tagged` is the text of the file's key tag as it stands, which need not name a key.
-    """
-
-    chosen: Key | None
-    chosen_by: str | None
-    tagged: str | None
-    detected: KeyEstimate | None
-
-    @property
-    def origin(self) -> str | None:
-        """Which of them counts: `user`, else `tag`, else `detected`."""
-        if self.chosen_by:
-            return "user"
-        if read_key(self.tagged or ""):
-            return "tag"
-        return "detected" if self.detected else None
-
-    @property
-    def key(self) -> Key | None:
-        if self.chosen_by:
-            return self.chosen
-        return read_key(self.tagged or "") or (self.detected.key if self.detected else None)
-
-    def summary(self) -> dict[str, Any]:
-        """What `show` gives, in plain values."""
-        return {
-            "key": self.key and str(self.key),
-            "camelot": self.key and self.key.camelot,
-            "key_origin": self.origin,
-            "key_set_by": self.chosen_by,
-            "key_tagged": self.tagged,
-            "key_detected": self.detected and str(self.detected),
-            "key_confidence": self.detected and self.detected.confidence,
-        }
-
-    def to_json(self) -> dict[str, Any]:
-        return self.summary() | {"compatible": self.key.compatible if self.key else [], "detected": self.detected}
 
 
 def keys_of(db: Database, document: int) -> Keys:

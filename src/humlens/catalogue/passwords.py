@@ -6,9 +6,10 @@ import threading
 import time
 import unicodedata
 
-from humlens.catalogue.accounts import User, user_of
+from humlens.catalogue.accounts import user_of
 from humlens.catalogue.database import Database
 from humlens.errors import NotAllowedError, UsageError
+from humlens.model.users import User
 from humlens.text import fold, readable
 
 SHORTEST, LONGEST = 8, 1024

@@ -2,9 +2,9 @@
 
 from enum import Enum
 
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.errors import NotAllowedError
+from humlens.model.users import User
 
 
 class Right(Enum):

@@ -1,24 +1,13 @@
 """Trained queries that are kept under a name. Each is its author's alone."""
 
 import sqlite3
-from dataclasses import dataclass
 
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right, permits
 from humlens.errors import NotFoundError
+from humlens.model.collections import SavedConcept
+from humlens.model.users import User
 from humlens.text import fold, suggestion
-
-
-@dataclass(frozen=True)
-class SavedConcept:
-    """`yes` and `no` are the ids of the documents that it was taught by, from which it can be taught further."""
-
-    name: str
-    by: str
-    learner: str
-    yes: list[str]
-    no: list[str]
 
 
 def concepts_of(db: Database, user: User) -> list[SavedConcept]:

@@ -6,11 +6,11 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from humlens.catalogue import documents, locations, logins
-from humlens.catalogue.accounts import User
+from humlens.catalogue import documents, locations
 from humlens.catalogue.database import Database
-from humlens.devices.addresses import Address, is_url
+from humlens.devices.addresses import is_url
 from humlens.errors import NotFoundError
+from humlens.model.users import User
 from humlens.text import fold, readable, suggestion
 
 
@@ -50,10 +50,6 @@ def _source(row: sqlite3.Row) -> Source:
 
 def source_by_id(db: Database, source: int) -> Source:
     return _source(db.one("SELECT * FROM sources WHERE id = ?", source))
-
-
-def address_of(db: Database, source: Source) -> Address:
-    return Address(source.root, logins.load(db, source.owner, source.root)) if source.remote else Address(source.root)
 
 
 def sources_of(db: Database, user: User | None) -> list[Source]:
@@ -173,5 +169,3 @@ def remove(db: Database, source: Source) -> None:
             documents.refresh(db, document)
         db.run("DELETE FROM failures WHERE source = ?", source.id)
         db.run("DELETE FROM sources WHERE id = ?", source.id)
-        if source.remote:
-            logins.save(db, source.owner, source.root, None)

@@ -19,10 +19,10 @@ def restack(db: Database, source: int, stem: bytes) -> None:
         stem,
     )
     photos = [row for row in rows if row["kind"] == "photo"]
-    lead = min(photos, key=lambda row: (not row["available"], _is_raw(row)), default=None)
+    parent = min(photos, key=lambda row: (not row["available"], _is_raw(row)), default=None)
     for row in rows:
-        if lead and row["n"] != lead["n"] and _accompanies(row, lead):
-            _stack(db, row["n"], under=lead["n"])
+        if parent and row["n"] != parent["n"] and _accompanies(row, parent):
+            _stack(db, row["n"], under=parent["n"])
         elif row["available"]:
             _reconsider(db, row)
 
@@ -34,16 +34,16 @@ def _stack(db: Database, document: int, *, under: int) -> None:
 
 def _reconsider(db: Database, row: sqlite3.Row) -> None:
     """A companion takes over while the picture that stood for it is away, and leaves if the two have parted."""
-    lead = db.one("SELECT n, available FROM documents WHERE n = (SELECT lead FROM documents WHERE n = ?)", row["n"])
-    if lead and not lead["available"]:
-        _stack(db, lead["n"], under=row["n"])
-    elif lead and not db.value(
+    parent = db.one("SELECT n, available FROM documents WHERE n = (SELECT lead FROM documents WHERE n = ?)", row["n"])
+    if parent and not parent["available"]:
+        _stack(db, parent["n"], under=row["n"])
+    elif parent and not db.value(
         "SELECT 1 FROM locations a JOIN locations b USING (source, stem) WHERE a.document = ? AND b.document = ?",
-        *(row["n"], lead["n"]),
+        *(row["n"], parent["n"]),
     ):
         _set_lead(db, row["n"], None)
         if row["kind"] == "photo" and not _is_raw(row):
-            _move_in_collections(db, lead["n"], row["n"])
+            _move_in_collections(db, parent["n"], row["n"])
 
 
 def _move_in_collections(db: Database, old: int, new: int) -> None:
@@ -55,28 +55,28 @@ def _is_raw(row: sqlite3.Row) -> bool:
     return bool(known and known.raw)
 
 
-def _accompanies(row: sqlite3.Row, lead: sqlite3.Row) -> bool:
-    if bool(row["forgotten"]) != bool(lead["forgotten"]):
+def _accompanies(row: sqlite3.Row, parent: sqlite3.Row) -> bool:
+    if bool(row["forgotten"]) != bool(parent["forgotten"]):
         return False
     if row["kind"] == "video":
-        same_month = not (row["captured"] and lead["captured"]) or row["captured"][:7] == lead["captured"][:7]
+        same_month = not (row["captured"] and parent["captured"]) or row["captured"][:7] == parent["captured"][:7]
         return same_month and (row["duration"] or 0) <= _LONGEST_CLIP_SECONDS
     # A camera's counter wraps, so two files of one name may be different shots.
-    same_shot = not (row["captured"] and lead["captured"]) or row["captured"][:10] == lead["captured"][:10]
-    return _is_raw(row) and not _is_raw(lead) and same_shot
+    same_shot = not (row["captured"] and parent["captured"]) or row["captured"][:10] == parent["captured"][:10]
+    return _is_raw(row) and not _is_raw(parent) and same_shot
 
 
-def _set_lead(db: Database, document: int, lead: int | None) -> None:
+def _set_lead(db: Database, document: int, parent: int | None) -> None:
     """Annotations always sit on the document that is listed."""
     former = db.value("SELECT lead FROM documents WHERE n = ?", document)
-    if former == lead:
+    if former == parent:
         return
-    db.update("documents", document, lead=lead)
-    if lead is None:
+    db.update("documents", document, lead=parent)
+    if parent is None:
         documents.inherit(db, former, document)
         documents.refresh(db, former)
     else:
-        documents.inherit(db, document, lead, move=True)
-        db.run("UPDATE documents SET lead = ? WHERE lead = ?", lead, document)
-        _move_in_collections(db, document, lead)
+        documents.inherit(db, document, parent, move=True)
+        db.run("UPDATE documents SET lead = ? WHERE lead = ?", parent, document)
+        _move_in_collections(db, document, parent)
     documents.refresh(db, document)

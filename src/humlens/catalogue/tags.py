@@ -20,7 +20,7 @@ class Tag:
     origin: str
 
 
-def tag_key(name: str) -> str:
+def folded_path(name: str) -> str:
     """The folded levels of a tag between slashes, so that `instr` finds any run of whole levels."""
     levels = [level for part in name.split("/") if (level := fold(part))]
     return f"/{'/'.join(levels)}/"
@@ -42,7 +42,7 @@ def term(db: Database, name: str) -> int:
     """The number of one spelling of a tag."""
     number: int | None = db.value("SELECT id FROM terms WHERE path = ?", name)
     if not number:
-        number = db.insert("terms", path=name, key=tag_key(name))
+        number = db.insert("terms", path=name, key=folded_path(name))
         _list_levels(db, number, name)
     return number
 
@@ -51,10 +51,10 @@ def rebuild(db: Database) -> None:
     """Fold every tag again."""
     db.run("DELETE FROM term_levels")
     for number, name in db.all("SELECT id, path FROM terms"):
-        db.update("terms", number, key=tag_key(name))
+        db.update("terms", number, key=folded_path(name))
         _list_levels(db, number, name)
 
 
 def _list_levels(db: Database, number: int, name: str) -> None:
-    for level in set(tag_key(name).strip("/").split("/")):
+    for level in set(folded_path(name).strip("/").split("/")):
         db.insert("term_levels", level=level, term=number)

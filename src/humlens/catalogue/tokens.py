@@ -3,11 +3,10 @@
 import hashlib
 import secrets
 import sqlite3
-from dataclasses import dataclass
 
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.errors import NotFoundError, UsageError
+from humlens.model.users import Token, User
 from humlens.text import clean_name, fold, readable, timestamp
 
 SESSION_DAYS = 90
@@ -15,18 +14,6 @@ SESSION_DAYS = 90
 _MOST_DAYS = 3650
 _ID = "lower(hex(substr(t.hash, 1, 6)))"  # says nothing of how many tokens others have
 _VALID = "(t.expires IS NULL OR t.expires > strftime('%Y-%m-%dT%H:%M:%SZ'))"
-
-
-@dataclass(frozen=True)
-class Token:
-    """`purpose` is `api`, `session`, `serve` or `link`. `current` marks the one that is asking."""
-
-    id: str
-    purpose: str
-    name: str
-    created: str
-    expires: str | None
-    current: bool
 
 
 def _hash(token: str) -> bytes:

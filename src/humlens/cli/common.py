@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from humlens.errors import HumlensError
+from humlens.json_output import to_json
 from humlens.media.regions import parse_region
-from humlens.serialising import to_json
 
 if TYPE_CHECKING:
     from humlens.library import Library

@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
+from humlens.exchange.batch import Entry, ImportBatch, Record, at_line
 from humlens.exchange.markup import Element, Reader, add, find, local
-from humlens.exchange.parcel import Entry, Parcel, Record, at_line
 from humlens.exchange.sheets import Sheet
 from humlens.ontology.annotations import AGENTS, CONTEXTS, Annotation
 from humlens.ontology.positions import Position
@@ -123,7 +123,7 @@ def _write_rights(image: Element, sheet: Sheet) -> None:
         add(image, f"IPR/IPR_EXPLOITATION/{_TERMS[one.type]}", one.value)
 
 
-def read(root: Element) -> Parcel:
+def read(root: Element) -> ImportBatch:
     reader, records = Reader(root), []
     for image in [root, *find(root, ".//METADATA")]:
         if find(image, "METADATA") or image.get("TYPE") == "Collection":
@@ -133,9 +133,9 @@ def read(root: Element) -> Parcel:
             record.content_hash = reader.text(image, f"{_BASIC}/IMAGE_ID/UID")
         reader.skip(*find(image, _BASIC))
         found = chain(_read_fields(reader, image), _read_content(reader, image))
-        record.entries = [Entry(said, element.sourceline) for said, element in found]
+        record.entries = [Entry(annotation, element.sourceline) for annotation, element in found]
         records.append(record)
-    return Parcel(records, left_out=reader.rest())
+    return ImportBatch(records, left_out=reader.rest())
 
 
 def _read_fields(reader: Reader, image: Element) -> Iterator[tuple[Annotation, Element]]:
@@ -174,11 +174,11 @@ def _read_content(reader: Reader, image: Element) -> Iterator[tuple[Annotation, 
             own = [
                 part for part in find(element, "PROPERTY") if [*part.itertext("{*}NAME", with_tail=False)] == ["kind"]
             ]
-            said = next(
+            annotation = next(
                 (text for part in own if reader.text(part, "NAME") and (text := reader.text(part, "VALUE")) in AGENTS),
                 kind,
             )
-            yield Annotation(said, value, position=position, role=role, event=event), element
+            yield Annotation(annotation, value, position=position, role=role, event=event), element
     for content in find(image, _CONTENT):
         yield from _read_properties(reader, content, None)
 

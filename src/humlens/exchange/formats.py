@@ -7,12 +7,12 @@ from typing import IO
 from lxml import etree
 
 from humlens.catalogue import statements
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.errors import UsageError
 from humlens.exchange import dig35, markup, mpeg7, rdf
-from humlens.exchange.parcel import Parcel
+from humlens.exchange.batch import ImportBatch
 from humlens.exchange.sheets import sheets
+from humlens.model.users import User
 from humlens.ontology import syntax
 from humlens.ontology.vocabulary import Vocabulary
 
@@ -35,7 +35,7 @@ def write(
     return +left_out
 
 
-def read(data: bytes, vocabulary: Vocabulary) -> Parcel:
+def read(data: bytes, vocabulary: Vocabulary) -> ImportBatch:
     """Turtle, JSON-LD, RDF/XML, MPEG-7 or DIG35, as the first characters say."""
     start = data[:4096].removeprefix(b"\xef\xbb\xbf").lstrip()
     if not data.strip():
@@ -46,8 +46,8 @@ def read(data: bytes, vocabulary: Vocabulary) -> Parcel:
         return rdf.read(data, "turtle", vocabulary)
     root = markup.parse(data)
     if standard := _XML.get(markup.local(root)):
-        parcel: Parcel = standard.read(root)
-        return parcel
+        batch: ImportBatch = standard.read(root)
+        return batch
     if markup.local(root) != "RDF":
         raise UsageError(f"line {root.sourceline}: <{markup.local(root)}> begins neither MPEG-7, DIG35 nor RDF/XML.")
     # The RDF parser gets the tree without its declarations, whose entities it would expand without a limit.

@@ -7,8 +7,8 @@ from urllib.parse import quote, unquote
 
 from lxml import etree
 
+from humlens.exchange.batch import Entry, ImportBatch, Record, at_line
 from humlens.exchange.markup import XSI, Element, Reader, add, find, local, xsi_type
-from humlens.exchange.parcel import Entry, Parcel, Record, at_line
 from humlens.exchange.sheets import Sheet
 from humlens.media.regions import Region, region_pixels
 from humlens.ontology.annotations import AGENTS, Annotation
@@ -99,17 +99,17 @@ def _write_creation(segment: Element, sheet: Sheet) -> None:
         )
 
 
-def _write_said(segment: Element, said: list[Annotation], sheet: Sheet) -> None:
-    for one in said:
+def _write_said(segment: Element, annotation: list[Annotation], sheet: Sheet) -> None:
+    for one in annotation:
         if one.kind == "comment":
             add(segment, "TextAnnotation/FreeTextAnnotation", one.value)
         elif (one.kind, one.context) == ("tag", "misc"):
             add(segment, "TextAnnotation/KeywordAnnotation/Keyword", one.value)
     for name, context in _CONTEXTS.items():
-        for one in said:
+        for one in annotation:
             if (one.kind, one.context) == ("tag", context):
                 add(add(segment, f"TextAnnotation/StructuredAnnotation/{name}"), "Name", one.value)
-    if depicted := [one for one in said if one.kind not in ("tag", "comment")]:
+    if depicted := [one for one in annotation if one.kind not in ("tag", "comment")]:
         add(segment, "Semantic/Label/Name", "What is depicted")
     for one in depicted:
         kind = "AgentObjectType" if one.kind in AGENTS else "EventType" if one.kind == "event" else "ObjectType"
@@ -143,16 +143,16 @@ def _write_regions(segment: Element, sheet: Sheet) -> None:
         else:
             boxes[one.position.box].append(one)
     parts = add(segment, "SpatialDecomposition", gap="true", overlap="true") if boxes else None
-    for box, said in boxes.items():
+    for box, annotation in boxes.items():
         region = add(parts, "StillRegion")
-        _write_said(region, said, sheet)
+        _write_said(region, annotation, sheet)
         left, top, width, height = region_pixels(box, sheet.metadata.width or 0, sheet.metadata.height or 0)
         add(region, "SpatialLocator/Box", f"{left} {top} {left + width} {top + height}").set(
             f"{{{NAMESPACE}}}dim", "2 2"
         )
 
 
-def read(root: Element) -> Parcel:
+def read(root: Element) -> ImportBatch:
     reader, records = Reader(root), []
     for segment in (
         child
@@ -177,8 +177,8 @@ def read(root: Element) -> Parcel:
                     position = Position(box=(left, top, right - left, bottom - top)).in_fractions(
                         int(frame.get("width", 0)), int(frame.get("height", 0))
                     )
-                found += [(replace(said, position=position), at) for said, at in _read_said(reader, region)]
-        record.entries = [Entry(said, element.sourceline) for said, element in found]
+                found += [(replace(annotation, position=position), at) for annotation, at in _read_said(reader, region)]
+        record.entries = [Entry(annotation, element.sourceline) for annotation, element in found]
         records.append(record)
         for path in (
             "VisualDescriptor",
@@ -186,7 +186,7 @@ def read(root: Element) -> Parcel:
             ".//Semantic/Label",
         ):  # the file itself says these
             reader.skip(*find(segment, path))
-    return Parcel(records, left_out=reader.rest())
+    return ImportBatch(records, left_out=reader.rest())
 
 
 def _read_media(reader: Reader, segment: Element) -> Iterator[tuple[Annotation, Element]]:

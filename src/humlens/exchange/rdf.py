@@ -7,12 +7,14 @@ from urllib.parse import unquote
 
 from humlens import limits
 from humlens.catalogue import statements
-from humlens.catalogue.accounts import User
 from humlens.catalogue.collections import collections_of
 from humlens.catalogue.database import Database
 from humlens.errors import UsageError
-from humlens.exchange.parcel import Entry, Parcel, Past, Record, at_line
+from humlens.exchange.batch import Entry, ImportBatch, PastStep, Record, at_line
+from humlens.knowledge.describer import Describer
+from humlens.knowledge.user_knowledge import is_free, knowledge
 from humlens.media.formats import format_of
+from humlens.model.users import User
 from humlens.ontology import meaning
 from humlens.ontology.annotations import AGENTS, KINDS, Annotation
 from humlens.ontology.features import ALGORITHMS
@@ -31,14 +33,13 @@ from humlens.ontology.terms import (
     Namespace,
     Triple,
     is_literal,
-    key_of,
     literal,
     named,
     short,
     text_of,
+    topic_of,
 )
 from humlens.ontology.vocabulary import Vocabulary, is_axiom, shipped
-from humlens.search.graph.describing import Describer
 from humlens.text import clean_name
 
 _CHUNK = 500
@@ -51,7 +52,7 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
 def write(db: Database, user: User, numbers: list[int], *, everything: bool) -> Iterator[Triple]:
     """Some documents, the user's vocabulary, and what the user has stated: all, or that of what they depict."""
-    vocabulary, mentioned = statements.knowledge(db, user.id).vocabulary, set()
+    vocabulary, mentioned = knowledge(db, user.id).vocabulary, set()
     for start in range(0, len(numbers), _CHUNK):
         described = Describer(db, user, vocabulary, numbers[start : start + _CHUNK], withdrawn=True).describe()
         for triples in described.values():
@@ -80,7 +81,7 @@ def _is_derived(node: str) -> bool:
     )
 
 
-def read(data: bytes, format: str, known: Vocabulary) -> Parcel:
+def read(data: bytes, format: str, known: Vocabulary) -> ImportBatch:
     parsed = parse(data, format, skip=_FEATURE.match)
     refuse_long_lists(Graph(parsed))
     blanks = stable_blanks(parsed)
@@ -93,35 +94,35 @@ def read(data: bytes, format: str, known: Vocabulary) -> Parcel:
                 parse_rule(text_of(triple[2]))
     vocabulary = Vocabulary([*known.axioms, *filter(is_axiom, plain)])
     # What is in our terms already needs no mapping, which spares the reasoner nearly all of an export.
-    foreign = [t for t in plain if not is_axiom(t) and not (t[0] in DOCUMENTS and key_of(t) in HL)]
+    foreign = [t for t in plain if not is_axiom(t) and not (t[0] in DOCUMENTS and topic_of(t) in HL)]
     reasoner = Reasoner(vocabulary.rules, limits.INFERRED_STATEMENTS + 20 * len(foreign))
     graph = Graph([*lines, *reasoner.add(foreign)])
     reading = _Reading(graph, vocabulary, lines, reasoner)
     records = {node: reading.record(node) for node in dict.fromkeys(t[0] for t in plain) if _is_document(graph, node)}
-    parcel = Parcel(list(records.values()))
+    batch = ImportBatch(list(records.values()))
     for node, query in graph.pairs(HL.query):
         with at_line(lines.get((node, HL.query, query), 0)):
-            parcel.searches[reading.collection_name(node)] = text_of(query)
-    parcel.left_out["rights of other users, which only 'share' gives"] = len(graph.pairs(HL.permission))
-    parcel.left_out["owl:imports, which is never fetched"] = sum(
+            batch.searches[reading.collection_name(node)] = text_of(query)
+    batch.left_out["rights of other users, which only 'share' gives"] = len(graph.pairs(HL.permission))
+    batch.left_out["owl:imports, which is never fetched"] = sum(
         not name.startswith("<urn:humlens:") for _, name in graph.pairs(OWL.imports)
     )
     for triple in plain:
         subject, predicate, value = triple
         if subject not in records:
             if predicate == HL.statedClass:
-                parcel.statements[subject, TYPE, value] = lines[triple]
+                batch.statements[subject, TYPE, value] = lines[triple]
             elif not (_is_derived(value) or (subject in reading.told and predicate in (TYPE, HL.name))):
-                parcel.statements[triple] = lines[triple]
-        elif statements.is_free(("", predicate, value), vocabulary):
+                batch.statements[triple] = lines[triple]
+        elif is_free(("", predicate, value), vocabulary):
             records[subject].statements[predicate, value] = lines[triple]
-        elif key_of(triple) not in vocabulary.built_in and predicate != TYPE:
-            parcel.left_out[f"{short(predicate)} of a document"] += 1
-    used = {term for triple in parcel.statements for term in triple}
-    used |= {value for record in parcel.records for _, value in record.statements}
+        elif topic_of(triple) not in vocabulary.built_in and predicate != TYPE:
+            batch.left_out[f"{short(predicate)} of a document"] += 1
+    used = {term for triple in batch.statements for term in triple}
+    used |= {value for record in batch.records for _, value in record.statements}
     for node in used & reading.told:
-        parcel.statements |= {(node, HL.name, name): 0 for name in graph.values(node, HL.name)[-1:]}
-    return parcel
+        batch.statements |= {(node, HL.name, name): 0 for name in graph.values(node, HL.name)[-1:]}
+    return batch
 
 
 def _is_document(graph: Graph, node: str) -> bool:
@@ -166,7 +167,7 @@ class _Reading:
                 record.entries += [self._entry(part, link == HL.withdrawal) for part in graph.values(holder, link)]
             for step in graph.values(holder, HL.log):
                 with at_line(self._first_line(step)):
-                    past = Past(
+                    past = PastStep(
                         self._moment(step),
                         *(
                             graph.text(step, term)[: limits.NAME_CHARACTERS]
@@ -181,7 +182,7 @@ class _Reading:
             for item in graph.values(part, HL.item)
         }
         self.told |= described | {
-            named(entry.said.event.rpartition("/")[2]) for entry in record.entries if entry.said.event
+            named(entry.annotation.event.rpartition("/")[2]) for entry in record.entries if entry.annotation.event
         }
         record.entries += self._direct(node, described)
         return record
@@ -220,15 +221,15 @@ class _Reading:
             yield Entry(Annotation("gps", f"{text_of(latitude)},{longitude}"), self._line(node, HL.latitude, latitude))
         for link in (HL.depictedItem, HL.depictedEvent, HL.depicts, HL.iprClaimer):
             for item in graph.values(node, link):
-                if item not in described and (said := self._individual(item)):
+                if item not in described and (annotation := self._individual(item)):
                     described.add(item)
                     self.told.add(item)
-                    said = (
-                        replace(said, kind="claimer", type=said.kind if said.kind in AGENTS else "")
+                    annotation = (
+                        replace(annotation, kind="claimer", type=annotation.kind if annotation.kind in AGENTS else "")
                         if link == HL.iprClaimer
-                        else said
+                        else annotation
                     )
-                    yield Entry(said, self._line(node, link, item))
+                    yield Entry(annotation, self._line(node, link, item))
 
     def _individual(self, node: str) -> Annotation | None:
         classes, name = self._graph.values(node, TYPE), self._graph.text(node, HL.name)

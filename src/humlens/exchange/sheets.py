@@ -6,30 +6,30 @@ from dataclasses import dataclass
 
 from humlens.analysers import descriptors
 from humlens.catalogue import annotations, documents, features, rights
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right
 from humlens.media.metadata import Metadata
+from humlens.model.users import User
 from humlens.ontology.annotations import KINDS, STARS, Annotation, as_text
 
 
 @dataclass
 class Sheet:
-    """`said` holds what is not taken yet. Of a field, it has just the values that stand."""
+    """`annotations_left` holds what is not taken yet. Of a field, it has just the values that stand."""
 
     name: str
     kind: str
     size: int | None
     content_hash: str
     metadata: Metadata
-    said: list[Annotation]
+    annotations_left: list[Annotation]
     descriptors: bytes | None
     left_out: Counter[str]
 
     def take(self, *kinds: str, placed: bool = False) -> list[Annotation]:
         """The annotations of some kinds: those of the whole document, or with `placed` all."""
-        taken = [one for one in self.said if one.kind in kinds and (placed or not one.position)]
-        self.said = [one for one in self.said if one not in taken]
+        taken = [one for one in self.annotations_left if one.kind in kinds and (placed or not one.position)]
+        self.annotations_left = [one for one in self.annotations_left if one not in taken]
         return taken
 
     def values(self, kind: str) -> list[str]:
@@ -57,11 +57,15 @@ def sheets(db: Database, user: User, numbers: list[int], left_out: Counter[str])
         if rights.has(db, user, Right.METADATA, number):
             sheet.size, sheet.metadata = size, documents.metadata_of(db, number)
             rows = annotations.of(db, number)
-            said = [row.said for row in rows if row.said.kind == "rating" or not KINDS[row.said.kind].field]
-            sheet.said = list(
-                dict.fromkeys([*said, *(one for one in fields_of(sheet.metadata) if one.kind != "rating")])
+            stated = [
+                row.annotation
+                for row in rows
+                if row.annotation.kind == "rating" or not KINDS[row.annotation.kind].field
+            ]
+            sheet.annotations_left = list(
+                dict.fromkeys([*stated, *(one for one in fields_of(sheet.metadata) if one.kind != "rating")])
             )
             left_out["authors, times and history of annotations"] += sum(row.origin == "user" for row in rows)
             left_out["statements"] += db.value("SELECT count(*) FROM statements WHERE document = ?", number)
         yield sheet
-        left_out.update(f"{one.kind}{' with a position' * bool(one.position)}" for one in sheet.said)
+        left_out.update(f"{one.kind}{' with a position' * bool(one.position)}" for one in sheet.annotations_left)

@@ -11,42 +11,24 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 import exiv2
 
 from humlens import limits
-from humlens.catalogue import annotations, documents, mirroring
+from humlens.catalogue import annotations, documents, file_annotations
 from humlens.catalogue.database import Database
 from humlens.catalogue.sources import Source, source_by_id
 from humlens.devices.addresses import Address
 from humlens.devices.local import Folder, flush, unlinked
 from humlens.errors import MediaError, UnavailableError, UsageError
-from humlens.exchange.merging import Wishes
 from humlens.exchange.packet import Packet
+from humlens.exchange.sidecar_content import SidecarContent
 from humlens.index.walk import Entry, entries_of
 from humlens.media.metadata import Metadata, Original
 from humlens.media.photo_metadata import interpret, xmp_tags
-
-
-@dataclass(frozen=True)
-class Remark:
-    path: str
-    reason: str
-
-
-@dataclass
-class Written:
-    """The sidecars that were `written`, or would be; those that wait for their disk; those that could not be
-    parsed or replaced; and the users' annotations that gave way to an edit by another program.
-    """
-
-    written: list[str] = field(default_factory=list)
-    pending: list[Remark] = field(default_factory=list)
-    failures: list[Remark] = field(default_factory=list)
-    overruled: list[Remark] = field(default_factory=list)
+from humlens.model.upkeep import Remark, Written
 
 
 class Writer:
@@ -55,60 +37,60 @@ class Writer:
         self._listing = lru_cache(16)(_listing)
         self.report = Written()
 
-    def write(self, lead: int) -> None:
+    def write(self, parent: int) -> None:
         """The sidecars of every copy of a document, and of its RAW file."""
-        for place in self._db.all(
+        for location in self._db.all(
             "SELECT l.*, m.embedded FROM documents d JOIN locations l ON l.document = d.n JOIN descriptions m ON "
             "m.document = d.n "
             "WHERE d.active AND (d.n = ?1 OR (d.lead = ?1 AND (d.kind = 'photo' OR l.sidecar NOT NULL)))",
-            lead,
+            parent,
         ):
-            wishes = self._wishes(lead, place)
-            if not wishes:
+            content = self._content(parent, location)
+            if not content:
                 continue
-            source = source_by_id(self._db, place["source"])
-            path = source.path_of(os.fsdecode(place["path"]))
+            source = source_by_id(self._db, location["source"])
+            path = source.path_of(os.fsdecode(location["path"]))
             try:
-                self._merge(lead, place, self._sidecars(source, place))
+                self._merge(parent, location, self._sidecars(source, location))
             except (OSError, UnavailableError) as error:
-                if wishes.unmet_by(Metadata.from_json(place["sidecar"] or "{}")):
+                if content.unmet_by(Metadata.from_json(location["sidecar"] or "{}")):
                     self.report.pending.append(Remark(path, getattr(error, "strerror", None) or str(error)))
             except MediaError as error:
                 self.report.failures.append(Remark(path, str(error)))
 
-    def _wishes(self, lead: int, place: sqlite3.Row) -> Wishes:
-        rows, merged = annotations.of(self._db, lead, removed=True), documents.metadata_of(self._db, lead)
-        return Wishes(rows, self._owner, merged, Metadata.from_json(place["embedded"]))
+    def _content(self, parent: int, location: sqlite3.Row) -> SidecarContent:
+        rows, merged = annotations.of(self._db, parent, removed=True), documents.metadata_of(self._db, parent)
+        return SidecarContent(rows, self._owner, merged, Metadata.from_json(location["embedded"]))
 
-    def _sidecars(self, source: Source, place: sqlite3.Row) -> list[Path]:
+    def _sidecars(self, source: Source, location: sqlite3.Row) -> list[Path]:
         """Those that a scan would read, or else the one to create."""
         if source.remote:
             raise UnavailableError("its source is a server, not a folder")
-        below = os.fsdecode(place["path"])
-        entry = self._listing(source.root, posixpath.dirname(below)).get(below) if place["present"] else None
+        below = os.fsdecode(location["path"])
+        entry = self._listing(source.root, posixpath.dirname(below)).get(below) if location["present"] else None
         if not entry:
             raise UnavailableError("it is off line")
-        if (entry.size, entry.modified) != (place["size"], place["modified"]):
+        if (entry.size, entry.modified) != (location["size"], location["modified"]):
             raise UnavailableError("it has changed since the last scan")
         return [unlinked(Path(source.root, name)) for name in entry.sidecars or [f"{below}.xmp"]]
 
-    def _merge(self, lead: int, place: sqlite3.Row, paths: list[Path]) -> None:
+    def _merge(self, parent: int, location: sqlite3.Row, paths: list[Path]) -> None:
         with self._attempt():  # read under the lock, or what a second writer adds meanwhile would seem to be deleted
             before = {path: _read(path) for path in paths}
             packets = {path: _packet(path, data) for path, data in before.items()}
-            overruled = self._absorb(lead, place["id"], before)
-            wishes = self._wishes(lead, place)
+            overruled = self._absorb(parent, location["id"], before)
+            content = self._content(parent, location)
             for packet in packets.values():
-                wishes.apply(packet)
+                content.apply(packet)
             after = {path: packet.to_bytes() for path, packet in packets.items() if packet.changed}
             for path, data in after.items():
                 _tags(path, data)
                 _require_writable(path)
                 if not self._dry_run:
                     _replace(path, before[path], data, self._db.value("SELECT id FROM library"))
-            self._absorb(lead, place["id"], before | after, ours=True)
+            self._absorb(parent, location["id"], before | after, ours=True)
         self.report.written += map(str, after)
-        self.report.overruled += [Remark(str(paths[-1]), str(said)) for said in overruled]
+        self.report.overruled += [Remark(str(paths[-1]), str(annotation)) for annotation in overruled]
 
     @contextmanager
     def _attempt(self) -> Iterator[None]:
@@ -119,7 +101,7 @@ class Writer:
                 self._db.run("ROLLBACK TO attempt")
 
     def _absorb(
-        self, lead: int, location: int, contents: dict[Path, bytes | None], *, ours: bool = False
+        self, parent: int, location: int, contents: dict[Path, bytes | None], *, ours: bool = False
     ) -> list[object]:
         """Record what the sidecars say. Returns the annotations that gave way to it."""
         metadata = Metadata()
@@ -129,7 +111,9 @@ class Writer:
         document, old = self._db.one("SELECT document, sidecar FROM locations WHERE id = ?", location)
         if not any(contents.values()) or metadata.to_json() == old:
             return []
-        overruled = [] if ours else mirroring.follow_sidecar(self._db, lead, Metadata.from_json(old or "{}"), metadata)
+        overruled = (
+            [] if ours else file_annotations.follow_sidecar(self._db, parent, Metadata.from_json(old or "{}"), metadata)
+        )
         self._db.update("locations", location, sidecar=metadata.to_json(), sidecar_original=documents.pack(original))
         self._db.update("locations", location, stamp=secrets.token_hex(8))  # tells a running scan that it is behind
         documents.refresh(self._db, document)

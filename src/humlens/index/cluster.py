@@ -12,8 +12,7 @@ from distributed import Client, KilledWorker
 
 from humlens.analysers import all_analysers
 from humlens.errors import HumlensError, UnavailableError
-from humlens.index.jobs import Failure, Job, Outcome, failure_of, unchanged
-from humlens.index.staging import in_folder, staged
+from humlens.index.jobs import Failure, Job, Outcome, failure_of, in_folder, staged, unchanged
 from humlens.index.workers import Processes
 
 _WAIT_FOR_WORKERS_SECONDS = 30

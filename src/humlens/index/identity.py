@@ -11,8 +11,8 @@ import secrets
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from humlens.analysers import Analyser, all_analysers, opening, wording
-from humlens.catalogue import documents, features, grants, locations, mirroring, stacks
+from humlens.analysers import Analyser, all_analysers, opening, text
+from humlens.catalogue import documents, features, file_annotations, grants, locations, stacks
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.sources import Source
@@ -73,7 +73,7 @@ def _is_version(db: Database, document: int, kind: str, outcome: Outcome) -> boo
     """Only the two files count, not what people have said of the first. A title or a length proves nothing."""
     assert outcome.embedded
     if kind == "text":
-        return wording.is_edit_of(*_new_and_old(db, document, wording.ANALYSER, outcome))
+        return text.is_edit_of(*_new_and_old(db, document, text.ANALYSER, outcome))
     old = Metadata.from_json(db.value("SELECT embedded FROM descriptions WHERE document = ?", document))
     if kind in VISUAL_KINDS and _is_same_shot(outcome.embedded.metadata, old):
         return True
@@ -113,12 +113,12 @@ def admit(
     assert outcome.embedded
     hashes = {"size": found.entry.size, "file_hash": outcome.file_hash, "content_hash": outcome.content_hash}
     here = (found.source.id, os.fsencode(found.entry.path))
-    places = db.all("SELECT source, path FROM locations WHERE document = ? AND present", ancestor)
-    if ancestor is None or any(tuple(place) != here and tuple(place) not in changed for place in places):
+    present = db.all("SELECT source, path FROM locations WHERE document = ? AND present", ancestor)
+    if ancestor is None or any(tuple(location) != here and tuple(location) not in changed for location in present):
         owner, kind = found.source.owner, found.entry.format.kind
         document = db.insert("documents", conflict="ABORT", id=secrets.token_hex(8), owner=owner, kind=kind, **hashes)
         if ancestor is not None:
-            documents.inherit(db, documents.lead_of(db, ancestor), document)
+            documents.inherit(db, documents.stack_parent_of(db, ancestor), document)
             grants.keep_private(db, document)
     else:
         document = ancestor
@@ -218,8 +218,8 @@ def _locate(db: Database, document: int, found: Found, outcome: Outcome) -> None
         db.update("locations", known, size=entry.size, modified=entry.modified, present=1)
     elif known:
         if outcome.sidecar and (old := db.value("SELECT sidecar FROM locations WHERE id = ?", known)):
-            mirroring.follow_sidecar(
-                db, documents.lead_of(db, document), Metadata.from_json(old), outcome.sidecar.metadata
+            file_annotations.follow_sidecar(
+                db, documents.stack_parent_of(db, document), Metadata.from_json(old), outcome.sidecar.metadata
             )
         db.update("locations", known, **state)
     else:

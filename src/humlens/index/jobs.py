@@ -1,8 +1,9 @@
 """The work on one file, as it crosses to a worker process and back."""
 
 import hashlib
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,11 +11,11 @@ from typing import TYPE_CHECKING
 from humlens.analysers import Analyser
 from humlens.catalogue.documents import pack
 from humlens.catalogue.features import Feature
+from humlens.devices import connect
 from humlens.devices.addresses import Address
-from humlens.devices.device import AwayError, hash_of
+from humlens.devices.device import AwayError, Device, hash_of
 from humlens.devices.local import unlinked
 from humlens.errors import MediaError, NoPictureError, UnavailableError
-from humlens.index.staging import staged
 from humlens.media.metadata import Metadata, Original
 from humlens.media.tracks import is_album_track
 from humlens.text import readable
@@ -26,13 +27,15 @@ if TYPE_CHECKING:
 
 PATIENCE_SECONDS = 120
 
+_idle: dict[Address, list[Device]] = {}  # connections wait here for the next job
+
 
 @dataclass(frozen=True)
 class Job:
     """Run `analysers` on a file, and if `read` is set, first take its hash, metadata and thumbnail.
 
     A file whose hash is among `known_hashes` has only moved, and is not decoded. With a `server`, the paths lie below
-    its root, and `staging.staged` fetches them. `former_size` is that of the file that was last at this path.
+    its root, and `staged` fetches them. `former_size` is that of the file that was last at this path.
     """
 
     path: Path
@@ -194,3 +197,47 @@ def _feature(analyser: Analyser, subject: "Subject") -> Feature:
         raise
     except Exception as error:
         return Feature(analyser.name, analyser.version, error=_reason(error))
+
+
+@contextmanager
+def staged(job: Job) -> Iterator[Job]:
+    """The same job, on copies in a temporary folder."""
+    assert job.server
+    with tempfile.TemporaryDirectory(prefix="humlens-") as name:
+        folder = Path(name).resolve()
+        try:
+            _fetch(job, folder, _idle.setdefault(job.server, []))
+        except AwayError:  # a connection that has waited may have been closed
+            _fetch(job, folder, _idle[job.server], fresh=True)
+        yield in_folder(job, folder)
+
+
+def in_folder(job: Job, folder: Path) -> Job:
+    """The same job, on copies of its files that lie in one folder."""
+    copy = folder / job.path.name
+    return replace(
+        job,
+        server=None,
+        path=copy,
+        modified=copy.stat().st_mtime_ns,
+        sidecars=tuple(folder / sidecar.name for sidecar in job.sidecars),
+        cover=job.cover and folder / job.cover.name,
+    )
+
+
+def _fetch(job: Job, folder: Path, idle: list[Device], *, fresh: bool = False) -> None:
+    assert job.server
+    device = None
+    with suppress(IndexError):
+        device = None if fresh else idle.pop()
+    device = device or connect(job.server)
+    try:
+        for path in job.files:
+            device.fetch(path.as_posix(), folder / path.name)
+        now = device.stat(job.path.as_posix())
+    except BaseException:
+        device.close()
+        raise
+    idle.append(device)
+    if (now.size, now.modified) != (job.size, job.modified):
+        raise UnavailableError("the file changed while it was being read")

@@ -10,20 +10,22 @@ from itertools import compress
 from pathlib import Path
 
 from humlens.analysers import Analyser, all_analysers
-from humlens.catalogue import features, keeping
+from humlens.catalogue import features
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.locations import absolute
-from humlens.catalogue.sources import Source, address_of
+from humlens.catalogue.sources import Source
 from humlens.devices.addresses import Address
 from humlens.errors import HumlensError, UnavailableError
 from humlens.index import covers, disks, identity, installation
 from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
-from humlens.index.report import FailedFile, Report
 from humlens.index.survey import survey
 from humlens.index.workers import Key, Workers
+from humlens.model.sources import FailedFile, Report
 from humlens.progress import Progress, Watcher
+from humlens.storage import kept_copies
+from humlens.storage.logins import address_of
 from humlens.text import readable
 
 
@@ -91,9 +93,9 @@ class Scan:
         self.read(found)
         if photos := [file for file in artwork if not covers.is_cover_art(self.db, file)]:
             self.read(photos)
-        for document in keeping.outdated(self.db, {source.owner for source in self.sources}):
+        for document in kept_copies.outdated(self.db, {source.owner for source in self.sources}):
             try:
-                keeping.keep(self.db, document)
+                kept_copies.keep(self.db, document)
             except HumlensError as error:
                 self.report.notes.append(f"A kept copy is older than its file. {error}")
         self._analyse("Updating descriptors", [analyser for analyser in self.analysers if not analyser.deep])
@@ -205,9 +207,9 @@ class Scan:
         document = twin or identity.admit(self.db, file, outcome, ancestor, self._changed)
         identity.absorb_partial_copy(self.db, document, file, outcome)
         identity.settle(self.db, document, file, outcome)
-        place = (file.source.id, os.fsencode(file.entry.path))
-        self._changed.discard(place)
-        self.db.run("DELETE FROM failures WHERE source = ? AND path = ?", *place)
+        location = (file.source.id, os.fsencode(file.entry.path))
+        self._changed.discard(location)
+        self.db.run("DELETE FROM failures WHERE source = ? AND path = ?", *location)
         if document in (twin, ancestor):
             self.report.updated += 1
         else:
@@ -245,11 +247,11 @@ class Scan:
             "AND +l.source IN (SELECT value FROM json_each(?)) GROUP BY d.n ORDER BY l.modified DESC",
             self._source_ids,
         )
-        tailored = {s.id: [analyser.for_owner(self.db, s.owner) for analyser in analysers] for s in self.sources}
+        configured = {s.id: [analyser.for_owner(self.db, s.owner) for analyser in analysers] for s in self.sources}
         pending = []
         for document, file_hash, duration, source, root, path, size, modified, *wanted in rows:
             whole, server = absolute(root, path), self._servers.get(source)
-            file, chosen = Path(os.fsdecode(path) if server else whole), tuple(compress(tailored[source], wanted))
+            file, chosen = Path(os.fsdecode(path) if server else whole), tuple(compress(configured[source], wanted))
             job = Job(file, size, modified, chosen, duration=duration or 0, server=server)
             pending.append(_Pending(document, file_hash, whole, job))
         return pending

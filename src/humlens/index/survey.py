@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from humlens.catalogue.database import Database
-from humlens.catalogue.sources import Source, address_of
+from humlens.catalogue.sources import Source
 from humlens.devices import connected
 from humlens.devices.volumes import volume_of
 from humlens.index import disks, identity
 from humlens.index.identity import Found
-from humlens.index.report import Report
 from humlens.index.walk import Listing, exclusion, walk
+from humlens.model.sources import Report
 from humlens.progress import Progress, Watcher
+from humlens.storage.logins import address_of
 from humlens.text import timestamp
 
 _BATCH = 500

@@ -2,4 +2,4 @@ from .hierarchy import HierarchicalSOM as HierarchicalSOM
 from .som import SelfOrganizingMap as SelfOrganizingMap
 from .splitting import Stopping as Stopping
 from .tree import ClassificationTree as ClassificationTree
-from .tree_drawing import draw_tree as draw_tree
+from .tree_plot import draw_tree as draw_tree

@@ -3,10 +3,10 @@
 from typing import Self
 
 from humlens.catalogue import accounts, passwords, tokens
-from humlens.catalogue.accounts import FIRST_USER, Group, User, find_user
-from humlens.catalogue.tokens import Token
+from humlens.catalogue.accounts import FIRST_USER, find_user
 from humlens.errors import NotAllowedError, UsageError
 from humlens.library.base import Base
+from humlens.model.users import Group, Token, User
 
 
 class Accounts(Base):

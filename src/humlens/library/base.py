@@ -9,11 +9,12 @@ from typing import Self
 import platformdirs
 
 from humlens.catalogue import documents, rights, sources
-from humlens.catalogue.accounts import User, find_user
+from humlens.catalogue.accounts import find_user
 from humlens.catalogue.database import Database
-from humlens.catalogue.documents import Reference
 from humlens.catalogue.rights import Right
 from humlens.errors import HumlensError, NotAllowedError
+from humlens.model.documents import Reference
+from humlens.model.users import User
 from humlens.search.scope import Scope
 
 
@@ -66,7 +67,7 @@ class Base:
 
     def _lead(self, reference: Reference, right: Right = Right.KNOW) -> int:
         """Like `_document`, but a RAW file or a Live Photo's clip means the photo that stands for it."""
-        return documents.lead_of(self.db, self._document(reference, right))
+        return documents.stack_parent_of(self.db, self._document(reference, right))
 
     def _require_administrator(self, action: str) -> None:
         if not self.user.administrator:

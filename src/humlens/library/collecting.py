@@ -1,10 +1,10 @@
 """Albums, playlists, favourites and saved searches. `in:NAME` finds what any of them holds."""
 
 from humlens.catalogue import collections
-from humlens.catalogue.collections import Collection
-from humlens.catalogue.documents import Reference
 from humlens.errors import UsageError
 from humlens.library.base import Base
+from humlens.model.collections import Collection
+from humlens.model.documents import Reference
 from humlens.search.filters import condition, plan
 from humlens.search.query import And, quoted
 from humlens.text import readable

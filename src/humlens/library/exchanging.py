@@ -4,7 +4,6 @@ import io
 import json
 import os
 from collections import Counter
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -12,29 +11,14 @@ from typing import IO, TYPE_CHECKING
 from humlens import limits
 from humlens.catalogue.rights import Right, listed
 from humlens.errors import HumlensError, UsageError
-from humlens.library.importing import Imported, Importing
+from humlens.library.importing import Importing
+from humlens.model.upkeep import EXPORT_FORMATS, Exported, Imported
 from humlens.search.engine import search
 from humlens.search.request import Request
 from humlens.text import readable, suggestion
 
 if TYPE_CHECKING:
-    from humlens.exchange.sidecars import Written
-
-EXPORT_FORMATS = {
-    "turtle": "text/turtle",
-    "jsonld": "application/ld+json",
-    "mpeg7": "application/xml",
-    "dig35": "application/xml",
-}
-
-
-@dataclass(frozen=True)
-class Exported:
-    """`left_out` counts what the format cannot hold. `text` is empty if it went to a file."""
-
-    documents: int
-    left_out: dict[str, int]
-    text: str = field(default="", repr=False)
+    from humlens.model.upkeep import Written
 
 
 def _bounded(file: IO[bytes]) -> bytes:
@@ -73,8 +57,8 @@ class Exchanging(Importing):
 
         What is there already is not added again. If anything is wrong, nothing changes.
         """
-        from humlens.catalogue.statements import knowledge
         from humlens.exchange import formats
+        from humlens.knowledge.user_knowledge import knowledge
 
         if isinstance(file, str | os.PathLike):
             with Path(file).expanduser().open("rb") as opened:

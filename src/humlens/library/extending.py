@@ -30,7 +30,7 @@ class Extending(Knowing):
 
     def add_concept(self, name: str, *parents: str, synonyms: Sequence[str] = ()) -> int | None:
         """Add a concept below others, or give one that is known more parents or synonyms."""
-        from humlens.ontology.wording import coined
+        from humlens.ontology.term_parser import coined
 
         wording, taxonomy, name = self._wording(), self._knowledge().vocabulary.taxonomy, clean_name(name, "concept")
         node = next((one for one in taxonomy.named(name) if fold(taxonomy.name(one)) == fold(name)), None)
@@ -78,7 +78,7 @@ class Extending(Knowing):
 
         `traits` are among symmetric, asymmetric, transitive, irreflexive and functional.
         """
-        from humlens.ontology.wording import coined
+        from humlens.ontology.term_parser import coined
 
         wording, node = self._wording(), coined(name, capital=False)
         if unknown := set(traits) - {"symmetric", "asymmetric", "transitive", "irreflexive", "functional"}:

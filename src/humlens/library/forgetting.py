@@ -1,22 +1,14 @@
 """Dropping documents from the catalogue, and taking that back."""
 
 import os
-from dataclasses import dataclass
 
 from humlens.catalogue import documents
-from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError
 from humlens.library.base import Base
+from humlens.model.documents import Forgotten, Reference
 from humlens.text import readable, timestamp
-
-
-@dataclass(frozen=True)
-class Forgotten:
-    id: str
-    path: str
-    forgotten: str
 
 
 class Forgetting(Base):
@@ -30,7 +22,7 @@ class Forgetting(Base):
         """Undo `forget`. The documents return with all their annotations."""
         with self.db.write():
             for number in [self._forgotten_document(reference) for reference in references]:
-                self._mark(documents.lead_of(self.db, number), None)
+                self._mark(documents.stack_parent_of(self.db, number), None)
 
     def forgotten(self) -> list[Forgotten]:
         """The user's forgotten documents, the latest first."""

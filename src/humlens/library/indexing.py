@@ -4,13 +4,13 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humlens.analysers import all_analysers
-from humlens.catalogue import features, logins, sources
-from humlens.catalogue.accounts import User, find_user
+from humlens.catalogue import features, sources
+from humlens.catalogue.accounts import find_user
 from humlens.catalogue.locations import absolute, is_path
 from humlens.catalogue.rights import Right, listed
 from humlens.catalogue.sources import Source
@@ -18,11 +18,14 @@ from humlens.devices import connected
 from humlens.devices.addresses import Address, Login, is_url, parse
 from humlens.errors import NotFoundError, UnavailableError, UsageError
 from humlens.index import disks
-from humlens.index.report import FailedFile, Report
 from humlens.library.base import Base
+from humlens.model.sources import Coverage, FailedFile, Report, SourceState, Status
+from humlens.model.users import User
 from humlens.progress import Watcher, unwatched
 from humlens.search.hits import hits_for
 from humlens.search.scope import Sql
+from humlens.storage import logins
+from humlens.storage.logins import address_of
 from humlens.text import clean_name, readable
 from humlens.vision.embedding.files import is_ready
 
@@ -30,39 +33,6 @@ if TYPE_CHECKING:
     from humlens.index.scan import Scan
 
 Folder = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class SourceState:
-    """`scanned` is the time of the last scan, in UTC. `problem` completes a sentence about one that is away."""
-
-    name: str
-    path: str
-    reachable: bool
-    files: int
-    excludes: list[str]
-    scanned: str | None
-    problem: str | None
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """How many of the documents that an analyser applies to it has seen."""
-
-    done: int
-    total: int
-
-
-@dataclass(frozen=True)
-class Status:
-    """`model` says whether the model for words and meaning is on this machine."""
-
-    documents: int
-    kinds: dict[str, int]
-    offline: int
-    analysis: dict[str, Coverage]
-    model: bool
-    failures: list[FailedFile]
 
 
 class Indexing(Base):
@@ -119,6 +89,7 @@ class Indexing(Base):
                     logins.save(self.db, owner.id, sources.source_by_id(self.db, number).root, address.login)
                 elif sources.source_by_id(self.db, number).root == address.root:
                     self.db.update("sources", number, volume=None)  # whichever disk is there now is the right one
+            logins.drop_unused(self.db)
             own = sources.sources_of(self.db, owner)
         held = [sources.holding(own, address.root) for address in addresses]
         return [source.name for source in own if source in held]
@@ -214,7 +185,7 @@ class Indexing(Base):
         if not source.remote:
             return disks.absence(self.db, source)
         try:
-            with connected(sources.address_of(self.db, source)) as device:
+            with connected(address_of(self.db, source)) as device:
                 device.list("")
         except OSError as error:
             return f"is away: {error.strerror or error}"
@@ -222,7 +193,9 @@ class Indexing(Base):
 
     def remove_source(self, source: Folder) -> None:
         """Stop indexing a source, by name or path. No file is touched, and adding it again restores its documents."""
-        sources.remove(self.db, sources.find_source(self.db, self.user, os.fspath(source)))
+        with self.db.write():
+            sources.remove(self.db, sources.find_source(self.db, self.user, os.fspath(source)))
+            logins.drop_unused(self.db)
 
     def status(self) -> Status:
         """Counts, failures and how far analysis has come."""

@@ -1,28 +1,17 @@
 """The musical keys of recordings."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 from humlens.catalogue import keys, rights
-from humlens.catalogue.documents import Reference
-from humlens.catalogue.keys import Keys
 from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.library.base import Base
+from humlens.model.documents import Reference
+from humlens.model.music import KeyCount, Keys
 from humlens.music.tonality.names import NO_KEY, WHEEL, Key, parse_key
-from humlens.search.browsing.facets import values_of
+from humlens.search.browse.facets import values_of
 from humlens.search.engine import matching
 from humlens.text import fold
-
-
-@dataclass(frozen=True)
-class KeyCount:
-    key: Key
-    count: int
-
-    def to_json(self) -> dict[str, Any]:
-        names = {"short": self.key.short, "camelot": self.key.camelot, "open_key": self.key.open_key}
-        return vars(self) | names | {"compatible": [key.camelot for key in self.key.compatible]}
 
 
 class Keying(Base):

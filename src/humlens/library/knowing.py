@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from humlens.catalogue import rights
-from humlens.catalogue.history import Change, tells_nothing
+from humlens.catalogue.journal import Change, tells_nothing
 from humlens.catalogue.rights import Right, listed
 from humlens.errors import NotFoundError, UsageError
+from humlens.knowledge.user_knowledge import is_free
 from humlens.library.tagging import Tagging
+from humlens.model.statements import Person, Statement
 from humlens.ontology.terms import (
     DOCUMENTS,
     HL,
@@ -18,33 +19,16 @@ from humlens.ontology.terms import (
     TYPE,
     Triple,
     is_literal,
-    key_of,
     literal,
     short,
     text_of,
+    topic_of,
 )
 from humlens.text import fold
 
 if TYPE_CHECKING:
-    from humlens.catalogue.statements import Knowledge
-    from humlens.ontology.wording import Wording
-
-
-@dataclass(frozen=True)
-class Statement:
-    """In words that `retract` takes. One that was not stated but follows has the steps to it in `because`."""
-
-    subject: str
-    property: str
-    value: str
-    because: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str
-    kind: str
-    documents: int
+    from humlens.knowledge.user_knowledge import Knowledge
+    from humlens.ontology.term_parser import TermParser
 
 
 class Knowing(Tagging):
@@ -72,7 +56,7 @@ class Knowing(Tagging):
     def statements(self, about: str | None = None, *, inferred: bool = False) -> list[Statement]:
         """The user's statements, or those about one name or document. `inferred` adds what follows from them."""
         from humlens.catalogue import statements
-        from humlens.ontology.explaining import proof_in_words
+        from humlens.ontology.explanations import proof_in_words
 
         with self.db.read():
             known, wording = self._knowledge(), self._wording()
@@ -135,14 +119,14 @@ class Knowing(Tagging):
         return [Person(*people[key], counts[key]) for key in sorted(people, key=lambda key: (-counts[key], key))]
 
     def _knowledge(self) -> "Knowledge":
-        from humlens.catalogue.statements import knowledge
+        from humlens.knowledge.user_knowledge import knowledge
 
         return knowledge(self.db, self.user.id)
 
-    def _wording(self) -> "Wording":
-        from humlens.ontology.wording import Wording
+    def _wording(self) -> "TermParser":
+        from humlens.ontology.term_parser import TermParser
 
-        return Wording(self._knowledge().vocabulary)
+        return TermParser(self._knowledge().vocabulary)
 
     def _document_named(self, text: str, right: Right) -> int | None:
         with suppress(NotFoundError):
@@ -172,9 +156,9 @@ class Knowing(Tagging):
             for node in names.keys() - spelled:
                 statements.add(change, None, (node, HL.name, literal(names[node])))
             for triple in triples:
-                if not statements.is_free(triple, self._knowledge().vocabulary):
+                if not is_free(triple, self._knowledge().vocabulary):
                     raise UsageError(
-                        f"{short(key_of(triple))} cannot be stated of a document this way. Use 'humlens annotate'."
+                        f"{short(topic_of(triple))} cannot be stated of a document this way. Use 'humlens annotate'."
                     )
                 statements.add(change, document, triple)
         return change.id

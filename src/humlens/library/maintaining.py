@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from humlens.analysers import all_analysers
@@ -11,15 +10,8 @@ from humlens.catalogue.accounts import find_user
 from humlens.catalogue.database import Database
 from humlens.errors import HumlensError
 from humlens.library.base import Base
+from humlens.model.upkeep import Checkup
 from humlens.progress import Watcher, unwatched
-
-
-@dataclass
-class Checkup:
-    """`problems` need the administrator. `notes` say what was mended or passed over."""
-
-    problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def _derive(db: Database, document: int) -> None:
@@ -41,14 +33,14 @@ class Maintaining(Base):
 
         The library may be in use meanwhile. The files of the sources are not copied, apart from uploads.
         """
-        from humlens.catalogue.backups import back_up
+        from humlens.storage.backups import back_up
 
         self._require_administrator("make a backup")
         back_up(self.db, Path(folder).expanduser(), replace=replace, watcher=watcher)
 
     def restore(self, folder: str | os.PathLike[str], *, watcher: Watcher = unwatched) -> None:
         """Fill this library, which must be new, from a backup."""
-        from humlens.catalogue.backups import restore
+        from humlens.storage.backups import restore
 
         self._require_administrator("restore a backup")
         restore(Path(folder).expanduser(), self.db, watcher)
@@ -57,7 +49,7 @@ class Maintaining(Base):
 
     def check(self, *, hashes: bool = False, rebuild: bool = True, watcher: Watcher = unwatched) -> Checkup:
         """Look for damage, and rebuild everything that is derived. `hashes` also reads and verifies every file."""
-        from humlens.catalogue import integrity
+        from humlens.services import integrity
 
         self._require_administrator("check the library")
         found = Checkup(integrity.catalogue_problems(self.db))

@@ -1,38 +1,20 @@
 """A document's melody, and the sound of a MIDI file."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from humlens.analysers.melody import ANALYSER
 from humlens.catalogue import features
-from humlens.catalogue.cache import cached_file, copy_name
-from humlens.catalogue.documents import Reference
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UnavailableError
-from humlens.library.showing import Content, Showing
+from humlens.library.showing import Showing
 from humlens.media.formats import MIDI
+from humlens.model.documents import Content, Reference
+from humlens.model.music import Tune
+from humlens.storage.cache import cached_file, copy_name
 
 if TYPE_CHECKING:
-    from humlens.music.notes import Note
-
-
-@dataclass(frozen=True)
-class Tune:
-    """The notes of the document called `name`. `tuning` is the frequency of A4."""
-
-    name: str
-    notes: "tuple[Note, ...]"
-    tuning: float
-
-    def midi(self) -> bytes:
-        """A Standard MIDI File."""
-        from humlens.music.midi_writing import midi_bytes
-
-        return midi_bytes(self.notes, tuning=self.tuning)
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"notes": [note.described(self.tuning) for note in self.notes]}
+    pass
 
 
 class Melodies(Showing):

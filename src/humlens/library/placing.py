@@ -6,13 +6,11 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from humlens.catalogue import keeping, sources
+from humlens.catalogue import sources
 from humlens.catalogue.accounts import find_user
-from humlens.catalogue.documents import Reference
 from humlens.catalogue.locations import Location, documents_at, is_path, locations_of
 from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source
@@ -23,7 +21,11 @@ from humlens.index import disks
 from humlens.index.walk import entries_of, is_skipped
 from humlens.library.base import Base
 from humlens.media.formats import format_of
+from humlens.model.documents import Reference
+from humlens.model.sources import Kept, Uploaded
 from humlens.progress import unwatched
+from humlens.storage import kept_copies
+from humlens.storage.logins import address_of
 from humlens.text import readable
 
 if TYPE_CHECKING:
@@ -33,41 +35,23 @@ _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"|?*]')
 _NAME_BYTES = 200
 
 
-@dataclass(frozen=True)
-class Kept:
-    """A user's kept copies. Sizes are in bytes."""
-
-    copies: int
-    size: int
-    limit: int
-
-
-@dataclass(frozen=True)
-class Uploaded:
-    """`new` is false if the user had these very bytes already."""
-
-    id: str
-    path: str
-    new: bool
-
-
 class Placing(Base):
     def keep(self, *documents: Reference) -> None:
         """Hold verified copies in the library's folder, so that the documents are always on line."""
         for number in [member for document in documents for member in self._stack(document)]:
-            keeping.keep(self.db, number)
+            kept_copies.keep(self.db, number)
 
     def release(self, *documents: Reference, force: bool = False) -> None:
         """Undo `keep`. Without `force`, a copy stays as long as its original cannot be read."""
         for number in [member for document in documents for member in self._stack(document)]:
             name = self.db.value("SELECT d.name FROM kept JOIN documents d ON d.n = document WHERE n = ?", number)
-            if name and not force and not keeping.has_original(self.db, number):
+            if name and not force and not kept_copies.has_original(self.db, number):
                 raise UnavailableError(f"The kept copy of {name} may be the last. Connect its device, or force it.")
-            keeping.release(self.db, number)
+            kept_copies.release(self.db, number)
 
     def kept(self) -> Kept:
         """How much the user keeps. `is:kept` finds the documents."""
-        return Kept(*keeping.usage(self.db, self.user.id))
+        return Kept(*kept_copies.usage(self.db, self.user.id))
 
     def limit_kept(self, size: int, *, user: str | None = None) -> None:
         """Set how many bytes a user may keep. Copies beyond a lower limit stay."""
@@ -82,18 +66,18 @@ class Placing(Base):
 
         It keeps its place below the source's root, unless a `folder` is given. Nothing is ever overwritten.
         """
-        from humlens.index.moving import Move
+        from humlens.services.move import Move
 
         target = sources.find_source(self.db, self.user, os.fspath(source))
         with self._changing_files():
             *companions, lead = self._stack(document)
-            place = self._place_to_leave(document, lead, target, folder)
-            folder = posixpath.dirname(place.below) if folder is None else folder
-            path = _place_in(target, folder, posixpath.basename(place.below))
-            if (place.source, place.below) == (target.id, path):
-                return place.path
-            stem = (place.source, posixpath.splitext(place.below)[0])
-            places = {
+            location = self._place_to_leave(document, lead, target, folder)
+            folder = posixpath.dirname(location.below) if folder is None else folder
+            path = _place_in(target, folder, posixpath.basename(location.below))
+            if (location.source, location.below) == (target.id, path):
+                return location.path
+            stem = (location.source, posixpath.splitext(location.below)[0])
+            locations = {
                 number: other
                 for number in companions
                 for other in locations_of(self.db, number)
@@ -101,13 +85,13 @@ class Placing(Base):
             }
             try:
                 with (
-                    self._device(sources.source_by_id(self.db, place.source)) as origin,
+                    self._device(sources.source_by_id(self.db, location.source)) as origin,
                     self._device(target) as device,
                 ):
-                    Move(self.db, origin, device, target, posixpath.dirname(path)).run(places | {lead: place})
+                    Move(self.db, origin, device, target, posixpath.dirname(path)).run(locations | {lead: location})
             except OSError as error:
                 raise UnavailableError(
-                    f"{place.path} was not moved to {target.root}: {error.strerror or error}. "
+                    f"{location.path} was not moved to {target.root}: {error.strerror or error}. "
                     "Nothing is lost, and moving it again goes on from here."
                 ) from error
         return target.path_of(path)
@@ -177,7 +161,7 @@ class Placing(Base):
         )
         if row and row["forgotten"]:
             raise UsageError(f"This file is the forgotten document {row['id']}. Bring that back instead.")
-        present = [place for place in locations_of(self.db, row["n"]) if place.present] if row else []
+        present = [location for location in locations_of(self.db, row["n"]) if location.present] if row else []
         return Uploaded(row["id"], present[0].path, False) if present else None
 
     def _upload_source(self, kind: str) -> Source:
@@ -198,9 +182,9 @@ class Placing(Base):
         """Of several copies: the one that was named, else one that is not at the target yet."""
         named = not self._remote and documents_at(self.db, self.user.id, document) and os.path.realpath(document)
 
-        def rank(place: Location) -> tuple[bool, bool, bool]:
-            there = place.source == target.id and folder in (None, posixpath.dirname(place.below))
-            return place.path not in (named, document), not place.present, there
+        def rank(location: Location) -> tuple[bool, bool, bool]:
+            there = location.source == target.id and folder in (None, posixpath.dirname(location.below))
+            return location.path not in (named, document), not location.present, there
 
         return min(locations_of(self.db, lead), key=rank)
 
@@ -222,7 +206,7 @@ class Placing(Base):
     def _device(self, source: Source) -> Iterator[Device]:
         if not source.remote and (absence := disks.absence(self.db, source)):
             raise UnavailableError(f"{source.root} {absence}. Connect it first.")
-        with connected(sources.address_of(self.db, source)) as device:
+        with connected(address_of(self.db, source)) as device:
             yield device
 
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from humlens import limits
-from humlens.catalogue.documents import Reference
 from humlens.library.base import Base
+from humlens.model.documents import Reference
 
 if TYPE_CHECKING:
-    from humlens.search.graph.sparql import Answer
-    from humlens.search.reasons import Reason
+    from humlens.model.hits import Reason
+    from humlens.model.statements import Answer
 
 
 class Reasoning(Base):
@@ -19,9 +19,9 @@ class Reasoning(Base):
         The answer is in the first of `formats` that fits the kind of query: `json` (the default), `xml`, `csv` or
         `tsv` for a table, and `turtle` (the default), `ntriples`, `rdfxml` or `jsonld` for a graph.
         """
-        from humlens.search.graph.sparql import Graphs
+        from humlens.knowledge.sparql import Graphs
 
-        graphs = self.db.kept("graphs", lambda: Graphs(self.folder))
+        graphs = self.db.long_lived("graphs", lambda: Graphs(self.folder))
         return graphs.ask(self.user, query, formats, seconds)
 
     def why(self, document: Reference, query: str) -> "list[Reason]":

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from humlens.analysers import scene
 from humlens.catalogue import annotations, features
-from humlens.catalogue.documents import Reference
 from humlens.catalogue.features import Feature
 from humlens.catalogue.rights import Right, listed
-from humlens.catalogue.tags import tag_key
+from humlens.catalogue.tags import folded_path
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.base import Base
 from humlens.media.regions import Region
+from humlens.model.documents import Reference
 from humlens.search.examples import Example
 
 if TYPE_CHECKING:
@@ -83,9 +83,9 @@ class Scenery(Base):
                 f"{annotations.SELECT} JOIN terms t ON t.id = a.term JOIN documents d ON d.n = a.document "
                 f"WHERE instr(t.key, ?) AND NOT a.removed AND a.position != '' AND {listed(self.user, Right.OWN)} "
                 f"ORDER BY a.id DESC LIMIT {_MOST_EXAMPLES}",
-                tag_key(tag),
+                folded_path(tag),
             )
-            positions = [(row["document"], annotations.from_row(row).said.position) for row in rows]
+            positions = [(row["document"], annotations.from_row(row).annotation.position) for row in rows]
             found = [(number, position.bounds) for number, position in positions if position and position.bounds]
             if not found:
                 raise UsageError(f"No region is tagged '{tag}'. Tag a few with 'humlens tag DOC TAG --region'.")

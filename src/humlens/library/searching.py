@@ -8,20 +8,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humlens import limits
-from humlens.catalogue.documents import Reference
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.base import Base
 from humlens.media.icons import parse_icon
 from humlens.media.regions import Region
+from humlens.model.documents import Reference
+from humlens.model.hits import Hits
 from humlens.search.engine import search
 from humlens.search.examples import Example
-from humlens.search.hits import Hits
 from humlens.search.request import LEARNERS, Feedback, Request
 
 if TYPE_CHECKING:
+    from humlens.model.hits import Duplicates
     from humlens.music.humming.queries import Hum
-    from humlens.search.duplicates import Duplicates
 
 
 def _several(references: Reference | Sequence[Reference] | None) -> list[Reference]:

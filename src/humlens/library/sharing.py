@@ -4,39 +4,21 @@ import json
 import os
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Self
 
 from humlens.catalogue import collections, grants, sources, tokens
-from humlens.catalogue.accounts import User, all_users, find_user
-from humlens.catalogue.documents import Reference
-from humlens.catalogue.grants import Share, Target
+from humlens.catalogue.accounts import all_users, find_user
+from humlens.catalogue.grants import Target
 from humlens.catalogue.rights import Right, listed, rights_on
-from humlens.catalogue.tokens import Token
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.base import Base
+from humlens.model.documents import Reference
+from humlens.model.shares import Share, ShareOutcome, Visit
+from humlens.model.users import Token, User
 from humlens.search.engine import search
-from humlens.search.hits import Hit, hits_for
+from humlens.search.hits import hits_for
 from humlens.search.request import Request
 from humlens.search.scope import Scope
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """Of the `documents` that a share covers now, how many the user, or anyone in the group, knows of."""
-
-    documents: int
-    known: int
-
-
-@dataclass(frozen=True)
-class Visit:
-    """What a guest link opens."""
-
-    name: str
-    expires: str
-    total: int
-    documents: list[Hit]
 
 
 class Sharing(Base):
@@ -49,7 +31,7 @@ class Sharing(Base):
         folder: Reference | None = None,
         collection: str | None = None,
         query: str | None = None,
-    ) -> Outcome:
+    ) -> ShareOutcome:
         """Set the rights of a user or group on documents, a folder, a collection, or a query's present hits.
 
         `content` is `view` or `hide`, and `metadata` is `hide`, `see`, `add` or `change`. One that is left out
@@ -69,7 +51,7 @@ class Sharing(Base):
         folder: Reference | None = None,
         collection: str | None = None,
         query: str | None = None,
-    ) -> Outcome:
+    ) -> ShareOutcome:
         """Take back what `share` said, be it a grant or a `hide`. Other shares still apply."""
         targets, holder = self._targets(documents, folder, collection, query), self._holder(to)
         with self.db.write():
@@ -160,7 +142,7 @@ class Sharing(Base):
         own = "SELECT n FROM documents WHERE id IN (SELECT value FROM json_each(?)) AND owner = ?"
         return [{"document": number} for number in self.db.column(own, json.dumps(sure), self.user.id)]
 
-    def _outcome(self, holder: User, targets: list[Target]) -> Outcome:
+    def _outcome(self, holder: User, targets: list[Target]) -> ShareOutcome:
         values: list[object]
         if targets and "collection" in targets[0]:
             covered, values = "SELECT document FROM collection_items WHERE collection = ?", [*targets[0].values()]
@@ -175,4 +157,4 @@ class Sharing(Base):
             f"WHERE d.n IN ({covered}) AND {listed(self.user, Right.OWN)}",
             *values,
         )
-        return Outcome(documents, int(known))
+        return ShareOutcome(documents, int(known))

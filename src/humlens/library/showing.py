@@ -1,12 +1,9 @@
 """One document: what is known of it, its thumbnail and its file."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from humlens.catalogue import annotations, documents, files, keys, rights, tags
-from humlens.catalogue.cache import cached_file, copy_name
-from humlens.catalogue.documents import Reference
+from humlens.catalogue import annotations, documents, keys, rights, tags
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UnavailableError
@@ -14,17 +11,11 @@ from humlens.library.base import Base
 from humlens.media.formats import format_of
 from humlens.media.metadata import Metadata
 from humlens.media.regions import region_pixels
+from humlens.model.documents import Content, Reference
 from humlens.search.hits import hits_for
+from humlens.storage import files
+from humlens.storage.cache import cached_file, copy_name
 from humlens.text import readable
-
-
-@dataclass(frozen=True)
-class Content:
-    """A document's file on this machine, and the name and type to give it."""
-
-    path: Path
-    name: str
-    mime: str
 
 
 class Showing(Base):
@@ -32,7 +23,7 @@ class Showing(Base):
         """All that the user may know of a document, ready for JSON. `original` adds every tag of its file."""
         with self.db.read():
             number = self._document(document)
-            lead = documents.lead_of(self.db, number)
+            lead = documents.stack_parent_of(self.db, number)
             known = rights.permits(self.user, Right.KNOW)
             stack = self.db.column(
                 f"SELECT n FROM documents d WHERE (n = ?1 OR lead = ?1) AND n != ?2 AND {known}", lead, number
@@ -56,8 +47,8 @@ class Showing(Base):
                 kept = self.db.value("SELECT 1 FROM kept WHERE document = ?", number)
                 shown["state"] = "always on line" if kept else "on line" if hit.available else "off line"
                 shown["locations"] = [
-                    {"path": place.path, "source": place.source_name, "available": place.present}
-                    for place in locations_of(self.db, number)
+                    {"path": location.path, "source": location.source_name, "available": location.present}
+                    for location in locations_of(self.db, number)
                 ]
             del shown["hierarchies"], shown["marks"], shown["orientation"]  # they went into the tags
             shown["collections"] = self.db.column(
@@ -101,7 +92,7 @@ class Showing(Base):
         number = self._document(document, Right.CONTENT)
         if rights.has(self.db, self.user, Right.METADATA, number):
             return self._file(number)
-        from humlens.media.stripping import strip
+        from humlens.media.strip import strip
 
         id, name, kind, digest = self.db.one("SELECT id, name, kind, file_hash FROM documents WHERE n = ?", number)
         known = format_of(name := Path(name).stem + ".jpg" if kind == "photo" else name)
@@ -119,8 +110,8 @@ class Showing(Base):
         except UnavailableError as error:
             if not own:
                 raise
-            place = locations_of(self.db, number)[0]
+            location = locations_of(self.db, number)[0]
             raise UnavailableError(
-                f"{name} is off line. It was last on '{place.source_name}', at {readable(place.path)}. "
+                f"{name} is off line. It was last on '{location.source_name}', at {readable(location.path)}. "
                 "Connect that, or scan again if it has moved."
             ) from error

@@ -7,23 +7,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from humlens.catalogue import annotations, documents, rights, tags
-from humlens.catalogue.annotations import Stored
-from humlens.catalogue.documents import Reference
-from humlens.catalogue.history import Change
+from humlens.catalogue.annotations import StoredAnnotation
+from humlens.catalogue.journal import Change
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.base import Base
 from humlens.media.regions import Region
+from humlens.model.documents import Reference, Selection
 from humlens.ontology.annotations import KINDS, Annotation
 from humlens.ontology.positions import Position
 from humlens.ontology.terms import HL, named
 from humlens.text import fold, readable, suggestion
 
 if TYPE_CHECKING:
-    from humlens.catalogue.suggestions import Suggestion
-
-Selection = Reference | Sequence[Reference]
-"""One document or several."""
+    from humlens.model.annotations import Suggestion
 
 
 class Tagging(Base):
@@ -64,15 +61,17 @@ class Tagging(Base):
             values = tuple(
                 self.db.value("SELECT id FROM documents WHERE n = ?", self._lead(str(value))) for value in values
             )
-        said = [Annotation(kind, str(value), context, position, role, event, type, scale).checked() for value in values]
+        annotation = [
+            Annotation(kind, str(value), context, position, role, event, type, scale).checked() for value in values
+        ]
         with self.db.write():
             selected = {self._document(one): self._lead(one, Right.ADD) for one in _each(document)}
-            with self._changing(selected.values(), said) as change:
+            with self._changing(selected.values(), annotation) as change:
                 for number, lead in selected.items():
                     metadata = documents.metadata_of(self.db, number)
                     where = position and position.in_fractions(metadata.width, metadata.height)
-                    for one in said:
-                        self._put(change, lead, Stored(replace(one, position=where), self.user.id))
+                    for one in annotation:
+                        self._put(change, lead, StoredAnnotation(replace(one, position=where), self.user.id))
             return change.id
 
     def annotations(self, document: Reference) -> list[dict[str, Any]]:
@@ -84,14 +83,17 @@ class Tagging(Base):
             may_add, may_change = (rights.has(self.db, self.user, right, number) for right in (Right.ADD, Right.CHANGE))
         return [
             {"id": row.id}
-            | vars(row.said)
-            | {"position": row.said.position and row.said.position.in_pixels(metadata.width or 0, metadata.height or 0)}
+            | vars(row.annotation)
+            | {
+                "position": row.annotation.position
+                and row.annotation.position.in_pixels(metadata.width or 0, metadata.height or 0)
+            }
             | {"author": row.author_name, "credit": row.credit, "origin": row.origin, "created": row.created}
             | {"removable": may_change or (may_add and row.author == self.user.id)}
             for row in rows
         ]
 
-    def _showable(self, number: int) -> list[Stored]:
+    def _showable(self, number: int) -> list[StoredAnnotation]:
         where = f"a.document = ? AND NOT a.removed AND {annotations.showable(self.user)}"
         return [*map(annotations.from_row, self.db.all(f"{annotations.SELECT} WHERE {where} ORDER BY a.id", number))]
 
@@ -108,14 +110,18 @@ class Tagging(Base):
             numbers = {self._lead(one, Right.ADD) for one in _each(document)}
             rows = [(number, row) for number in numbers for row in self._showable(number)]
             rows = [
-                (n, row) for n, row in rows if kind in (None, row.said.kind) or (kind == "tag" and row.said.context)
+                (n, row)
+                for n, row in rows
+                if kind in (None, row.annotation.kind) or (kind == "tag" and row.annotation.context)
             ]
-            doomed: dict[int, tuple[int, Stored]] = {}
+            doomed: dict[int, tuple[int, StoredAnnotation]] = {}
             named_ones: list[int | str | None] = [*ids, *values]
             for wanted in named_ones or [None]:
                 if not (found := {row.id: (n, row) for n, row in rows if _is_meant(row, wanted)}):
                     hint = (
-                        suggestion(wanted, {row.said.value[:60] for _, row in rows}) if isinstance(wanted, str) else ""
+                        suggestion(wanted, {row.annotation.value[:60] for _, row in rows})
+                        if isinstance(wanted, str)
+                        else ""
                     )
                     what = "" if wanted is None else f" '{readable(str(wanted))[:200]}'"
                     raise NotFoundError(f"The document has no {kind or 'annotation'}{what}. {hint}".strip())
@@ -129,7 +135,7 @@ class Tagging(Base):
 
     def suggestions(self, document: Reference) -> "list[Suggestion]":
         """The concepts that the model sees in a picture, and that nobody has accepted or rejected."""
-        from humlens.catalogue.suggestions import open_for
+        from humlens.knowledge.suggestions import open_for
 
         with self.db.read():
             return open_for(self.db, self.user, self._lead(document, Right.CONTENT))
@@ -157,36 +163,36 @@ class Tagging(Base):
                     for n, each in found
                 ]
             with self._changing([number for number, _ in verdicts]) as change:
-                for number, said in verdicts:
-                    self._put(change, number, Stored(said, self.user.id))
+                for number, annotation in verdicts:
+                    self._put(change, number, StoredAnnotation(annotation, self.user.id))
             return change.id
 
     @contextmanager
     def _changing(
-        self, numbers: Iterable[int] = (), said: Iterable[Annotation] = (), undoes: int | None = None
+        self, numbers: Iterable[int] = (), annotation: Iterable[Annotation] = (), undoes: int | None = None
     ) -> Iterator[Change]:
         """One change to the user's statements and to some documents, refused if it contradicts the ontology."""
-        from humlens.search.graph.checking import consistently
+        from humlens.knowledge.consistency import consistently
 
         numbers = set(numbers)
-        names = {named(name) for one in said for name in (*one.levels[-1:], one.event)}
+        names = {named(name) for one in annotation for name in (*one.levels[-1:], one.event)}
         with self.db.write(), consistently(self.db, self.user, numbers, names):
             yield Change(self.db, self.user.id, undoes)
             for number in numbers:
                 documents.refresh(self.db, number)
 
-    def _put(self, change: Change, number: int, new: Stored) -> None:
-        if KINDS[new.said.kind].concept == HL.Attribute and new.said.kind != "rejection":
+    def _put(self, change: Change, number: int, new: StoredAnnotation) -> None:
+        if KINDS[new.annotation.kind].concept == HL.Attribute and new.annotation.kind != "rejection":
             rights.require(self.db, self.user, Right.CHANGE, number)
         standing = annotations.of(self.db, number)
         mine = (row for row in standing if (row.author, row.credit, row.origin) == (new.author, new.credit, "user"))
-        if not any(annotations.alike(row.said, new.said) for row in mine):
+        if not any(annotations.alike(row.annotation, new.annotation) for row in mine):
             for old in standing:
                 if annotations.replaces(new, old):
                     annotations.remove(change, number, old)
             annotations.add(change, number, new)
 
-    def _take(self, change: Change, number: int, row: Stored) -> None:
+    def _take(self, change: Change, number: int, row: StoredAnnotation) -> None:
         if row.author != self.user.id:
             rights.require(self.db, self.user, Right.CHANGE, number)
         annotations.remove(change, number, row)
@@ -196,9 +202,9 @@ def _each(selection: Selection) -> Sequence[Reference]:
     return [selection] if isinstance(selection, str | os.PathLike) else selection
 
 
-def _is_meant(row: Stored, wanted: int | str | None) -> bool:
+def _is_meant(row: StoredAnnotation, wanted: int | str | None) -> bool:
     if not isinstance(wanted, str):
         return wanted in (None, row.id)
-    if row.said.context:
-        return tags.tag_key(row.said.value).endswith(tags.tag_key(wanted))
-    return fold(row.said.value) == fold(wanted)
+    if row.annotation.context:
+        return tags.folded_path(row.annotation.value).endswith(tags.folded_path(wanted))
+    return fold(row.annotation.value) == fold(wanted)

@@ -4,10 +4,10 @@ import io
 from collections.abc import Sequence
 
 from humlens.catalogue import saved_concepts
-from humlens.catalogue.documents import Reference
-from humlens.catalogue.saved_concepts import SavedConcept
 from humlens.errors import UsageError
 from humlens.library.searching import Searching
+from humlens.model.collections import SavedConcept
+from humlens.model.documents import Reference
 from humlens.search.engine import default_space
 from humlens.search.examples import Example
 from humlens.search.fields.concepts import remembered

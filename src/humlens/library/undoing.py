@@ -3,12 +3,13 @@
 import json
 from typing import Any
 
-from humlens.catalogue import annotations, history, rights
-from humlens.catalogue.documents import Reference
-from humlens.catalogue.history import Change, Step
+from humlens.catalogue import annotations, journal, rights
+from humlens.catalogue.journal import Change
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError
 from humlens.library.tagging import Tagging
+from humlens.model.annotations import Step
+from humlens.model.documents import Reference
 
 _LARGEST = 2**63 - 1
 
@@ -17,7 +18,7 @@ class Undoing(Tagging):
     def history(self, document: Reference | None = None, *, limit: int | None = 50) -> list[Step]:
         """Who added or removed what, the latest first: the user's own steps, and anyone's on their documents."""
         number = None if document is None else self._lead(document, Right.METADATA)
-        return history.steps(self.db, self.user, number, _LARGEST if limit is None else min(max(limit, 0), _LARGEST))
+        return journal.steps(self.db, self.user, number, _LARGEST if limit is None else min(max(limit, 0), _LARGEST))
 
     def undo(self, change: int | None = None) -> list[Step]:
         """Take back one of the user's changes, by default the latest that stands. Returns the steps that did so.
@@ -45,7 +46,7 @@ class Undoing(Tagging):
                     self._reverse(undoing, step["document"], step["action"], json.loads(step["item"]))
             self.db.update("changes", row["id"], undone=1)
             self.db.run("UPDATE changes SET undone = 0 WHERE id = ?", row["undoes"])
-            return history.steps(self.db, self.user, None, undoing.steps)
+            return journal.steps(self.db, self.user, None, undoing.steps)
 
     def _reverse(self, change: Change, document: int | None, action: str, item: dict[str, Any]) -> None:
         from humlens.catalogue import statements

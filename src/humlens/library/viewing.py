@@ -4,10 +4,10 @@ import math
 import threading
 from collections.abc import Iterator
 
-from humlens.catalogue.documents import Reference
 from humlens.errors import MediaError, UsageError
 from humlens.library.showing import Showing
 from humlens.media.formats import VISUAL_KINDS, format_of
+from humlens.model.documents import Reference
 
 MOST_MEGAPIXELS = 64
 
@@ -33,7 +33,7 @@ class Viewing(Showing):
 
     def stream(self, document: Reference, *, start: float = 0) -> tuple[str, Iterator[bytes]]:
         """A recording as MP3 or a video as MP4, from a second on: the media type, and the bytes as they are made."""
-        from humlens.media.streaming import converted
+        from humlens.media.transcode import converted
 
         if not math.isfinite(start) or start < 0:
             raise UsageError("A stream starts at a number of seconds from 0 up.")

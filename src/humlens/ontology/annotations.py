@@ -146,7 +146,7 @@ class Annotation:
                 f"There is no kind of annotation '{readable(self.kind)[:40]}'. {suggestion(self.kind, KINDS)}"
             )
         kind = KINDS[self.kind]
-        said = replace(
+        annotation = replace(
             self,
             value=self._value(kind),
             context=_one_of(
@@ -157,13 +157,13 @@ class Annotation:
             event=self.event and clean_name(self.event, "name of an event"),
             scale=self._scale(),
         )
-        if kind.context and not said.levels:
+        if kind.context and not annotation.levels:
             raise UsageError("A tag needs more than slashes.")
-        if (said.role or said.event) and said.individual in ("", HL.Event):
+        if (annotation.role or annotation.event) and annotation.individual in ("", HL.Event):
             raise UsageError("Only a person, group, organisation or thing has a role in an event.")
-        if said.position and not (kind.context or self.kind in ("rating", "comment")):
+        if annotation.position and not (kind.context or self.kind in ("rating", "comment")):
             raise UsageError(f"A {self.kind} is about the whole document, so it has no position.")
-        return said
+        return annotation
 
     def _value(self, kind: Kind) -> str:
         if self.kind in ("comment", "caption", "terms", "copyright") and fold(self.value[:100] + self.value[-100:]):

@@ -18,33 +18,33 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
 
 
-def concepts_in(said: Annotation, taxonomy: Taxonomy) -> list[str]:
+def concepts_in(annotation: Annotation, taxonomy: Taxonomy) -> list[str]:
     """The most specific concepts that the levels of a tag name. Turkey as a place and Rose as a person name none."""
-    levels = said.levels[:-1] if said.context == "who" else said.levels
+    levels = annotation.levels[:-1] if annotation.context == "who" else annotation.levels
     found = list(dict.fromkeys(concept for level in levels for concept in taxonomy.named(level)))
-    if said.individual:
-        apart = {HL.Person, HL.Group, HL.Organisation, HL.Event, HL.Scenery} - {said.individual}
-        fitting = {said.individual} if said.individual != HL.TangibleThing else set()
+    if annotation.individual:
+        apart = {HL.Person, HL.Group, HL.Organisation, HL.Event, HL.Scenery} - {annotation.individual}
+        fitting = {annotation.individual} if annotation.individual != HL.TangibleThing else set()
         found = [c for c in found if (fitting <= (above := taxonomy.above(c)) or c not in HL) and not apart & above]
-    elif said.context in ("where", "when"):
+    elif annotation.context in ("where", "when"):
         found = [concept for concept in found if not {HL.LivingThing, HL.Agent} & taxonomy.above(concept)]
     broader = {other for one in found for other in taxonomy.above(one) if one not in taxonomy.above(other)}
     return [concept for concept in found if concept not in broader]
 
 
-def depicted(document: str, said: Annotation, taxonomy: Taxonomy) -> Iterator[Triple]:
+def depicted(document: str, annotation: Annotation, taxonomy: Taxonomy) -> Iterator[Triple]:
     """What a tag says is in a document: the individual that it names, or else one of each concept."""
-    concepts, name = concepts_in(said, taxonomy), said.levels[-1]
-    if said.individual and not (said.kind == "thing" and taxonomy.named(name) and concepts):
-        yield document, HL.depictedEvent if said.individual == HL.Event else HL.depictedItem, named(name)
-        yield from individual(name, said.individual, *concepts)
-        yield from _participation(said, named(name))
+    concepts, name = concepts_in(annotation, taxonomy), annotation.levels[-1]
+    if annotation.individual and not (annotation.kind == "thing" and taxonomy.named(name) and concepts):
+        yield document, HL.depictedEvent if annotation.individual == HL.Event else HL.depictedItem, named(name)
+        yield from individual(name, annotation.individual, *concepts)
+        yield from _participation(annotation, named(name))
         return
     for concept in concepts:
-        node, above = below(document, digest(concept, said.position)), taxonomy.above(concept)
+        node, above = below(document, digest(concept, annotation.position)), taxonomy.above(concept)
         link = HL.depictedEvent if HL.Event in above else HL.depictedItem if HL.TangibleThing in above else HL.depicts
         yield from ((document, link, node), (node, TYPE, concept))
-        yield from _participation(said, node)
+        yield from _participation(annotation, node)
 
 
 def individual(name: str, *classes: str) -> Iterator[Triple]:
@@ -52,15 +52,15 @@ def individual(name: str, *classes: str) -> Iterator[Triple]:
     yield from ((named(name), TYPE, kind) for kind in classes)
 
 
-def _participation(said: Annotation, participant: str) -> Iterator[Triple]:
-    if said.event:
-        name = said.event.rpartition("/")[2].strip() or said.event
-        node = below(named(name), digest(participant, said.role))
+def _participation(annotation: Annotation, participant: str) -> Iterator[Triple]:
+    if annotation.event:
+        name = annotation.event.rpartition("/")[2].strip() or annotation.event
+        node = below(named(name), digest(participant, annotation.role))
         yield from individual(name, HL.Event)
         yield from ((named(name), HL.participation, node), (node, TYPE, HL.EventParticipation))
         yield node, HL.participant, participant
-        if said.role:
-            yield node, HL.role, literal(said.role)
+        if annotation.role:
+            yield node, HL.role, literal(annotation.role)
 
 
 def place(path: str) -> list[Triple]:
@@ -79,34 +79,38 @@ def located(document: str, path: str) -> list[Triple]:
     return [(document, HL.location, triples[0][0]), *triples]
 
 
-def effects(document: str, said: Annotation, taxonomy: Taxonomy) -> Iterator[Triple]:
+def effects(document: str, annotation: Annotation, taxonomy: Taxonomy) -> Iterator[Triple]:
     """What an annotation states directly. Those that set a field of the metadata are stated through that."""
-    kind = KINDS[said.kind]
+    kind = KINDS[annotation.kind]
     if kind.context:
-        yield from ((document, HL.keyword, literal(name)) for name in dict.fromkeys([said.value, said.levels[-1]]))
-        yield from depicted(document, said, taxonomy)
-        if said.context == "where":
-            yield from located(document, said.value)
-    elif said.kind == "claimer":
-        yield document, HL.iprClaimer, named(said.value)
-        yield from individual(said.value, AGENTS[said.type])
-    elif said.kind == "thumbnail":
-        yield document, HL.thumbnail, DOCUMENTS[said.value]
-    elif kind.property and not kind.field and not said.position:
-        yield document, kind.property, literal(said.value)
+        yield from (
+            (document, HL.keyword, literal(name)) for name in dict.fromkeys([annotation.value, annotation.levels[-1]])
+        )
+        yield from depicted(document, annotation, taxonomy)
+        if annotation.context == "where":
+            yield from located(document, annotation.value)
+    elif annotation.kind == "claimer":
+        yield document, HL.iprClaimer, named(annotation.value)
+        yield from individual(annotation.value, AGENTS[annotation.type])
+    elif annotation.kind == "thumbnail":
+        yield document, HL.thumbnail, DOCUMENTS[annotation.value]
+    elif kind.property and not kind.field and not annotation.position:
+        yield document, kind.property, literal(annotation.value)
 
 
-def spelled_out(document: str, node: str, said: Annotation) -> Iterator[Triple]:
+def spelled_out(document: str, node: str, annotation: Annotation) -> Iterator[Triple]:
     """All of an annotation, on its own node."""
-    yield from ((node, HL.kind, literal(said.kind)), (node, HL.value, literal(said.value)))
-    yield from ((node, term, literal(text)) for name, term in _TEXTS.items() if (text := getattr(said, name)))
-    if said.scale:
-        numbers = zip((HL.ratingValue, HL.minimum, HL.maximum), (float(said.value), *said.scale), strict=True)
+    yield from ((node, HL.kind, literal(annotation.kind)), (node, HL.value, literal(annotation.value)))
+    yield from ((node, term, literal(text)) for name, term in _TEXTS.items() if (text := getattr(annotation, name)))
+    if annotation.scale:
+        numbers = zip(
+            (HL.ratingValue, HL.minimum, HL.maximum), (float(annotation.value), *annotation.scale), strict=True
+        )
         yield from ((node, term, literal(number)) for term, number in numbers)
-    if said.position:
+    if annotation.position:
         position = below(node, "position")
         yield from ((node, HL.position, position), (position, HL.positionIn, document))
-        yield from said.position.triples(position)
+        yield from annotation.position.triples(position)
 
 
 def read_back(graph: Graph, node: str) -> Annotation:

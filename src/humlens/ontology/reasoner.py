@@ -11,7 +11,7 @@ from functools import cached_property
 from operator import itemgetter
 
 from humlens.errors import UsageError
-from humlens.ontology.terms import SAME, TYPE, Triple, key_of
+from humlens.ontology.terms import SAME, TYPE, Triple, topic_of
 
 Row = tuple[str, ...]
 """A rule's constants, followed by the three terms of each fact that has matched so far."""
@@ -132,7 +132,7 @@ class Reasoner:
         self._forget(doubted)
         restored: list[Triple] = []
         for fact in doubted:
-            for rule in (*self._concluding.get(key_of(fact), ()), *self._concluding["?"]):
+            for rule in (*self._concluding.get(topic_of(fact), ()), *self._concluding["?"]):
                 if rows := self._rows(rule.backwards, fact):
                     self._infer(fact, rule, rows[0], restored)
                     break
@@ -246,4 +246,4 @@ class Reasoner:
 
 
 def _key(atom: Triple) -> str:
-    return "?" if is_variable(key_of(atom)) else key_of(atom)
+    return "?" if is_variable(topic_of(atom)) else topic_of(atom)

@@ -114,7 +114,7 @@ def short(term: str) -> str:
     return term
 
 
-def key_of(triple: Triple) -> str:
+def topic_of(triple: Triple) -> str:
     """What a triple is about: its class if it states one, or else its property."""
     return triple[2] if triple[1] == TYPE else triple[1]
 

@@ -10,7 +10,7 @@ from humlens.ontology.reasoner import Rule, is_variable
 from humlens.ontology.rules import compile_rules
 from humlens.ontology.syntax import parse
 from humlens.ontology.taxonomy import Taxonomy
-from humlens.ontology.terms import HL, OWL, RDF, RDFS, SAME, SKOS, SWRL, TYPE, Graph, Triple, key_of
+from humlens.ontology.terms import HL, OWL, RDF, RDFS, SAME, SKOS, SWRL, TYPE, Graph, Triple, topic_of
 
 FOLDER = Path(__file__).with_name("model")
 _PROPERTIES = (OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty, RDF.Property)
@@ -34,7 +34,7 @@ def _shipped_rules() -> tuple[Rule, ...]:
 
 def is_axiom(triple: Triple) -> bool:
     """Whether a triple is about the vocabulary, and not about individuals."""
-    key = key_of(triple)
+    key = topic_of(triple)
     if key in (SAME, OWL.differentFrom, OWL.NamedIndividual, OWL.Thing, OWL.Nothing, RDFS.comment):
         return False
     reserved = any(key in namespace for namespace in (RDF, RDFS, OWL, SKOS, SWRL))
@@ -96,7 +96,7 @@ class Vocabulary:
         An equivalent that only ever repeats our own term has nothing to give back, so a query in our terms
         spares the graph every other standard's.
         """
-        sources = Counter(key_of(rule.head) for rule in self.rules)
+        sources = Counter(topic_of(rule.head) for rule in self.rules)
         pairs = self.graph.pairs(OWL.equivalentClass, OWL.equivalentProperty)
         echoes = {(theirs, ours) for theirs, ours in pairs if ours in HL and theirs not in HL and sources[theirs] == 1}
         stated = {*stated, *(term for triple in self.axioms for term in triple)}
@@ -106,8 +106,8 @@ class Vocabulary:
             if not owl.is_contradiction(rule.head)
             and (
                 len(rule.body) > 1
-                or key_of(rule.body[0]) in stated
-                or (key_of(rule.body[0]), key_of(rule.head)) not in echoes
+                or topic_of(rule.body[0]) in stated
+                or (topic_of(rule.body[0]), topic_of(rule.head)) not in echoes
             )
         ]
 
@@ -115,7 +115,7 @@ class Vocabulary:
         """Some classes and properties, and all from which the rules could infer them."""
         sources: dict[str, list[str]] = defaultdict(list)
         for rule in rules:
-            sources[key_of(rule.head)] += map(key_of, rule.body)
+            sources[topic_of(rule.head)] += map(topic_of, rule.body)
         found = {*keys, SAME}
         waiting = list(found)
         while waiting:
@@ -130,5 +130,5 @@ class Vocabulary:
         Their descriptions state the class of every node, so the shipped domains and ranges add nothing to them.
         """
         telling = [rule for rule in _shipped_rules() if not rule.reason.startswith(("the domain of", "the range of"))]
-        asked = [key_of(atom) for rule in self.own_rules if key_of(rule.head) in relevant for atom in rule.body]
+        asked = [topic_of(atom) for rule in self.own_rules if topic_of(rule.head) in relevant for atom in rule.body]
         return self.relevant([*keys, *asked], [*telling, *self.own_rules])

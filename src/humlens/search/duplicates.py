@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -11,20 +11,13 @@ from scipy.sparse.csgraph import connected_components
 from humlens.analysers import descriptors, fingerprint
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right, listed
-from humlens.search.hits import Hit, hits_for
+from humlens.model.hits import Duplicates, Hit
+from humlens.search.hits import hits_for
 from humlens.search.scope import Scope
 from humlens.search.table import table
 
 _DIFFERENT_BITS = 6
 _DIFFERENT_LAYOUT_STEPS = 3
-
-
-@dataclass(frozen=True)
-class Duplicates:
-    """A group of files, the largest first. `exact` ones have the same bytes, and so are one document."""
-
-    exact: bool
-    files: list[Hit]
 
 
 def exact_duplicates(scope: Scope) -> list[Duplicates]:

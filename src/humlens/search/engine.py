@@ -3,9 +3,10 @@
 from humlens.analysers import Analyser, embedding, parts
 from humlens.catalogue.rights import Right, listed
 from humlens.errors import UsageError
+from humlens.model.hits import Hits
 from humlens.search.examples import Example
 from humlens.search.filters import Plan, condition, plan
-from humlens.search.hits import Hits, hits_for
+from humlens.search.hits import hits_for
 from humlens.search.query import And, Node, Words, leaves
 from humlens.search.request import Request
 from humlens.search.scope import EVERYTHING, Scope, Sql, joined

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.catalogue import documents, features
-from humlens.catalogue.files import local_file
 from humlens.errors import MediaError, UnavailableError, UsageError
 from humlens.media.formats import format_of
 from humlens.media.icons import Icon
 from humlens.media.regions import Region, region_fractions
 from humlens.search.scope import Scope
+from humlens.storage.files import local_file
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -1,49 +1,16 @@
 """What a search returns."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
 
 from humlens.catalogue.annotations import pictured
 from humlens.catalogue.locations import absolute
 from humlens.catalogue.rights import Right, permits
+from humlens.model.hits import Hit
 from humlens.music.tonality.names import WHEEL
 from humlens.search.scope import Scope
 
 _SHOWN = ("width", "height", "duration", "captured", "title", "artist", "album", "disc", "track", "rating")
-
-
-@dataclass
-class Hit:
-    """`path` is absolute for the owner and the file's name for others.
-
-    `score` is higher for better hits, and 1 for those of a plain filter. `confident` is false when the hit is only
-    the least bad. `details` holds what a list needs to show it, and what the search has to say about it.
-    """
-
-    id: str
-    path: str
-    name: str
-    kind: str
-    available: bool
-    score: float = 1.0
-    confident: bool = True
-    details: dict[str, Any] = field(default_factory=dict)
-
-    def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "details"} | self.details
-
-
-class Hits(list[Hit]):
-    """The hits, best first. Beyond the limit there are `total` in all.
-
-    `unanalysed` documents could not be judged yet, and `notes` say that and the like in words.
-    """
-
-    def __init__(self, hits: Iterable[Hit], total: int, unanalysed: int = 0, notes: Sequence[str] = ()) -> None:
-        super().__init__(hits)
-        self.total, self.unanalysed, self.notes = total, unanalysed, list(notes)
 
 
 def hits_for(scope: Scope, numbers: Sequence[int]) -> list[Hit]:

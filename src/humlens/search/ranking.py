@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from humlens.catalogue.rights import Right
+from humlens.model.hits import Hits
 from humlens.search.filters import Plan
-from humlens.search.hits import Hits, hits_for
+from humlens.search.hits import hits_for
 from humlens.search.query import And, Node
 from humlens.search.request import Request
 from humlens.search.scope import Scope, Sql

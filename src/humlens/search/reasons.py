@@ -1,22 +1,14 @@
 """Why a document meets a query."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from humlens.catalogue import annotations
-from humlens.search.fields.tagged import TAG_FIELDS, located
+from humlens.model.hits import Reason
+from humlens.search.fields.tags import TAG_FIELDS, located
 from humlens.search.filters import condition, plan, text_match
 from humlens.search.query import Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql
-from humlens.search.tagging import Sought
-
-
-@dataclass(frozen=True)
-class Reason:
-    """One term of a query that a document meets, and the steps that show it."""
-
-    term: str
-    steps: list[str]
+from humlens.search.tag_match import TagMatch
 
 
 def reasons(scope: Scope, document: int, query: str) -> list[Reason]:
@@ -48,11 +40,11 @@ def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
 
 def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
     if among := TAG_FIELDS.get(node.field):
-        sought = Sought(scope, node.value, among)
+        match = TagMatch(scope, node.value, among)
         for row in scope.db.all(
             f"SELECT kind, value, context FROM tags WHERE document = ? AND NOT removed AND {among}", document
         ):
-            if steps := sought.reasons(annotations.said_in(row["kind"], row["value"], row["context"], "", "")):
+            if steps := match.reasons(annotations.annotation_of(row["kind"], row["value"], row["context"], "", "")):
                 return steps
     if node.field == "near" or (node.field == "where" and _meets(scope, document, located(scope, node.value))):
         row = scope.db.one(

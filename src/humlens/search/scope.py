@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.catalogue import features
-from humlens.catalogue.accounts import User
 from humlens.catalogue.database import Database
 from humlens.catalogue.rights import Right, listed
+from humlens.model.users import User
 
 if TYPE_CHECKING:
     import numpy as np

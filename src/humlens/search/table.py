@@ -86,6 +86,6 @@ def _grown(array: np.ndarray, length: int) -> np.ndarray:
 
 def table(db: Database, analyser: Analyser, convert: Convert = _as_stored) -> Table:
     """The up-to-date table of an analyser. It is loaded once for as long as the library is open."""
-    found = db.kept((analyser.name, convert), lambda: Table(analyser, convert))
+    found = db.long_lived((analyser.name, convert), lambda: Table(analyser, convert))
     found.update(db)
     return found

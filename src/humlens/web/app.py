@@ -10,9 +10,9 @@ from fastapi.staticfiles import StaticFiles
 from humlens import errors
 from humlens.discovery import collect
 from humlens.library import Library
+from humlens.services.indexer import Indexer
 from humlens.web.common import Json
 from humlens.web.guard import Guard, Site
-from humlens.web.indexer import Indexer
 
 STATIC = Path(__file__).with_name("static")
 

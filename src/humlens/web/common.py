@@ -12,12 +12,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from humlens import limits
-from humlens.catalogue.cache import require_space, scratch
 from humlens.catalogue.tokens import SESSION_DAYS
 from humlens.errors import HumlensError
+from humlens.json_output import to_json
 from humlens.library import Library
 from humlens.media.formats import FORMATS
-from humlens.serialising import to_json
+from humlens.storage.cache import require_space, scratch
 from humlens.web.guard import BODY_LIMIT
 
 

@@ -7,7 +7,7 @@ from starlette.types import Receive, Scope, Send
 
 from humlens.devices.local import open_unlinked
 from humlens.errors import UnavailableError
-from humlens.library.showing import Content
+from humlens.model.documents import Content
 
 
 class ContentResponse(FileResponse):

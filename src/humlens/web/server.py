@@ -10,10 +10,10 @@ import uvicorn
 
 from humlens.errors import HumlensError, UsageError
 from humlens.library import Library
+from humlens.services.folder_watch import Watch
+from humlens.services.indexer import Indexer
 from humlens.web.app import create_app
 from humlens.web.guard import Site
-from humlens.web.indexer import Indexer
-from humlens.web.watching import Watch
 
 
 class Server:

@@ -2,7 +2,7 @@ import click
 
 from humlens.cli.common import json_option, open_library
 from humlens.cli.passwords import read_password, stdin_option
-from humlens.cli.scanning import cluster_option, exclude_option, finish, jobs_option, progress_bar, quick_option
+from humlens.cli.scan_output import cluster_option, exclude_option, finish, jobs_option, progress_bar, quick_option
 
 
 @click.command("add")

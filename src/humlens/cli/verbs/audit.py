@@ -4,8 +4,8 @@ import click
 
 from humlens.cli.common import SOME_FILES_FAILED, json_option, print_listing, warn
 from humlens.cli.outputs import refuse_to_replace
-from humlens.cli.scanning import progress_bar
-from humlens.serialising import to_json
+from humlens.cli.scan_output import progress_bar
+from humlens.json_output import to_json
 
 
 @click.command("audit")

@@ -1,7 +1,7 @@
 import click
 
 from humlens.cli.common import open_library, say
-from humlens.cli.scanning import progress_bar
+from humlens.cli.scan_output import progress_bar
 
 
 @click.command("backup")

@@ -1,7 +1,7 @@
 import click
 
 from humlens.cli.common import FAILED, json_option, open_library, print_json, say, warn
-from humlens.cli.scanning import progress_bar
+from humlens.cli.scan_output import progress_bar
 
 
 @click.command("check")

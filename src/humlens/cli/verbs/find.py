@@ -2,9 +2,9 @@ from typing import Any
 
 import click
 
-from humlens.cli import listing
+from humlens.cli import hit_output
 from humlens.cli.common import json_option, open_library, print_json, region_option, warn
-from humlens.cli.judging import learner_option, no_option, yes_option
+from humlens.cli.feedback_options import learner_option, no_option, yes_option
 
 
 @click.command("find")
@@ -46,11 +46,11 @@ def command(
     if as_json:
         print_json(hits)
     elif m3u:
-        listing.print_playlist(shown)
+        hit_output.print_playlist(shown)
     elif paths or null:
-        listing.print_paths(shown, null=null)
+        hit_output.print_paths(shown, null=null)
     else:
-        listing.print_hits(hits)
+        hit_output.print_hits(hits)
     for note in hits.notes:
         warn(note)
     if len(shown) < len(hits):

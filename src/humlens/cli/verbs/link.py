@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from humlens.cli.common import json_option, open_library, print_listing, say
-from humlens.cli.sharing import selection
+from humlens.cli.share_options import selection
 
 
 @click.group("link")

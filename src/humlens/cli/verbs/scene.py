@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from humlens.cli import labelling, outputs
+from humlens.cli import outputs, picture_options
 from humlens.cli.common import counted, json_option, open_library, say, warn
 
 _MODEL = "scene.safetensors"
@@ -33,7 +33,7 @@ def command() -> None:
 
 
 @command.command()
-@labelling.pictures_argument
+@picture_options.pictures_argument
 @model_option
 @rules_option
 @outputs.method_option
@@ -58,16 +58,16 @@ def label(
     def work(path: Path) -> tuple[outputs.Report, list[outputs.Writer]]:
         nonlocal method
         picture = read_picture(path)
-        with warnings.catch_warnings(record=True) as said:
+        with warnings.catch_warnings(record=True) as caught:
             scene = label_scene(picture, method=method, model=chosen, rules=knowledge)
-        for warning in said:
+        for warning in caught:
             warn(warning.message)
         method, report = scene.method, scene.to_json()
         images = (
             overlays.label_map(scene.numbers, overlays.palette_for(scene.classes)),
             overlays.overlay(picture, scene.numbers, scene.classes),
         )
-        return report, [*labelling.savers(images), lambda file: file.write_text(json.dumps(report))]
+        return report, [*picture_options.savers(images), lambda file: file.write_text(json.dumps(report))]
 
     endings = {"labels": ".scene.png", "overlay": ".scene-overlay.jpg", "json": ".scene.json"}
     return outputs.write_each(pictures, work, endings, tell=None if as_json else _tell, **where)
@@ -97,7 +97,7 @@ def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str,
     FOLDER holds images/, labels/ with a PNG of class numbers for each picture, and classes.txt with a number and a
     name on each line.
     """
-    from humlens.cli.scanning import progress_bar
+    from humlens.cli.scan_output import progress_bar
     from humlens.progress import Progress
     from humlens.vision.scenes import masks, train_scenes
 

@@ -3,18 +3,18 @@ from typing import Any
 
 import click
 
-from humlens.cli import labelling, outputs
+from humlens.cli import outputs, picture_options
 from humlens.cli.common import counted, json_option, say
 
 
 @click.command("segment")
-@labelling.pictures_argument
+@picture_options.pictures_argument
 @click.option("--regions", type=click.IntRange(1, 100), metavar="N", help="How many there are. Default: find out.")
 @click.option("--u-matrix", is_flag=True, help="Also draw the self-organising map's U-matrix.")
 @outputs.folder_option
 @outputs.overwrite_option
 @outputs.method_option
-@labelling.feature_options
+@picture_options.feature_options
 @click.option(
     "--clustering",
     type=click.Choice(["som", "kmeans"]),
@@ -59,6 +59,6 @@ def command(
         files = ", ".join(report[key] for key in endings)
         say(f"{report['path']}: {counted(len(report['regions']), 'region')}, in {files}")
 
-    return labelling.label_each(
+    return picture_options.label_each(
         pictures, work, endings, output=output, overwrite=overwrite, tell=None if as_json else tell
     )

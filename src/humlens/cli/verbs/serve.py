@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from humlens.cli.common import Options, open_library, say, warn
-from humlens.cli.scanning import exclude_option, jobs_option, progress_bar, quick_option, summary, warn_of
+from humlens.cli.scan_output import exclude_option, jobs_option, progress_bar, quick_option, summary, warn_of
 
 
 @click.command("serve")
@@ -42,8 +42,8 @@ def command(
     """Serve the page and the API, and index the sources meanwhile."""
     import webbrowser
 
-    from humlens.index.report import Report
-    from humlens.web.indexer import Indexer
+    from humlens.model.sources import Report
+    from humlens.services.indexer import Indexer
     from humlens.web.server import Server
 
     if demo:

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from humlens.cli.common import counted, open_library, warn
-from humlens.cli.sharing import selection, with_option
+from humlens.cli.share_options import selection, with_option
 
 
 @click.command("share")

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from humlens.cli import labelling, outputs
+from humlens.cli import outputs, picture_options
 from humlens.cli.common import SOME_FILES_FAILED, counted, json_option, print_json, print_table, say, warn
-from humlens.cli.scanning import progress_bar
+from humlens.cli.scan_output import progress_bar
 from humlens.errors import MediaError, UsageError
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def command() -> None:
 @click.option("--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Of cross-validation. Default: 5.")
 @click.option("--upright", is_flag=True, help="Do not learn the textures turned, rescaled or lit differently.")
 @outputs.method_option
-@labelling.feature_options
+@picture_options.feature_options
 @click.option("--purity", type=float, default=0.95, metavar="SHARE", help="Published method: τ. Default: 0.95.")
 @json_option
 def train(folder: Path, output: Path, overwrite: bool, folds: int, upright: bool, as_json: bool, **options: Any) -> int:
@@ -64,7 +64,7 @@ def train(folder: Path, output: Path, overwrite: bool, folds: int, upright: bool
 
 
 @command.command()
-@labelling.pictures_argument
+@picture_options.pictures_argument
 @click.option(
     "--model",
     "-m",
@@ -107,7 +107,7 @@ def classify(
     def tell(report: outputs.Report) -> None:
         say(f"{report['path']}: " + ", ".join(f"{found['name']} {found['share']:.1%}" for found in report["textures"]))
 
-    return labelling.label_each(
+    return picture_options.label_each(
         pictures, work, endings, output=output, overwrite=overwrite, tell=None if as_json else tell
     )
 

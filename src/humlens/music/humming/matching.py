@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from humlens.errors import UsageError
-from humlens.music.humming.aligning import align
+from humlens.music.humming.alignment import align
 from humlens.music.humming.decoys import chance, decoys
 from humlens.music.humming.matches import Matches, Passage
 from humlens.music.humming.phrases import Phrase, phrases

@@ -120,7 +120,7 @@ class KeyTree:
         return self.tree.text(self._features)
 
     def draw(self) -> "Figure":
-        from humlens.learn.tree_drawing import draw_tree
+        from humlens.learn.tree_plot import draw_tree
 
         return draw_tree(self.tree, self._features)
 

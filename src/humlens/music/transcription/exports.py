@@ -7,7 +7,7 @@ import numpy as np
 
 from humlens.errors import UsageError
 from humlens.media.wav import write_samples
-from humlens.music.midi_writing import midi_bytes
+from humlens.music.midi_export import midi_bytes
 from humlens.music.notes import Melody
 from humlens.music.transcription.spectra import RATE
 

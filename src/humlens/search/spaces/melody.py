@@ -27,7 +27,7 @@ _MOST_PASSAGES = 10
 
 def _stored(db: Database) -> tuple[np.ndarray, Repertoire]:
     """Every user's melodies, and their documents' ascending numbers. They are read again only if one has changed."""
-    latest: dict[Any, tuple[np.ndarray, Repertoire]] = db.kept(ANALYSER.name, dict)
+    latest: dict[Any, tuple[np.ndarray, Repertoire]] = db.long_lived(ANALYSER.name, dict)
     serial = db.value("SELECT max(serial) FROM features WHERE analyser = ?", ANALYSER.name)
     if not (stored := latest.get(serial)):
         latest.clear()

@@ -10,7 +10,6 @@ from humlens.errors import UnavailableError
 from humlens.progress import Progress, Watcher, unwatched
 
 REPOSITORY = "google/siglip2-base-patch16-224"
-DIMENSIONS = 768
 
 # Vectors of different models cannot be compared, so only these very files are accepted.
 _SHA256 = {

@@ -15,7 +15,7 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 from scipy.linalg import hadamard
 
-from humlens.vision.embedding.files import DIMENSIONS
+from humlens.vision.embedding import DIMENSIONS
 
 _LAYERS = 12
 _HEADS = 12

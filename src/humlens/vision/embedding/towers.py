@@ -12,13 +12,14 @@ from humlens.cores import gpu_wanted
 from humlens.learn.networks import open_network
 from humlens.media.pictures import as_rgb
 from humlens.text import readable
-from humlens.vision.embedding.files import DIMENSIONS, prepare
+from humlens.vision.embedding import DIMENSIONS
+from humlens.vision.embedding.files import prepare
 
 _TEXT_LENGTH = 64
 
 
 @dataclass(frozen=True)
-class Sight:
+class ForwardPass:
     """One forward pass: the picture's unit `vector` (768,) and the `tokens` (14, 14, 768) of its patches."""
 
     vector: np.ndarray
@@ -30,12 +31,12 @@ def _session(tower: str) -> Any:
     return open_network(prepare() / f"{tower}.onnx", gpu=gpu_wanted())
 
 
-def see(picture: np.ndarray) -> Sight:
+def see(picture: np.ndarray) -> ForwardPass:
     """Run the image tower on one picture. Pictures go singly, so that none depends on its neighbours."""
     square = np.asarray(Image.fromarray(as_rgb(picture)).resize((224, 224), Image.Resampling.BILINEAR))
     patches = square.reshape(14, 16, 14, 48).transpose(0, 2, 1, 3).reshape(1, 196, -1)
     vector, tokens = _session("image").run(None, {"input": patches / np.float32(127.5) - 1})
-    return Sight(vector[0] / np.linalg.norm(vector), tokens.reshape(14, 14, DIMENSIONS))
+    return ForwardPass(vector[0] / np.linalg.norm(vector), tokens.reshape(14, 14, DIMENSIONS))
 
 
 def embed(pictures: Iterable[np.ndarray]) -> np.ndarray:

@@ -50,9 +50,12 @@ def label_scene(
         scene = interpret(regions, votes, model.classes, rules, picture.shape[:2], method)
         size = picture.shape[1], picture.shape[0]
         return scene.with_pixels(np.asarray(Image.fromarray(scene.numbers).resize(size, Image.Resampling.NEAREST)))
-    sight = see(working)
-    seen = [patch_features(working, sight), *(patch_features(v.of(working)) for v in views(*working.shape[:2])[1:])]
-    return from_patches(picture, seen, sight.vector, model, rules)
+    forward_pass = see(working)
+    seen = [
+        patch_features(working, forward_pass),
+        *(patch_features(v.of(working)) for v in views(*working.shape[:2])[1:]),
+    ]
+    return from_patches(picture, seen, forward_pass.vector, model, rules)
 
 
 def from_patches(

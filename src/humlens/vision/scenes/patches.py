@@ -10,18 +10,21 @@ from humlens.vision.texture import energies
 from humlens.vision.texture.features import Surface
 
 if TYPE_CHECKING:
-    from humlens.vision.embedding.towers import Sight
+    pass
+
+if TYPE_CHECKING:
+    from humlens.vision.embedding.towers import ForwardPass
 
 SIDE = 14
 FEATURES = 768 + energies.COUNT
 
 
-def patch_features(picture: np.ndarray, sight: "Sight | None" = None) -> np.ndarray:
+def patch_features(picture: np.ndarray, forward_pass: "ForwardPass | None" = None) -> np.ndarray:
     """(14, 14, 818) float32. `sight` is the model's pass over this picture, if that has been made."""
     from humlens.vision.embedding.towers import see
 
     square = np.asarray(Image.fromarray(picture).resize((16 * SIDE, 16 * SIDE), Image.Resampling.BILINEAR))
-    return np.dstack([(sight or see(picture)).tokens, np.moveaxis(Surface(square).energies(16), 0, -1)])
+    return np.dstack([(forward_pass or see(picture)).tokens, np.moveaxis(Surface(square).energies(16), 0, -1)])
 
 
 @dataclass(frozen=True)

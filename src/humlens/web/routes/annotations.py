@@ -59,10 +59,10 @@ def annotations(library: Visitor, id: str) -> Json:
 
 
 @router.post("/annotations")
-def annotate(library: Visitor, said: Annotating) -> Json:
+def annotate(library: Visitor, body: Annotating) -> Json:
     """Say the same of some documents. A position has one of `box`, `point`, `splines` and `comment`."""
-    details = {name: value for name, value in said if name not in ("documents", "kind", "values")}
-    return Json({"change": library.annotate(said.documents, said.kind, *said.values, **details)})
+    details = {name: value for name, value in body if name not in ("documents", "kind", "values")}
+    return Json({"change": library.annotate(body.documents, body.kind, *body.values, **details)})
 
 
 @router.post("/annotations/remove")

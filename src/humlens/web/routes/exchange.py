@@ -7,8 +7,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
-from humlens.library.exchanging import EXPORT_FORMATS
-from humlens.serialising import to_json
+from humlens.json_output import to_json
+from humlens.model.upkeep import EXPORT_FORMATS
 from humlens.web.common import BINARY_BODY, Json, Upload, Visitor
 
 router = APIRouter(prefix="/api", tags=["exchange"])

@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 
 from humlens.errors import NotFoundError
 from humlens.library import Library
-from humlens.search.hits import Hit
+from humlens.model.hits import Hit
 from humlens.web.common import Json
 from humlens.web.files import ContentResponse
 

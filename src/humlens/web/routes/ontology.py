@@ -45,9 +45,9 @@ def statements(library: Visitor, about: str | None = None, inferred: bool = Fals
 
 
 @router.post("/statements")
-def state(library: Visitor, said: Statement) -> Json:
+def state(library: Visitor, body: Statement) -> Json:
     """State a relation such as Ann isMother Bob, or anything else. A contradiction gives 409 and the reason."""
-    return Json({"change": library.state(said.subject, said.property, said.value)})
+    return Json({"change": library.state(body.subject, body.property, body.value)})
 
 
 @router.delete("/statements")

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from humlens import limits
 from humlens.errors import UsageError
-from humlens.search.graph.sparql import GRAPH_FORMATS, RESULT_FORMATS
+from humlens.knowledge.sparql import GRAPH_FORMATS, RESULT_FORMATS
 from humlens.web.common import Visitor
 
 router = APIRouter(tags=["ontology"])
@@ -56,12 +56,14 @@ def _answer(library: Visitor, request: Request, fields: dict[str, list[str]]) ->
         raise UsageError("This endpoint only answers queries, and only about the library.")
     if len(fields.get("query", [])) != 1:
         raise UsageError("Give one query.")
-    wishes = sorted(request.headers.get("accept", "").lower().split(","), key=_weight, reverse=True)
-    formats = [name for wish in wishes if _weight(wish) and (name := _FORMATS.get(wish.partition(";")[0].strip()))]
+    accepted = sorted(request.headers.get("accept", "").lower().split(","), key=_weight, reverse=True)
+    formats = [
+        name for accept in accepted if _weight(accept) and (name := _FORMATS.get(accept.partition(";")[0].strip()))
+    ]
     answer = library.sparql(fields["query"][0], formats=formats)
     return Response(answer.content, media_type=answer.media_type, headers={"Vary": "Accept"})
 
 
-def _weight(wish: str) -> float:
-    found = re.search(r";\s*q=(\d(\.\d*)?)", wish)
+def _weight(accept: str) -> float:
+    found = re.search(r";\s*q=(\d(\.\d*)?)", accept)
     return float(found[1]) if found else 1

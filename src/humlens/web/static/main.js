@@ -5,7 +5,7 @@ import { shell } from "./ui/shell.js";
 import * as photos from "./views/photos.js";
 
 shell();
-start({
+const views = {
   "/": () => photos,
   "/search": () => import("./views/search.js"),
   "/albums": () => import("./views/albums.js"),
@@ -24,4 +24,5 @@ start({
   "/account": () => import("./views/account.js"),
   "/library": () => import("./views/library.js"),
   "/duplicates": () => import("./views/duplicates.js"),
-});
+};
+start(views, () => import("./viewer/viewer.js"));

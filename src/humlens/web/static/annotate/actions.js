@@ -4,7 +4,6 @@ import { put, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
-import { selection } from "../grid/selection.js";
 import { player } from "../music/player.js";
 import { ask } from "../ui/dialog.js";
 import { done, toast } from "../ui/toasts.js";
@@ -15,14 +14,14 @@ import { askSuggestions } from "./suggestions.js";
 
 const MOST_EXAMPLES = 50;
 
-/** `collection` is the one being shown, if any. */
-export function actionsFor(hits, { collection } = {}) {
+/** `collection` is the one being shown, if any. `gone` is called once the hits have left the view. */
+export function actionsFor(hits, { collection } = {}, gone = () => {}) {
   const ids = hits.map((hit) => hit.id);
   const [share, link] = shareEntries({ documents: ids });
   const saying = (symbol, label, ...kinds) => [symbol, label, () => askAnnotation(label, hits, kinds)];
   return [
     collection
-      ? ["minus", `Take out of ${collection}`, () => uncollect(collection, hits).then(selection.clear)]
+      ? ["minus", `Take out of ${collection}`, () => uncollect(collection, hits).then(gone)]
       : ["heart", "Add to favourites", () => collect(FAVOURITES, hits)],
     ["album", `Add to ${collectionWord(hits)}`, () => askCollection(hits)],
     saying("tag", "Add a tag", "tag"),
@@ -39,7 +38,7 @@ export function actionsFor(hits, { collection } = {}) {
     ["similar", "Review suggestions", () => askSuggestions(hits)],
     ["minus", "Remove a tag", () => askUntag(hits)],
     keepEntry(hits),
-    ["trash", "Forget", () => askForget(hits)],
+    ["trash", "Forget", () => askForget(hits, gone)],
   ].filter((action) => action);
 }
 
@@ -66,7 +65,7 @@ export function keepEntry(hits, kept = false) {
   return ["disk", kept ? "Drop the kept copy" : "Keep always on line", keep];
 }
 
-export function askForget(hits, afterwards = selection.clear) {
+export function askForget(hits, afterwards = () => {}) {
   const what = count(hits.length, "item");
   const advice = h(
     "p",

@@ -12,6 +12,7 @@ export const main = h("main", { id: "main", tabindex: -1 });
 export const overlay = h("div.overlay", { hidden: true });
 
 let views;
+let loadViewer;
 let shown = null; // the view in `main`: {url, title, life, stale}
 let pending = null;
 let viewing = null;
@@ -59,7 +60,9 @@ export function refresh() {
   return show();
 }
 
-export function start(table) {
+/** `table` gives what loads the view of each address, and `viewer` loads the one that opens over them. */
+export function start(table, viewer) {
+  loadViewer = viewer;
   views = table;
   history.scrollRestoration = "manual";
   addEventListener("popstate", show);
@@ -87,7 +90,7 @@ async function show() {
   document.body.classList.add("loading");
   let next = null;
   if (wanted && (wanted !== shown?.url || (shown.stale && !isDocument(url)))) next = await prepared(wanted, life);
-  const viewer = isDocument(url) && (await loaded(() => import("../viewer/viewer.js")));
+  const viewer = isDocument(url) && (await loaded(loadViewer));
   if (life.signal.aborted) return;
   pending = null;
   document.body.classList.remove("loading");

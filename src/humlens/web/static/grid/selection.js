@@ -77,7 +77,7 @@ async function show() {
   const { actionsFor } = chosen.size ? await import("../annotate/actions.js") : {};
   selectionBar.hidden = !chosen.size;
   if (!chosen.size) return;
-  const actions = actionsFor([...chosen.values()], grid.options);
+  const actions = actionsFor([...chosen.values()], grid.options, selection.clear);
   fill(
     selectionBar,
     iconButton("close", "Clear the selection", selection.clear),

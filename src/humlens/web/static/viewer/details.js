@@ -13,18 +13,18 @@ import { visitor } from "../core/session.js";
 import { chip, iconButton, part } from "../ui/controls.js";
 import { notice } from "../ui/states.js";
 import { history } from "../views/history.js";
-import { commentsPart, mayAdd, peoplePart, rating, rightsPart, tagsPart } from "./said.js";
+import { commentsPart, mayAdd, peoplePart, rating, rightsPart, tagsPart } from "./annotations.js";
 
 /** A document with all that the panel shows of it. What the visitor may not see is empty. */
 export async function described(id, signal) {
   const optional = (name) => get(documentAddress(id, name), {}, signal).catch(absent);
-  const [shown, said, me] = await Promise.all([get(documentAddress(id), {}, signal), optional("annotations"), visitor]);
-  return { ...shown, said: said ?? [], me, audience: shown.access.own ? await optional("audience") : null };
+  const [shown, annotations, me] = await Promise.all([get(documentAddress(id), {}, signal), optional("annotations"), visitor]);
+  return { ...shown, annotations: annotations ?? [], me, audience: shown.access.own ? await optional("audience") : null };
 }
 
 /** `why` gives the reasons for which it is a hit, if it is one. */
 export function details(shown, why, signal) {
-  const { said, access } = shown;
+  const { annotations, access } = shown;
   const suggestions = h("div.chips", { role: "group", "aria-label": "Suggestions" });
   if (mayAdd(shown) && access.content === "view" && shown.kind !== "audio")
     suggestionChips([shown], signal).then((chips) => fill(suggestions, chips));
@@ -38,7 +38,7 @@ export function details(shown, why, signal) {
     !shown.available &&
       notice(`The file is off line. Connect ${shown.locations?.[0]?.source ?? "its disk"} to open it.`, "offline"),
     readable
-      ? [rating(shown, said, shown.me), tagsPart(shown, said, suggestions), peoplePart(shown, said)]
+      ? [rating(shown, annotations, shown.me), tagsPart(shown, annotations, suggestions), peoplePart(shown, annotations)]
       : notice("Its owner has not shared its details."),
     part(
       "About",
@@ -51,10 +51,10 @@ export function details(shown, why, signal) {
         ),
       ),
     ),
-    readable && commentsPart(shown, said),
+    readable && commentsPart(shown, annotations),
     collectionsPart(shown),
     shown.audience && audiencePart(shown),
-    readable && rightsPart(shown, said),
+    readable && rightsPart(shown, annotations),
     h(
       "div.folds",
       why && fold("Why it matched", why),

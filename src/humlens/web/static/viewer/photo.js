@@ -8,7 +8,7 @@ import { searchAddress } from "../core/query.js";
 import { navigate } from "../core/router.js";
 import { button, iconButton } from "../ui/controls.js";
 import { marquee } from "./marquee.js";
-import { mayAdd } from "./said.js";
+import { mayAdd } from "./annotations.js";
 import { sceneLayer } from "./scene.js";
 import { zoomable } from "./zoom.js";
 
@@ -66,10 +66,10 @@ export function photoStage(shown, signal, { hit, swiped }) {
 
   const outline = (name, box) =>
     h("div.region", { style: boxStyle(box.map((part, i) => part / scale(i))) }, h("span", name));
-  const update = ({ said }) =>
+  const update = ({ annotations }) =>
     fill(
       regions,
-      said.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))),
+      annotations.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))),
       hit?.region && outline("The match", hit.region),
     );
   const zooms = h(

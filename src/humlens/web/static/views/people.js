@@ -64,14 +64,14 @@ async function person(name, signal) {
     get("/api/statements", { about: name, inferred: true }, signal),
   ]);
   const link = (other) => (other === name ? other : h("a", { href: personAddress(other) }, other));
-  const relation = ({ because, ...said }) => {
-    const retract = () => remove("/api/statements", said).then(recorded("Removed the relation."));
+  const relation = ({ because, ...statement }) => {
+    const retract = () => remove("/api/statements", statement).then(recorded("Removed the relation."));
     const removal =
       !because.length &&
-      iconButton("close", `Remove: ${said.subject} ${inWords(said.property)} ${said.value}`, retract);
+      iconButton("close", `Remove: ${statement.subject} ${inWords(statement.property)} ${statement.value}`, retract);
     return row(
       null,
-      [link(said.subject), ` ${inWords(said.property)} `, link(said.value)],
+      [link(statement.subject), ` ${inWords(statement.property)} `, link(statement.value)],
       [because.join(" ")],
       removal,
     );
@@ -115,14 +115,14 @@ async function askRelation(name) {
     field("Relation", select(choices, "isParent", { name: "property" })),
     field("Other person", suggesting({ name: "value" }, names)),
   ];
-  ask("Add a relation", inputs, "Save", (said) => post("/api/statements", said).then(recorded("Saved the relation.")));
+  ask("Add a relation", inputs, "Save", (statement) => post("/api/statements", statement).then(recorded("Saved the relation.")));
 }
 
 /** A picture of someone, cut to their region in it if they have one. */
 const portrait = (name) =>
   coverOfSearch(term("who", name), "person", async (hit, picture) => {
-    const said = await get(documentAddress(hit.id, "annotations")).catch(absent);
-    const box = said?.find(({ context, value, position }) => context === "who" && value.endsWith(name) && position?.box)
+    const statement = await get(documentAddress(hit.id, "annotations")).catch(absent);
+    const box = statement?.find(({ context, value, position }) => context === "who" && value.endsWith(name) && position?.box)
       ?.position.box;
     if (!box) return;
     const [left, top, width, height] = box;

@@ -1,0 +1,139 @@
+"""Keeping a document's annotations in step with what its file and sidecar say.
+
+What a file says is an annotation of origin `file`. If it only repeats a user's, as after `xmp write`, it is an
+echo: it stays hidden, so that removing the user's removes the thing, and removing it in the sidecar does too.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from humlens import limits
+from humlens.catalogue import annotations
+from humlens.catalogue.annotations import StoredAnnotation
+from humlens.catalogue.database import Database
+from humlens.catalogue.journal import Change
+from humlens.catalogue.tags import folded_path
+from humlens.errors import UsageError
+from humlens.media.metadata import Metadata
+from humlens.media.regions import Region, upright
+from humlens.ontology.annotations import KINDS, STARS, Annotation, as_text
+from humlens.ontology.positions import Position
+from humlens.ontology.terms import HL
+from humlens.text import fold
+
+Echo = tuple[str, str, Region | None]
+"""A kind, a folded value and a box: all that a sidecar keeps of an annotation. Every named kind is a `tag` here."""
+
+MIRRORED = ("title", "caption", "creator", "copyright", "rating", "gps")
+_ROOTS = dict.fromkeys(["people", "persons", "person", "faces", "personen", "personnes", "personas", "persone"], "who")
+_ROOTS |= dict.fromkeys(["places", "locations", "location", "orte", "lieux", "lugares", "luoghi", "plaatsen"], "where")
+
+
+def annotations_in(metadata: Metadata, orientation: int | None) -> list[Annotation]:
+    """The annotations in a file's metadata. Keywords below People say who, and below Places where."""
+    annotation = []
+    for name in metadata.keywords + metadata.hierarchies:
+        root, *rest = folded_path(name).strip("/").split("/")
+        if root:
+            annotation.append(Annotation("tag", name[: limits.NAME_CHARACTERS], (rest and _ROOTS.get(root)) or "misc"))
+    for mark in metadata.marks:
+        box = mark.get("box") or (mark.get("stored_box") and upright(mark["stored_box"], orientation))
+        position = None
+        with suppress(UsageError):  # a face outside the picture still has its name
+            position = Position(box=box).in_fractions(1, 1) if box else None
+        with suppress(UsageError):
+            annotation.append(Annotation(mark["kind"], mark["value"], position=position).checked())
+    for kind in MIRRORED:
+        value = getattr(metadata, KINDS[kind].field)
+        values = [] if value is None else [value] if KINDS[kind].single else value
+        annotation += [Annotation(kind, as_text(one), scale=STARS if kind == "rating" else None) for one in values]
+    return list(dict.fromkeys(annotation))
+
+
+def echo(annotation: Annotation) -> Echo:
+    if KINDS[annotation.kind].context:
+        return "tag", folded_path(annotation.value), annotation.position.bounds if annotation.position else None
+    return annotation.kind, as_text(annotation.stars) if annotation.kind == "rating" else fold(annotation.value), None
+
+
+def paths(annotation: Annotation) -> Iterator[str]:
+    """The keyword paths under which a tag goes into a sidecar."""
+    yield "/".join(annotation.levels)
+    if annotation.individual == HL.Person and fold(annotation.levels[0]) not in _ROOTS:
+        yield "/".join(["People", *annotation.levels])
+
+
+def echoes(annotation: Annotation) -> set[Echo]:
+    """All that a sidecar says once an annotation is written to it."""
+    if not KINDS[annotation.kind].context:
+        return set() if annotation.position else {echo(annotation)}
+    leaf = folded_path(annotation.levels[-1])
+    return {
+        ("tag", leaf, echo(annotation)[2]),
+        ("tag", leaf, None),
+        *(("tag", folded_path(path), None) for path in paths(annotation)),
+    }
+
+
+def counts(stored: StoredAnnotation, owner: int) -> bool:
+    """Of all ratings, the document's own is its owner's of the whole."""
+    return stored.annotation.kind != "rating" or (
+        stored.author == owner and not (stored.annotation.position or stored.credit)
+    )
+
+
+def follow_file(db: Database, document: int, owner: int, metadata: Metadata) -> list[StoredAnnotation]:
+    """Make the annotations that came from the file agree with what it holds now. Returns all that stand."""
+    wanted, stored = annotations_in(metadata, metadata.orientation), annotations.of(db, document, removed=True)
+    known = {row.annotation: row for row in stored if row.origin == "file"}
+    gone, new = known.keys() - set(wanted), [annotation for annotation in wanted if annotation not in known]
+    for annotation in gone:
+        db.run("DELETE FROM annotations WHERE id = ?", known[annotation].id)
+    if not (gone or new):
+        return [row for row in stored if not row.removed]
+    echoed = {one for row in stored if row.origin == "user" and counts(row, owner) for one in echoes(row.annotation)}
+    for annotation in new:
+        annotations.insert(
+            db, document, StoredAnnotation(annotation, owner, "file", removed=echo(annotation) in echoed)
+        )
+    return annotations.of(db, document)
+
+
+def follow_sidecar(db: Database, document: int, old: Metadata, new: Metadata) -> list[Annotation]:
+    """Remove the users' annotations that another program took out of a sidecar or overruled. Returns them.
+
+    The history has them, so the owner can undo it.
+    """
+    owner, orientation = db.one(
+        "SELECT owner, json_extract(embedded, '$.orientation') FROM documents JOIN descriptions ON document = n "
+        "WHERE n = ?",
+        document,
+    )
+    before, after = (set(map(echo, annotations_in(metadata, orientation))) for metadata in (old, new))
+    changed = {kind for kind, _, _ in after - before if KINDS[kind].single}
+    gone = before - after
+    if new.keywords:  # a program that does not know another's list of tags leaves that as it was
+        gone |= {("tag", key, None) for key in {*map(folded_path, old.keywords)} - {*map(folded_path, new.keywords)}}
+    change, removed = Change(db, owner), []
+    for row in annotations.of(db, document):
+        overruled = row.annotation.kind in changed and echo(row.annotation) not in after
+        if row.origin == "user" and counts(row, owner) and (overruled or echoes(row.annotation) & gone):
+            annotations.remove(change, document, row)
+            removed.append(row.annotation)
+    return removed
+
+
+def corrected(metadata: Metadata, standing: list[StoredAnnotation], owner: int) -> Metadata:
+    """A file's metadata with what people have set and removed."""
+    values: dict[str, Any] = {}
+    for name, kind in KINDS.items():
+        rows = [row for row in standing if row.annotation.kind == name and counts(row, owner)] if kind.field else []
+        if rows or name in MIRRORED:
+            rows.sort(key=lambda row: row.origin == "user")
+            read = [row.annotation.stars if name == "rating" else kind.read(row.annotation.value) for row in rows]
+            values[kind.field] = (read[-1] if read else None) if kind.single else list(dict.fromkeys(read))
+    if "captured" in values:
+        values["captured"], values["utc_offset"] = values["captured"]
+    return replace(metadata, **values)

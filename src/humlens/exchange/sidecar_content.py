@@ -1,0 +1,173 @@
+"""Bringing an XMP packet in line with a document's annotations."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from humlens.catalogue import file_annotations
+from humlens.catalogue.annotations import StoredAnnotation
+from humlens.catalogue.file_annotations import Echo, echo, echoes
+from humlens.catalogue.tags import folded_path
+from humlens.exchange.markup import Element
+from humlens.exchange.packet import Packet, add, field
+from humlens.media.metadata import Metadata
+from humlens.media.regions import as_stored
+from humlens.ontology.annotations import Annotation, as_text
+from humlens.ontology.terms import HL
+from humlens.text import fold
+
+_TEXTS = {"title": "dc:title", "caption": "dc:description", "copyright": "dc:rights"}
+_WRITTEN = (*_TEXTS, "rating", "creator", "claimer", "terms")
+_OTHERS_PATHS = ("digiKam:TagsList", "MicrosoftPhoto:LastKeywordXMP")
+_OTHERS_NAMES = ("iptcExt:PersonInImage", "iptcExt:OrganisationInImageName")
+
+
+class SidecarContent:
+    """What a sidecar should say and should no longer say. `picture` is the embedded metadata of its file."""
+
+    def __init__(self, rows: list[StoredAnnotation], owner: int, merged: Metadata, picture: Metadata) -> None:
+        rows = [
+            row
+            for row in rows
+            if (row.annotation.context or row.annotation.kind in _WRITTEN) and file_annotations.counts(row, owner)
+        ]
+        self._merged, self._picture = merged, picture
+        self._standing = [row for row in rows if not row.removed]
+        self._ours = {one for row in self._standing if row.origin == "user" for one in echoes(row.annotation)}
+        self._gone = {echo(row.annotation) for row in rows if row.removed} - self._ours
+        self._gone -= {echo(row.annotation) for row in self._standing}
+
+    def __bool__(self) -> bool:
+        """Whether anyone has changed anything that a sidecar can hold."""
+        return bool(self._ours or self._gone)
+
+    def unmet_by(self, sidecar: Metadata) -> bool:
+        annotation = set(map(echo, file_annotations.annotations_in(sidecar, self._picture.orientation)))
+        return bool(self._ours - annotation or self._gone & annotation)
+
+    def apply(self, packet: Packet) -> None:
+        self._keywords(packet)
+        self._regions(packet)
+        for kind, name in _TEXTS.items():
+            self._single(kind, partial(packet.text, name), partial(packet.set_text, name))
+        self._single("rating", partial(packet.value, "xmp:Rating"), partial(packet.set_value, "xmp:Rating"))
+        for kind, name, container in (("creator", "dc:creator", "rdf:Seq"), ("claimer", "xmpRights:Owner", "rdf:Bag")):
+            if self._touched(kind):
+                packet.merge(name, self._values(kind), fold, partial(self._is_gone, kind), container)
+        if self._touched("terms"):
+            kept = [
+                line for line in packet.text("xmpRights:UsageTerms").splitlines() if not self._is_gone("terms", line)
+            ]
+            packet.set_text(
+                "xmpRights:UsageTerms",
+                "\n".join({fold(line): line for line in (*kept, *self._values("terms"))}.values()),
+            )
+
+    def _touched(self, kind: str) -> bool:
+        return any(one[0] == kind for one in (*self._ours, *self._gone))
+
+    def _values(self, kind: str) -> list[str]:
+        return [row.annotation.value for row in self._standing if row.annotation.kind == kind]
+
+    def _is_gone(self, kind: str, text: str) -> bool:
+        return (kind, folded_path(text.replace("|", "/")) if kind == "tag" else fold(text), None) in self._gone or (
+            kind == "tag" and (kind, folded_path(text), None) in self._gone
+        )
+
+    def _single(self, kind: str, get: Callable[[], str], put: Callable[[str], None]) -> None:
+        if ours := [row.annotation for row in self._standing if (row.annotation.kind, row.origin) == (kind, "user")]:
+            put(as_text(ours[-1].stars) if kind == "rating" else ours[-1].value)
+        elif self._is_gone(kind, get().removesuffix(".0") if kind == "rating" else get()):
+            put("")
+
+    def _keywords(self, packet: Packet) -> None:
+        """The file's own keywords go along, since other programs read a sidecar instead of them."""
+        if not self._touched("tag"):
+            return
+        flat: list[str] = []
+        paths: list[str] = []
+        for row in (row for row in self._standing if row.annotation.context):
+            if row.origin == "user":
+                flat.append(row.annotation.levels[-1])
+                paths += file_annotations.paths(row.annotation)
+            elif row.annotation.kind == "tag" and not row.annotation.position:
+                flat += [row.annotation.value] if row.annotation.value in self._merged.keywords else []
+                paths += [row.annotation.value] if row.annotation.value in self._merged.hierarchies else []
+        gone, nested = partial(self._is_gone, "tag"), [path for path in paths if "/" in path]
+        packet.merge("dc:subject", flat, folded_path, gone)
+        if self._picture.keywords and packet.element("dc:subject") is None:
+            add(packet.create("dc:subject"), "rdf:Bag")
+        packet.merge(
+            "lr:hierarchicalSubject",
+            [path.replace("/", "|") for path in nested if "|" not in path],
+            lambda text: folded_path(text.replace("|", "/")),
+            gone,
+        )
+        leaves = {folded_path(path.rpartition("/")[2]) for path in nested}
+        for name in _OTHERS_PATHS:  # where their programs find these, they read nothing else
+            if packet.items(name):
+                packet.merge(name, [path for path in paths if folded_path(path) not in leaves], folded_path, gone)
+        for name in _OTHERS_NAMES:
+            packet.merge(name, [], folded_path, gone)
+        if gone(packet.text("iptcExt:Event")):
+            packet.set_text("iptcExt:Event", "")
+
+    def _regions(self, packet: Packet) -> None:
+        """MWG regions are given by their centre, on the picture as it is stored."""
+        present = {item: self._echo_of(item) for item in packet.items_of(packet.inner("mwg-rs:RegionList"))}
+        packet.drop(item for item, annotation in present.items() if annotation in self._gone)
+        boxed = {
+            echo(annotation): annotation
+            for row in self._standing
+            if row.annotation.position and row.annotation.position.bounds
+            for annotation in [_by_leaf(row.annotation)]
+        }
+        unwanted = {name for _, name, box in self._gone if box} - {name for _, name, _ in boxed}
+        packet.drop(
+            item
+            for item in packet.items_of(packet.inner("MPRI:Regions"))
+            if folded_path(field(item, "MPReg:PersonDisplayName")) in unwanted
+        )
+        if not any(box for _, _, box in (*self._ours, *self._gone)):
+            return
+        for (_, _, box), annotation in boxed.items():
+            if box and echo(annotation) not in present.values():
+                left, top, width, height = as_stored(box, self._picture.orientation)
+                item = packet.append(self._region_list(packet), "rdf:Bag", None, {"rdf:parseType": "Resource"})
+                add(item, "mwg-rs:Name", annotation.value)
+                if annotation.individual == HL.Person:
+                    add(item, "mwg-rs:Type", "Face")
+                area = dict(zip("xywh", (left + width / 2, top + height / 2, width, height), strict=True))
+                add(
+                    item,
+                    "mwg-rs:Area",
+                    None,
+                    {f"stArea:{name}": f"{part:.7f}" for name, part in area.items()} | {"stArea:unit": "normalized"},
+                )
+
+    def _region_list(self, packet: Packet) -> Element:
+        if (known := packet.inner("mwg-rs:RegionList")) is not None:
+            return known
+        packet.drop([] if (empty := packet.element("mwg-rs:Regions")) is None else [empty])
+        regions = packet.create("mwg-rs:Regions", {"rdf:parseType": "Resource"})
+        size = [self._picture.width, self._picture.height][:: -1 if (self._picture.orientation or 1) > 4 else 1]
+        add(
+            regions, "mwg-rs:AppliedToDimensions", None, {"stDim:w": size[0], "stDim:h": size[1], "stDim:unit": "pixel"}
+        )
+        return add(regions, "mwg-rs:RegionList")
+
+    def _echo_of(self, item: Element) -> Echo | None:
+        try:
+            x, y, width, height = (float(field(item, f"stArea:{name}")) for name in "xywh")
+        except ValueError:
+            return "tag", folded_path(field(item, "mwg-rs:Name")), None
+        mark = {
+            "kind": "tag",
+            "value": field(item, "mwg-rs:Name"),
+            "stored_box": [x - width / 2, y - height / 2, width, height],
+        }
+        return next(map(echo, file_annotations.annotations_in(Metadata(marks=[mark]), self._picture.orientation)), None)
+
+
+def _by_leaf(annotation: Annotation) -> Annotation:
+    return replace(annotation, value=annotation.levels[-1])

@@ -1,0 +1,24 @@
+"""Albums, playlists, saved searches and saved concepts."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Collection:
+    """A saved search has a `query` and no `size`. One that its `owner` has shared is named as in `ann/Holiday`."""
+
+    name: str
+    query: str | None
+    size: int | None
+    owner: str | None = None
+
+
+@dataclass(frozen=True)
+class SavedConcept:
+    """`yes` and `no` are the ids of the documents that it was taught by, from which it can be taught further."""
+
+    name: str
+    by: str
+    learner: str
+    yes: list[str]
+    no: list[str]

@@ -1,0 +1,89 @@
+"""Sources, the files in them, and how far indexing has come."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class FailedFile:
+    path: str
+    reason: str
+
+
+@dataclass
+class Report:
+    """Counts of files. `updated` ones were known, and have moved or changed. `notes` are warnings for people."""
+
+    added: int = 0
+    updated: int = 0
+    unchanged: int = 0
+    offline: int = 0
+    analysed: int = 0
+    failures: list[FailedFile] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def extend(self, other: "Report") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
+
+@dataclass(frozen=True)
+class SourceState:
+    """`scanned` is the time of the last scan, in UTC. `problem` completes a sentence about one that is away."""
+
+    name: str
+    path: str
+    reachable: bool
+    files: int
+    excludes: list[str]
+    scanned: str | None
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How many of the documents that an analyser applies to it has seen."""
+
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Status:
+    """`model` says whether the model for words and meaning is on this machine."""
+
+    documents: int
+    kinds: dict[str, int]
+    offline: int
+    analysis: dict[str, Coverage]
+    model: bool
+    failures: list[FailedFile]
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A user's kept copies. Sizes are in bytes."""
+
+    copies: int
+    size: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Uploaded:
+    """`new` is false if the user had these very bytes already."""
+
+    id: str
+    path: str
+    new: bool
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What indexing does for one user. `stage` is None when it rests, and `notes` are the last scan's warnings."""
+
+    stage: str | None = None
+    done: int = 0
+    total: int | None = None
+    seconds_left: int | None = None
+    paused: bool = False
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,55 @@
+"""The folders of a user's sources."""
+
+import os
+
+from humlens.catalogue.locations import absolute
+from humlens.catalogue.rights import Right, listed
+from humlens.catalogue.sources import Source, sources_of
+from humlens.errors import NotFoundError
+from humlens.model.overviews import Folder, Listing
+from humlens.search.query import term
+from humlens.search.scope import Scope
+from humlens.text import fold, readable
+
+# SQLite takes the other columns of a group from the row that has the minimum: the first with a thumbnail.
+_SUMMARY = (
+    "count(DISTINCT d.n), CASE WHEN t.document THEN d.id END, min((t.document IS NULL) || d.place) FROM locations l "
+    "JOIN documents d ON d.n = l.document LEFT JOIN thumbnails t ON t.document = d.n"
+)
+
+
+def listing(scope: Scope, path: str) -> Listing:
+    """`path` is a source's name and the folders below it, between slashes. An empty one lists the sources."""
+    sources = sources_of(scope.db, scope.user)
+    if not (path := path.strip("/")):
+        sql = f"SELECT {_SUMMARY} WHERE l.source = ? AND {listed(scope.user, Right.OWN)}"
+        return Listing([Folder(s.name, s.name, *scope.db.one(sql, s.id)[:2]) for s in sources], None)
+    source = next((source for source in sources if f"{path}/".startswith(f"{source.name}/")), None)
+    if not source:
+        raise NotFoundError(f"There is no folder '{readable(path)[:300]}'. Paths begin with the name of a source.")
+    below = b""
+    for name in path.removeprefix(source.name).split("/")[1:]:
+        # Names are looked up as they were shown, since not every one is UTF-8.
+        stored = next((row[0] for row in _inside(scope, source, below) if _shown(row[0]) == name), None)
+        if stored is None:
+            raise NotFoundError(f"There is no folder '{readable(path)[:300]}'.")
+        below += stored + b"/"
+    rows = _inside(scope, source, below)
+    folders = [Folder(_shown(name), f"{path}/{_shown(name)}", count, cover) for name, count, cover, _ in rows]
+    query = (
+        term("folder", readable(absolute(os.fsencode(source.root), below))) if below else term("source", source.name)
+    )
+    return Listing(sorted(folders, key=lambda folder: fold(folder.name)), query)
+
+
+def _shown(name: bytes) -> str:
+    return readable(os.fsdecode(name))
+
+
+def _inside(scope: Scope, source: Source, below: bytes) -> list[tuple[bytes, int, str | None, str]]:
+    sql = (
+        f"SELECT substr(l.path, ?3, instr(substr(l.path, ?3), x'2f') - 1) AS inside, {_SUMMARY} "
+        "WHERE l.source = ?1 AND substr(l.path, 1, ?3 - 1) = ?2 AND instr(substr(l.path, ?3), x'2f') "
+        f"AND (l.present OR NOT d.available) AND {listed(scope.user, Right.OWN)} GROUP BY inside"
+    )
+    return scope.db.cached((sql, source.id, below), lambda: list(scope.db.run(sql, source.id, below, len(below) + 1)))

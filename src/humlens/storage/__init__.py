@@ -1,0 +1,1 @@
+"""The library's own files beside the catalogue: kept copies, the cache, logins and backups."""

@@ -1,0 +1,64 @@
+"""Getting at a document's bytes, wherever they are."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from humlens.catalogue import sources
+from humlens.catalogue.database import Database
+from humlens.catalogue.locations import Location, locations_of
+from humlens.devices import connected
+from humlens.devices.addresses import is_url
+from humlens.devices.device import hash_of
+from humlens.devices.local import unlinked
+from humlens.errors import UnavailableError
+from humlens.storage.cache import cached_file, copy_name
+from humlens.storage.logins import address_of
+
+KEPT_FOLDER = "kept"
+
+
+def local_file(db: Database, document: int, *, even_if_changed: bool = False) -> Path:
+    """The document's file on this machine: the original, a kept copy, or one fetched from its server.
+
+    A file that has changed since the last scan may be another picture, which nobody has shared.
+    """
+    for path in _candidates(db, document, even_if_changed):
+        return path
+    name = db.value("SELECT name FROM documents WHERE n = ?", document)
+    raise UnavailableError(f"{name} is off line, or has changed since the last scan.")
+
+
+def _candidates(db: Database, document: int, even_if_changed: bool) -> Iterator[Path]:
+    id, file_hash = db.one("SELECT id, file_hash FROM documents WHERE n = ?", document)
+    locations = locations_of(db, document)
+    for location in (location for location in locations if not is_url(location.path)):
+        with suppress(OSError):  # a disk may be back before any scan has seen it
+            path = unlinked(Path(location.path))
+            stat = path.stat()
+            same = (stat.st_size, stat.st_mtime_ns) == (location.size, location.modified)
+            trusted = location.present and (same or even_if_changed)
+            if path.is_file() and (trusted or (stat.st_size == location.size and hash_of(path) == file_hash)):
+                yield path
+    if copy := kept_file(db, document):
+        yield copy
+    for location in (location for location in locations if is_url(location.path)):
+        with suppress(OSError):
+            name = copy_name(id, file_hash, os.path.splitext(location.path)[1].lower())
+            yield cached_file(db, name, partial(fetch_verified, db, location, file_hash))
+
+
+def kept_file(db: Database, document: int) -> Path | None:
+    row = db.one("SELECT name, size FROM kept WHERE document = ?", document)
+    path = row and db.folder / KEPT_FOLDER / row["name"]
+    return path.resolve() if row and path.is_file() and path.stat().st_size == row["size"] else None
+
+
+def fetch_verified(db: Database, location: Location, file_hash: bytes, target: Path) -> None:
+    """Copy a file to this machine, and raise an `OSError` unless it has the bytes that the catalogue knows."""
+    with connected(address_of(db, sources.source_by_id(db, location.source))) as device:
+        device.fetch(location.below, target)
+    if hash_of(target) != file_hash:
+        raise OSError(0, "it has changed since the last scan")

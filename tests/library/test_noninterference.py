@@ -1,0 +1,289 @@
+"""A document that a user may not know of changes nothing that they see.
+
+Three users act at random, each time through the command line, `Library` or HTTP. Every outcome must be the model's.
+And all that Bob gets from any interface must follow from the model's projection for him: whenever that is as it was
+before, after private changes or after a share was taken back, so are his answers, byte for byte.
+"""
+
+import json
+import tempfile
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from harness import bag, photo, serving, xmp
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from library.sharing_model import CONTENT, METADATA, RUNS, Document, Model
+
+from humlens import HumlensError, Library
+from humlens.analysers import embedding, melody
+from humlens.catalogue import features, sources
+from humlens.cli import cli
+from humlens.errors import NotAllowedError, NotFoundError
+from humlens.index.scan import Scan
+from humlens.index.workers import Workers
+from humlens.music.midi_export import midi_bytes
+from humlens.music.notes import Note
+from humlens.progress import unwatched
+
+USERS, FOLDERS, WORDS = ("ann", "bob", "cat"), ("trip", "trip/secret", "work"), ("dog", "Ghent", "Mia", "picnic")
+NO_SUCH_ID = "0123456789abcdef"
+GRAPH = """SELECT ?s ?p ?o { ?s ?p ?o FILTER(STRSTARTS(STR(?s), "urn:humlens:") && !CONTAINS(STR(?s), "#")) }"""
+QUERIES = [
+    "dog",
+    "tag:animal or who:mia",
+    "^tag:picnic sort:-taken",
+    "in:ann/album",
+    "tag:x folder:secret",
+    "source:no",
+]
+
+actors = st.sampled_from(["ann", "ann", "ann", "cat", "bob"])
+doors = st.sampled_from(["python", "command", "http"])
+picks = st.integers(0, 99)
+
+
+class Household(RuleBasedStateMachine):
+    def __init__(self, runner):
+        super().__init__()
+        self.stack, self.model, self.runner, self.seen, self.own_steps = ExitStack(), Model(), runner, {}, 0
+        self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+        self.library = self.stack.enter_context(Library(self.folder / "library"))
+        self.users = {}
+        for name in USERS:
+            self.library.add_user(name)
+            self.users[name] = self.stack.enter_context(Library(self.library.folder, user=name))
+            for folder in FOLDERS:
+                (self.folder / name / folder).mkdir(parents=True)
+            self.users[name].register(self.folder / name, name="files")
+            self.users[name].collect("album")
+            self.model.albums[name] = []
+        self.library.add_to_group("family")
+        self.tokens = {name: {"Authorization": f"Bearer {user.token()}"} for name, user in self.users.items()}
+        self.client = self.stack.enter_context(serving(self.library))
+        paths = self.client.get("/openapi.json").json()["paths"]
+        self.routes = [path for path in paths if "get" in paths[path] and path.startswith("/api/")]
+
+    def teardown(self):
+        self.stack.close()
+
+    def command(self, user, *words):
+        done = CliRunner().invoke(cli, ["--library", str(self.library.folder), "--as", user, *words])
+        if done.exception:
+            raise done.exception
+        return done.output
+
+    def act(self, user, door, python, words, request):
+        """The HTTP status of an action, whichever way it is done."""
+        self.own_steps += user == "bob"
+        if door == "http":
+            method, path, options = request
+            status = self.client.request(method, path, headers=self.tokens[user], **options).status_code
+            return 200 if status == 204 else status
+        try:
+            python(self.users[user]) if door == "python" else self.command(user, *words)
+        except (NotFoundError, NotAllowedError) as error:
+            return 404 if isinstance(error, NotFoundError) else 403
+        return 200
+
+    def verdict(self, user, document, allowed):
+        return 404 if not self.model.knows(user, document) else 200 if allowed else 403
+
+    def pick(self, number):
+        return self.model.documents[number % len(self.model.documents)]
+
+    def may(self, user, document, level):
+        return METADATA.index(self.model.rights(user, document)["metadata"]) >= METADATA.index(level)
+
+    @initialize()
+    def begin(self):
+        for user, seed in (("bob", 0), ("bob", 1), ("bob", 3), ("ann", 0), ("ann", 2), ("ann", 3), ("ann", 4)):
+            self.add(user, seed, FOLDERS[seed % 3])
+        self.share("ann", "python", "document", 4, "bob", "view", "add")
+
+    @rule(user=actors, seed=st.integers(0, 15), folder=st.sampled_from(FOLDERS))
+    def add(self, user, seed, folder):
+        """The same seed gives every user the same bytes."""
+        rng, library = np.random.default_rng(seed), self.users[user]
+        if seed % 4 == 3:
+            notes = [Note(i / 2, i / 2 + 0.45, 440 * 2 ** (step / 12)) for i, step in enumerate(rng.integers(0, 9, 24))]
+            (file := self.folder / f"{seed}.mid").write_bytes(midi_bytes(notes))
+        else:
+            said = xmp(
+                bag("dc:subject", f"Topic/{seed}"), f'exif:DateTimeOriginal="{2000 + seed * 7 % 20}-05-01T10:00:00"'
+            )
+            file = photo(self.folder / f"{seed}.jpg", seed, (96, 72), xmp=said)
+        self.own_steps += user == "bob"
+        try:
+            uploaded = library.upload(file, source="files", folder=folder, runner=self.runner)
+        except HumlensError as error:
+            assert "forgotten" in str(error)
+            return
+        if uploaded.new:
+            self.model.documents.append(Document(uploaded.id, user, folder))
+            db, vector = library.db, rng.standard_normal(768) + 1
+            Scan(db, sources.sources_of(db, library.user), self.runner, unwatched, (), [melody.ANALYSER]).deep_pass()
+            data, analyser = (vector / np.linalg.norm(vector)).astype("<f2").tobytes(), embedding.ANALYSER
+            with db.write():
+                if file.suffix == ".jpg":
+                    features.store(
+                        db, library._document(uploaded.id), features.Feature(analyser.name, analyser.version, data)
+                    )
+
+    @rule(
+        user=actors,
+        door=doors,
+        kind=st.sampled_from(["document", "document", "folder", "collection", "query"]),
+        number=picks,
+        to=st.sampled_from([*USERS, "bob", "family"]),
+        content=st.sampled_from([None, *CONTENT]),
+        metadata=st.sampled_from([None, *METADATA]),
+    )
+    def share(self, user, door, kind, number, to, content, metadata):
+        """With neither right, it is `unshare`."""
+        if to == user:
+            return
+        document, ids, expected = self.pick(number), [], 200
+        if kind == "document":
+            ids, options, targets = [document.id], {}, [document.id]
+            expected = self.verdict(user, document, document.owner == user)
+        elif kind == "folder":
+            folder = ["", *FOLDERS][number % 4]
+            options, targets = {"folder": f"files/{folder}"}, [("folder", folder)]
+        elif kind == "collection":
+            options, targets = {"collection": "album"}, [("album",)]
+        else:
+            options = {"query": "tag:picnic"}
+            own = [d for d in self.model.documents if d.owner == user and not d.forgotten]
+            targets = [d.id for d in own if any(name == "picnic" for name, _ in d.tags)]
+        rights = {aspect: level for aspect, level in (("content", content), ("metadata", metadata)) if level}
+        verb, route = ("share", ("PUT", "/api/shares")) if rights else ("unshare", ("POST", "/api/shares/withdraw"))
+        options |= rights
+        assert expected == self.act(
+            *(user, door, lambda library: getattr(library, verb)(*ids, to=to, **options)),
+            [verb, *ids, "--with", to, *(f"--{name}={value}" for name, value in options.items())],
+            (*route, {"json": {"documents": ids, "to": to, **options}}),
+        )
+        for target in targets if expected == 200 else ():
+            for aspect in rights or ("content", "metadata"):
+                self.model.grants.pop((user, target, to, aspect), None)
+                self.model.grants |= {(user, target, to, aspect): rights[aspect]} if rights else {}
+
+    @rule(user=actors, door=doors, number=picks, word=st.sampled_from(WORDS))
+    def toggle_a_tag(self, user, door, number, word):
+        document = self.pick(number)
+        id, authors = document.id, {author for name, author in document.tags if name == word}
+        route, context = f"/api/documents/{id}/tags", "who" if word == "Mia" else "misc"
+        if authors:
+            request = ("DELETE", route, {"params": {"name": word}})
+            status = self.act(user, door, lambda library: library.untag(id, word), ["untag", id, word], request)
+        else:
+            request = ("POST", route, {"json": {"names": [word], "context": context}})
+            words = ["tag", id, word, "--context", context]
+            status = self.act(user, door, lambda library: library.tag(id, word, context=context), words, request)
+        assert status == self.verdict(user, document, self.may(user, document, "change" if authors - {user} else "add"))
+        if status == 200:
+            document.tags ^= {(word, author) for author in authors or [user]}
+            document.said = [*document.said, word]
+
+    @rule(user=actors, door=doors, number=picks)
+    def put_in_the_album(self, user, door, number):
+        id = (document := self.pick(number)).id
+        request = ("POST", "/api/collections/items", {"json": {"name": "album", "documents": [id]}})
+        status = self.act(
+            user, door, lambda library: library.collect("album", id), ["collection", "add", "album", id], request
+        )
+        assert status == self.verdict(user, document, True)
+        if status == 200:
+            self.model.albums[user] = [*(other for other in self.model.albums[user] if other != id), id]
+
+    @rule(number=picks, door=doors)
+    def forget_or_remember(self, number, door):
+        id, undo = (document := self.pick(number)).id, document.forgotten
+        assert 200 == self.act(  # noqa: SIM300
+            *(document.owner, door, lambda library: (library.remember if undo else library.forget)(id)),
+            ["forget", id, "--undo" if undo else "--yes"],
+            ("DELETE" if undo else "PUT", f"/api/forgotten/{id}", {}),
+        )
+        document.forgotten = not undo
+
+    @rule(user=st.sampled_from(USERS))
+    def join_or_leave_the_family(self, user):
+        (self.library.remove_from_group if user in self.model.family else self.library.add_to_group)("family", user)
+        self.model.family ^= {user}
+
+    @rule(number=picks, word=st.sampled_from(WORDS))
+    def ann_works_alone(self, number, word):
+        ann, document = self.users["ann"], self.pick(number)
+        ann.relate("Mia", "isMother", f"{word} junior")
+        ann.add_concept(f"{word} kind", "animal")
+        ann.link(collection="album")
+        if document.owner == "ann" and not document.forgotten and not self.model.knows("bob", document):
+            ann.keep(document.id)
+            ann.annotate(document.id, "comment", f"{word} {len(document.said)}")
+            document.said = [*document.said, "kept"]
+
+    @invariant()
+    def each_has_the_models_rights(self):
+        for name, library in self.users.items():
+            assert {hit.id for hit in library.find(limit=None)} == self.model.known(name)
+            for document in self.model.documents:
+                if self.model.knows(name, document):
+                    rights, shown = self.model.rights(name, document), library.show(document.id)
+                    assert shown["access"] == rights | {"own": document.owner == name}
+                    tags = {(tag["name"], tag["author"]) for tag in shown["tags"] if tag["origin"] == "user"}
+                    assert tags == (document.tags if rights["metadata"] != "hide" else set())
+
+    @invariant()
+    def bob_sees_only_his_projection(self):
+        view = self.view()
+        earlier = self.seen.setdefault((self.own_steps, self.model.projection("bob")), view)
+        for asked in view:
+            assert view[asked] == earlier[asked], asked
+        everything = repr(view)
+        assert str(self.folder / "ann") not in everything and str(self.folder / "cat") not in everything
+        for document in self.model.documents:
+            if document.owner != "bob":
+                assert (document.id in everything) == self.model.knows("bob", document)
+
+    def get(self, path, **parameters):
+        answer = self.client.get(path, params=parameters, headers=self.tokens["bob"])
+        assert answer.status_code < 500, (path, parameters)
+        return answer.status_code, answer.content, answer.headers.get("x-total"), answer.headers.get("x-notes")
+
+    def view(self):
+        bob, known = self.users["bob"], sorted(self.model.known("bob"))
+        view = {route: self.get(route, text="mi") for route in self.routes if "{" not in route}
+        unknown = [document.id for document in self.model.documents if document.id not in known]
+        for route in (route for route in self.routes if "{id}" in route and "stream" not in route):
+            view |= {(route, id): self.get(route.format(id=id), q="tag:animal") for id in known[:3]}
+            for id in unknown[-1:]:
+                hidden, absent = (self.get(route.format(id=each), q="dog") for each in (id, NO_SUCH_ID))
+                assert repr(hidden).replace(id, NO_SUCH_ID) == repr(absent), route
+        view |= {query: self.get("/api/search", q=query) for query in QUERIES}
+        view["hum"] = self.get("/api/search", hum="C D E F G G A G")
+        for id in known[:4]:
+            view |= {(id, by): self.get("/api/search", like=id, by=by) for by in ("", "colour", "mpeg7")}
+        if pictures := [hit.id for hit in bob.find("kind:photo source:files")]:
+            bob.save_concept("mine", yes=pictures[:1], no=pictures[1:2], replace=True)
+            view["feedback"] = [vars(hit) for hit in bob.find(yes=pictures[:1], no=pictures[1:2])]
+            view["concept"] = self.get("/api/search", q="concept:mine")
+            bob.delete_concept("mine")
+        view |= {name: self.get("/api/export", format=name) for name in ("jsonld", "mpeg7", "dig35")}
+        status, rows, *_ = self.get("/sparql", query=GRAPH)
+        assert status == 200
+        view["sparql"] = sorted(map(json.dumps, json.loads(rows)["results"]["bindings"]))
+        for words in (["find", "--json"], ["status"], ["people"], ["history"]):
+            view[tuple(words)] = self.command("bob", *words)
+        return view
+
+
+@pytest.mark.slow
+def test_what_a_user_may_not_know_changes_nothing(model):
+    with closing(Workers(1)) as runner:
+        chosen = settings(max_examples=3 * RUNS, stateful_step_count=25, phases=[Phase.generate])
+        run_state_machine_as_test(lambda: Household(runner), settings=chosen)
