@@ -18,13 +18,13 @@ from transformers import SiglipVisionModel
 
 from humlens import vision
 from humlens.media.pictures import read_picture
-from humlens.vision.embedding.files import REPOSITORY
+from humlens.pretrained.registry import SIGLIP
 
 
 def main(folder: str) -> None:
     paths = sorted(Path(folder).rglob("*.jpg"))
     photos = [read_picture(path) for path in paths[:: max(len(paths) // 24, 1)]]
-    model = SiglipVisionModel.from_pretrained(REPOSITORY).eval()
+    model = SiglipVisionModel.from_pretrained(SIGLIP.repository).eval()
 
     def peer() -> np.ndarray:
         squares = np.stack([Image.fromarray(photo).resize((224, 224), Image.Resampling.BILINEAR) for photo in photos])

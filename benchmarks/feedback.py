@@ -24,7 +24,7 @@ from humlens.search.spaces import find_space
 
 
 def fill(library: Library, count: int) -> None:
-    rng, db = np.random.default_rng(0), library.db
+    rng, db = np.random.default_rng(0), library.session.db
     real = db.column("SELECT data FROM features WHERE analyser = ?", descriptors.ANALYSER.name)
     real = np.frombuffer(b"".join(real), np.uint8).reshape(len(real), -1)
     first = synthetic.multiply(db, "photo", count)
@@ -53,7 +53,7 @@ def rounds(library: Library, by: str) -> None:
     judged["no"] = [hit.id for hit in library.find(like=examples[0], by=by, offset=2000, limit=1000)][::100]
     for learner in LEARNERS:
         print(f"  round, {learner}: {seconds(lambda each=learner: library.find(**judged, by=by, learner=each)):.3f} s")
-    vectors = best_coded(library._scope(), find_space(by))
+    vectors = best_coded(library.session.scope(), find_space(by))
     sample = vectors.rows(vectors.visible[:10_000])
     machine = SVC(C=10).fit(sample[:85], np.arange(85) < 11, np.where(np.arange(85) < 21, 1, 0.02))
     peer = seconds(lambda: machine.decision_function(sample), repeat=1) * len(vectors.visible) / len(sample)

@@ -32,16 +32,16 @@ def populate(folder: Path) -> None:
     """Twenty users own equal parts. The first gets to know all the rest, in over a hundred patterns of rights."""
     rng = random.Random(0)
     with Library(folder) as library:
-        db = library.db
+        db = library.session.db
         for name in USERS:
             library.add_user(name)
         library.add_to_group("all", *USERS)
         library.add_to_group("half", *USERS[::2])
         with db.write():
-            for place, user in enumerate(user for user in library.users() if user.name in USERS):
+            for index, user in enumerate(user for user in library.users() if user.name in USERS):
                 source = db.insert("sources", owner=user.id, name="photos", root=f"/away/{user.name}".encode())
-                db.run("UPDATE documents SET owner = ? WHERE n % 20 = ?", user.id, place)
-                db.run("UPDATE locations SET source = ? WHERE document % 20 = ?", source, place)
+                db.run("UPDATE documents SET owner = ? WHERE n % 20 = ?", user.id, index)
+                db.run("UPDATE locations SET source = ? WHERE document % 20 = ?", source, index)
     for name in USERS:
         with Library(folder, user=name) as user:
             ids = [hit.id for hit in user.find(limit=None) if hit.path != hit.name]
@@ -53,8 +53,8 @@ def populate(folder: Path) -> None:
 
 def overhead(alone: Library, sharing: Library) -> None:
     """The same documents and hits: with the rights cut out of every statement, and for a user who owns a twentieth."""
-    run = alone.db.run
-    alone.db.run = lambda sql, *values: run(re.sub(r"d\.seats & \d+ != 0", "d.active", sql), *values)
+    run = alone.session.db.run
+    alone.session.db.run = lambda sql, *values: run(re.sub(r"d\.permission_bits & \d+ != 0", "d.active", sql), *values)
     example = alone.find("name:img_", limit=1)[0].id
     searches = {
         "everything": {},
@@ -72,8 +72,8 @@ def overhead(alone: Library, sharing: Library) -> None:
             spent: dict[Library, list[float]] = {alone: [], sharing: []}
             for _, library in itertools.product(range(15), spent):
                 if after_a_change:
-                    with library.db.write():  # as any annotation does, this empties the caches of counts and filters
-                        pass
+                    with library.session.db.write():
+                        pass  # as any annotation does, this empties the caches of counts and filters
                 start = time.process_time()
                 library.find(**search)
                 spent[library].append(1000 * (time.process_time() - start))
@@ -89,8 +89,8 @@ def crowd(folder: Path, seconds: float) -> None:
         for number in range(int(50 * seconds)):
             Image.fromarray(rng.integers(0, 256, (6, 8, 3), np.uint8)).resize((640, 480)).save(f"{photos}/{number}.jpg")
         tokens = [library.for_visitor(user).token() for user in library.users() if user.name in USERS]
-        with library.db.write():  # the synthetic rows have no files, which an earlier scan would have found
-            library.db.run("UPDATE locations SET present = 0")
+        with library.session.db.write():  # the synthetic rows have no files, which an earlier scan would have found
+            library.session.db.run("UPDATE locations SET present = 0")
         command = [sys.executable, "-m", "humlens", "--library", folder, "serve", photos, "--port=0", "--no-browser"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
@@ -102,7 +102,7 @@ def crowd(folder: Path, seconds: float) -> None:
             finally:
                 server.terminate()
         answers, written = ([item for result in results for item in result[side]] for side in (0, 1))
-        stored = set(library.db.column("SELECT path FROM tags JOIN terms ON terms.id = term"))
+        stored = set(library.session.db.column("SELECT path FROM tags JOIN terms ON terms.id = term"))
         median, slow = np.percentile([1000 * spent for _, spent in answers], [50, 99])
         print(f"{len(answers):,} requests in {seconds:.0f} s, by status {dict(Counter(code for code, _ in answers))}")
         print(f"median {median:.0f} ms, 99th percentile {slow:.0f} ms")

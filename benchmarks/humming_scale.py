@@ -52,13 +52,15 @@ def build(folder: Path, songs: list[Path], tunes: Path) -> None:
     rng = np.random.default_rng(0)
     with Library(folder) as library:
         library.add(songs[0].parent, quick=True)
-        first = multiply(library.db, "audio", TRACKS - len(songs))
-        hidden = {library.db.value("SELECT n FROM documents WHERE name = ?", path.name): path for path in songs}
-        with library.db.write():
+        first = multiply(library.session.db, "audio", TRACKS - len(songs))
+        hidden = {library.session.db.value("SELECT n FROM documents WHERE name = ?", path.name): path for path in songs}
+        with library.session.db.write():
             for number in range(1, first + TRACKS - len(songs)):
                 track = spliced(source, rng)
                 notes = around(lead(read_score(hidden[number])), track) if number in hidden else track
-                features.store(library.db, number, features.Feature(ANALYSER.name, ANALYSER.version, notes.tobytes()))
+                features.store(
+                    library.session.db, number, features.Feature(ANALYSER.name, ANALYSER.version, notes.tobytes())
+                )
 
 
 def command_line(folder: Path, *words: object) -> None:
@@ -81,7 +83,7 @@ def main(corpus: Path, tunes: Path, folder: Path, step: int) -> None:
         library.find(hum=queries[0][0])
         for name, hum in (("hum", queries[1][0]), ("typed notes", "C C G G A A G F F E E D D C")):
             print(f"{name}, library open: {seconds(lambda hum=hum: library.find(hum=hum), repeat=3):.2f} s")
-        rows = library.db.all(
+        rows = library.session.db.all(
             "SELECT name, data FROM features JOIN documents ON n = document WHERE analyser = 'melody'"
         )
     names, repertoire = [Path(row[0]).stem for row in rows], Repertoire([row[1] for row in rows])

@@ -70,7 +70,7 @@ def build(folder: Path, count: int) -> None:
     """Each document has two concepts, one of 300 people and one of 3,000 free tags."""
     with Library(folder) as library:
         library.add(write_demo(folder.with_name(folder.name + " demo")), quick=True)
-        db, rng, taxonomy = library.db, random.Random(0), Vocabulary().taxonomy
+        db, rng, taxonomy = library.session.db, random.Random(0), Vocabulary().taxonomy
         first = synthetic.multiply(db, "photo", count)
         concepts = [(taxonomy.name(concept), "misc") for concept in sorted(taxonomy.concepts)]
         people, free = [(f"Person {i}", "who") for i in range(300)], [(f"Trips/Day {i}", "misc") for i in range(3000)]
@@ -84,10 +84,6 @@ def build(folder: Path, count: int) -> None:
                     for number in range(first, first + count)
                     for name, context in (*rng.sample(concepts, 2), rng.choice(people), rng.choice(free))
                 ),
-            )
-            db.run(
-                "UPDATE descriptions SET merged = json_set(merged, '$.captured', (SELECT captured FROM documents "
-                "WHERE n = document))"
             )
 
 

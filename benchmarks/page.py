@@ -17,7 +17,6 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from humlens import Library
-from humlens.catalogue.documents import BACKWARDS
 from humlens.demo import write_demo
 from humlens.media.pictures import to_jpeg
 from humlens.services.indexer import Indexer
@@ -42,17 +41,16 @@ def build(folder: Path, count: int) -> None:
     with Library(folder) as library:
         demo = write_demo(folder.with_name(folder.name + " demo"))
         library.add(demo, quick=True)
-        db, first = library.db, synthetic.multiply(library.db, "photo", count)
+        db, first = library.session.db, synthetic.multiply(library.session.db, "photo", count)
         pictures = [Image.open(path) for path in sorted(demo.rglob("*.jpg"))]
         large, small = ([to_jpeg(picture.resize(size)) for picture in pictures] for size in ((512, 384), (32, 24)))
-        rows = db.all("SELECT n, captured FROM documents WHERE n >= ? ORDER BY captured DESC", first)
+        rows = db.column("SELECT n FROM documents WHERE n >= ? ORDER BY captured DESC", first)
         with db.write():
-            for rank, (number, captured) in enumerate(rows):
-                db.update("documents", number, place=f"0{captured.translate(BACKWARDS)}")
+            for rank, number in enumerate(rows):
                 jpegs = large if rank < FULL_SIZE else small
                 db.insert("thumbnails", document=number, jpeg=jpegs[number % len(jpegs)])
             db.run(
-                "UPDATE descriptions SET merged = json_set(merged, '$.width', iif(document % 3, 4000, 2250), "
+                "UPDATE descriptions SET embedded = json_set(embedded, '$.width', iif(document % 3, 4000, 2250), "
                 "'$.height', 3000) WHERE document >= ?",
                 first,
             )
@@ -73,7 +71,7 @@ def main(folder: str, count: str) -> None:
 def serve(folder: str, addresses) -> None:
     """With indexing paused, since a scan would find that the rows have no files."""
     library = Library(folder)
-    indexer = Indexer(library, quick=True)
+    indexer = Indexer(library.session, quick=True)
     indexer.pause(True)
     server = Server(library, indexer)
     server.run(started=lambda: addresses.put(f"{server.url}/?token={library.token()}"))

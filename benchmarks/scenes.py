@@ -15,37 +15,42 @@ from measure import seconds
 
 from humlens import Library
 from humlens.analysers import all_analysers, parts, scene
+from humlens.catalogue import features
 from humlens.media.subject import Subject
+from humlens.model.analysis import Analysis
 
 OURS = (scene.ANALYSER, parts.ANALYSER)
+
+
+def size_of(found: Analysis) -> int:
+    """In bytes. A segment's box is four floats."""
+    return len(found.data or b"") + sum(32 + len(segment.vector or b"") for segment in found.segments)
 
 
 def main(folder: str, count: str = "100000") -> None:
     paths = sorted(Path(folder).rglob("*.jpg"))
     others = [a for a in all_analysers() if a.deep and "photo" in a.kinds and a not in OURS]
-    spent, stored, vectors = Counter(), [], []
+    spent, stored, all_parts = Counter(), [], []
     for turn, path in enumerate(paths[:: max(len(paths) // 40, 1)]):
         with Subject(path) as subject:
             for analyser in (*others, *OURS):
                 start = time.process_time()
-                data = analyser.analyse(subject)
+                found = analyser.run(subject)
                 spent[analyser in OURS] += (time.process_time() - start) * bool(turn)
-                stored += [len(data)] if analyser in OURS else []
-            vectors.append(data)
+                stored += [size_of(found)] if analyser in OURS else []
+            all_parts.append(found)
     sizes = np.reshape(stored, (-1, 2)).sum(1)
     print(f"deep pass: {spent[True] / spent[False]:.0%} more CPU; bytes: {sizes.mean():.0f}, at most {sizes.max()}")
 
     with tempfile.TemporaryDirectory() as scratch:
         synthetic.build(Path(scratch, "library"), int(count))
         with Library(Path(scratch, "library")) as library:
-            with library.db.write():
-                library.db.connection.executemany(
-                    "INSERT OR IGNORE INTO features (document, analyser, version, data) VALUES (?, 'parts', ?, ?)",
-                    (
-                        (n, parts.ANALYSER.version, vectors[n % len(vectors)])
-                        for n in library.db.column("SELECT n FROM documents WHERE kind = 'photo'")
-                    ),
-                )
+            db = library.session.db
+            with db.write():
+                for number in db.column("SELECT n FROM documents WHERE kind = 'photo'"):
+                    found = all_parts[number % len(all_parts)]
+                    feature = features.Feature("parts", parts.ANALYSER.version, found.data, segments=found.segments)
+                    features.store(db, number, feature)
 
             def search() -> None:
                 library.find(like=paths[0], region=(20, 20, 64, 64))

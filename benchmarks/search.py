@@ -49,7 +49,7 @@ def main(folder: str, count: str) -> None:
         import faiss
 
         index, ids = faiss.IndexFlatIP(768), []
-        cursor = library.db.run(
+        cursor = library.session.db.run(
             "SELECT d.id, data FROM features JOIN documents d ON n = document WHERE analyser = 'embedding'"
         )
         while rows := cursor.fetchmany(10_000):

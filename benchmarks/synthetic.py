@@ -37,13 +37,9 @@ def multiply(db: Database, kind: str, count: int) -> int:
             "id": "printf('%016x', i)",
             "file_hash": "randomblob(32)",
             "content_hash": "randomblob(32)",
-            "name": "'img_' || i || '.jpg'",
-            "name_key": "'img_' || i || '.jpg'",
-            "captured": taken,
-            "place": "printf('0%019d', 700000000 - i * 7919 % 700000000)",
         },
         "locations": {"id": "NULL", "document": "i", "path": "CAST('img_' || i || '.jpg' AS BLOB)", "stem": "i"},
-        "descriptions": {"document": "i"},
+        "descriptions": {"document": "i", "embedded": f"json_set(t.embedded, '$.captured', {taken})"},
     }
     with db.write():
         for table, changes in replaced.items():
@@ -51,7 +47,6 @@ def multiply(db: Database, kind: str, count: int) -> int:
             values = ", ".join(changes.get(column, f"t.{column}") for column in columns)
             key = "n" if table == "documents" else "document"
             db.run(f"{numbers} INSERT INTO {table} SELECT {values} FROM c, {table} t WHERE t.{key} = {model}")
-        db.run(f"{numbers} INSERT INTO words (rowid, name) SELECT i, 'img ' || i || ' jpg' FROM c")
     return first
 
 
@@ -59,7 +54,7 @@ def build(folder: Path, count: int) -> None:
     """The demo, really indexed, and then `count` rows that copy its first photo but for name, date and vector."""
     with Library(folder) as library:
         library.add(write_demo(folder.with_name(folder.name + " demo")))
-        db = library.db
+        db = library.session.db
         real = db.column("SELECT data FROM features WHERE analyser = 'embedding'")
         common = np.frombuffer(b"".join(real), "<f2").reshape(-1, 768).mean(axis=0, dtype=np.float32)
         first = multiply(db, "photo", count)

@@ -7,16 +7,20 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import click
 from fastapi import FastAPI
 
+import humlens
 from humlens import Library
 from humlens.cli import cli
+from humlens.cli.tasks import by_task
 from humlens.discovery import collect
+from humlens.model.record import Record
 from humlens.search.fields import all_fields
-from humlens.search.filters import SORTS
+from humlens.search.filters import all_sorts
 
 VARIABLES = {
     "HUMLENS_LIBRARY": "The library's folder, unless `--library` is given. Default: `humlens` in your user data folder",
@@ -31,7 +35,6 @@ VARIABLES = {
     "FORWARDED_ALLOW_IPS": "The address of a [proxy](household.md#serving-behind-tls) on another machine",
 }
 MODULES = ("vision", "vision.mpeg7", "vision.scenes", "music", "music.tonality", "learn", "audit")
-RESULTS = ("model.hits.Hits", "model.hits.Hit", "model.sources.Report")
 _NOTICE = "<!-- Written by docs/generate.py. Change the source, and run that. -->"
 
 
@@ -71,7 +74,7 @@ def _command(context: click.Context) -> Iterator[str]:
     for paragraph in filter(None, [*_help(command.help, path).split("\n\n"), command.epilog]):
         verbatim = paragraph.startswith("\b")
         yield f"```console\n{textwrap.dedent(paragraph[2:])}\n```" if verbatim else _prose(paragraph)
-    options = [option for option in command.params if isinstance(option, click.Option)]
+    options = [option for option in command.params if isinstance(option, click.Option) and not option.hidden]
     if options:
         names = [option.get_help_record(context)[0] for option in options]
         helps = [_prose(_help(option.help, f"{path} {option.opts[0]}")) for option in options]
@@ -83,10 +86,12 @@ def commands() -> Iterator[str]:
     verbs = list(_subcommands(root))
     yield "# Commands"
     yield from _command(root)
-    yield "`DOC` is a document's id, or the path of one of its files. Every verb takes `--help`. Below the verbs are "
-    yield "the [query fields](#query-fields) and the [environment variables](#environment-variables)."
-    summaries = [(verb.info_name, verb.command.get_short_help_str(200)) for verb in verbs]
-    yield _table(["Verb", ""], ((f"[{name}](#{name})", _prose(summary)) for name, summary in summaries))
+    yield "`DOC` is a document's id, or the path of one of its files. Every verb takes `--help`, and `--library` and "
+    yield "`--as` may also follow it. Below the verbs are the "
+    yield "[query fields](#query-fields) and the [environment variables](#environment-variables)."
+    summaries = {verb.info_name: _prose(verb.command.get_short_help_str(200)) for verb in verbs}
+    for task, names in by_task(list(summaries)).items():
+        yield _table([task, ""], ((f"[{name}](#{name})", summaries[name]) for name in names))
     for verb in verbs:
         yield f"## {verb.info_name}"
         yield from _command(verb)
@@ -100,7 +105,7 @@ def commands() -> Iterator[str]:
         ["Field", "Example", "Matches"],
         ((f"`{name}:`", f"`{field.example}`", _prose(_help(field.help, f"{name}:"))) for name, field in fields),
     )
-    yield f"`sort:` takes {', '.join(map('`{}`'.format, SORTS))}."
+    yield f"`sort:` takes {', '.join(map('`{}`'.format, all_sorts()))}."
     yield "## Environment variables"
     yield _table(["Variable", ""], ((f"`{name}`", meaning) for name, meaning in VARIABLES.items()))
 
@@ -120,17 +125,59 @@ def _signature(name: str, function: Any) -> str:
     return f"{name}({arguments})" + ("" if returns == "None" else f" -> {returns}")
 
 
+def _sections(docstring: str) -> tuple[str, dict[str, str], str]:
+    """A docstring's description, what it says of each parameter, and what it says of the result."""
+    description, *rest = re.split(r"^(Args|Attributes|Returns):\n", inspect.cleandoc(docstring), flags=re.MULTILINE)
+    sections = dict(zip(rest[::2], map(textwrap.dedent, rest[1::2]), strict=True))
+    listed = sections.get("Args") or sections.get("Attributes", "")
+    names_and_texts = re.split(r"^\**(\w+): ", listed, flags=re.MULTILINE)[1:]
+    parameters = dict(zip(names_and_texts[::2], names_and_texts[1::2], strict=True))
+    return description, parameters, sections.get("Returns", "")
+
+
+def _one_line(text: str) -> str:
+    return _prose(" ".join(text.split()))
+
+
 def _entry(head: str, text: str | None) -> str:
-    return f"- `{head}`" + (f"<br>\n  {_prose(' '.join(text.split()))}" if text else "")
+    description, parameters, result = _sections(text or "")
+    lines = [f"- `{head}`" + (f"<br>\n  {_one_line(description)}" if description else "")]
+    lines += [f"  - `{name}`: {_one_line(meaning)}" for name, meaning in parameters.items()]
+    if result:
+        lines.append(f"  - Returns: {_one_line(result)}")
+    return "\n".join(lines)
+
+
+def _function_help(function: Any, name: str) -> str:
+    """The docstring, which must explain each parameter and the result."""
+    text = _help(function.__doc__, name)
+    _, explained, result = _sections(text)
+    signature = inspect.signature(function)
+    for parameter in signature.parameters.keys() - {"self", "cls"} ^ explained.keys():
+        raise UndocumentedError(f"{name} and its docstring disagree on the parameter {parameter}.")
+    if signature.return_annotation not in (None, "None") and not result:
+        raise UndocumentedError(f"{name} does not say what it returns.")
+    return text
 
 
 def _members(kind: type, *, documented: bool = False) -> Iterator[str]:
     for name, member in vars(kind).items():
         function = getattr(member, "fget", None) or getattr(member, "__func__", None) or getattr(member, "func", member)
-        if not name.startswith("_") and inspect.isfunction(function):
-            text = _help(function.__doc__, function.__qualname__) if documented else function.__doc__
-            is_method = callable(getattr(kind, name))
-            yield _entry(_signature(name, function) if is_method else name, text)
+        if name.startswith("_") or not inspect.isfunction(function) or function.__name__ != name:
+            continue
+        if not callable(getattr(kind, name)):
+            yield _entry(name, _help(function.__doc__, function.__qualname__) if documented else function.__doc__)
+        else:
+            text = _function_help(function, function.__qualname__) if documented else function.__doc__
+            yield _entry(_signature(name, function), text)
+
+
+def _fields(kind: type) -> Iterator[str]:
+    """Its own, and those that it inherits from Humlens's classes."""
+    for ancestor in reversed(kind.__mro__):
+        if ancestor.__module__.startswith("humlens") and ancestor is not Record:
+            fields = (node for node in _definition(ancestor).body if isinstance(node, ast.AnnAssign))
+            yield from (ast.unparse(node) for node in fields if not ast.unparse(node.target).startswith("_"))
 
 
 def _class(kind: type) -> Iterator[str]:
@@ -138,38 +185,46 @@ def _class(kind: type) -> Iterator[str]:
     yield f"### {kind.__name__}"
     if any(getattr(node, "name", "") == "__init__" for node in definition.body):
         yield f"`{_signature(kind.__name__, kind.__init__)}`"
-    yield _prose(_help(ast.get_docstring(definition), kind.__name__))
-    if fields := [ast.unparse(node) for node in definition.body if isinstance(node, ast.AnnAssign)]:
+    description, attributes, _ = _sections(_help(ast.get_docstring(definition), kind.__name__))
+    yield _prose(description.strip())
+    if fields := list(_fields(kind)):
         yield f"Fields: {', '.join(map('`{}`'.format, fields))}."
-    if members := list(_members(kind)):
-        yield "\n".join(members)
+    yield "\n".join(f"- `{name}`: {_one_line(meaning)}" for name, meaning in attributes.items())
+    yield "\n".join(_members(kind))
 
 
 def _library() -> Iterator[str]:
     yield "## Library"
-    yield f"`from humlens import Library`; `{_signature('Library', Library.__init__)}`"
     yield _help(Library.__doc__, "Library")
-    yield _help(Library.__init__.__doc__, "Library.__init__")
-    for part in sorted(Library.__mro__[1:-1], key=lambda part: part.__name__):
-        if members := list(_members(part, documented=True)):
-            yield f"### {part.__name__}"
-            yield _help(inspect.getmodule(part).__doc__, part.__module__)
-            if part.__doc__:
-                yield inspect.cleandoc(part.__doc__)
-            yield "\n".join(members)
+    yield _entry(_signature("Library", Library.__init__), _function_help(Library.__init__, "Library"))
+    yield "\n".join(_members(Library, documented=True))
+    for topic in Library.__bases__:
+        yield f"### {topic.__name__}"
+        yield _help(inspect.getmodule(topic).__doc__, topic.__module__)
+        yield "\n".join(_members(topic, documented=True))
+
+
+def _results() -> Iterator[str]:
     yield "## Results and errors"
-    for name in RESULTS:
-        module, _, kind = name.rpartition(".")
-        yield from _class(getattr(import_module(f"humlens.{module}"), kind))
+    yield "`humlens` exports each of these. A result that is a `dict` has its keys as attributes too: `shown.title` is "
+    yield '`shown["title"]`.'
+    exports = [getattr(humlens, name) for name in sorted(humlens.__all__)]
+    kinds = [kind for kind in exports if inspect.isclass(kind) and kind is not Library]
+    listed_below = [getattr(module, name) for module in _science_modules() for name in module.__all__]
+    for kind in kinds:
+        if not issubclass(kind, Exception) and not any(kind is other for other in listed_below):
+            yield from _class(kind)
     yield "### humlens.errors"
-    errors = [kind for kind in vars(import_module("humlens.errors")).values() if inspect.isclass(kind)]
-    yield "\n".join(_entry(kind.__name__, kind.__doc__) for kind in errors if issubclass(kind, Exception))
+    yield "\n".join(_entry(kind.__name__, kind.__doc__) for kind in kinds if issubclass(kind, Exception))
+
+
+def _science_modules() -> list[ModuleType]:
+    return [import_module(f"humlens.{path}") for path in MODULES]
 
 
 def _modules() -> Iterator[str]:
     seen = set()
-    for path in MODULES:
-        module = import_module(f"humlens.{path}")
+    for module in _science_modules():
         exports = {name: inspect.unwrap(getattr(module, name)) for name in module.__all__}
         own = {
             name: thing
@@ -178,10 +233,10 @@ def _modules() -> Iterator[str]:
             if thing not in seen
         }
         seen.update(own.values())
-        yield f"## humlens.{path}"
-        yield _help(module.__doc__, path)
+        yield f"## {module.__name__}"
+        yield _help(module.__doc__, module.__name__)
         yield "\n".join(
-            _entry(_signature(name, thing), _help(thing.__doc__, f"{path}.{name}"))
+            _entry(_signature(name, thing), _function_help(thing, f"{module.__name__}.{name}"))
             for name, thing in own.items()
             if inspect.isfunction(thing)
         )
@@ -206,11 +261,14 @@ def api() -> Iterator[str]:
     contents = ["Library", "Results and errors", *(f"humlens.{path}" for path in MODULES), "HTTP"]
     yield " · ".join(f"[{name}](#{name.lower().replace('.', '').replace(' ', '-')})" for name in contents)
     yield from _library()
+    yield from _results()
     yield from _modules()
     yield "## HTTP"
     yield "Every route but signing in and `/guest` needs a session or `Authorization: Bearer TOKEN`, with a token from "
-    yield "`humlens token`. `/openapi.json` has the types of parameters and bodies, and "
-    yield "[the household page](household.md#from-python-and-over-http) the statuses and limits."
+    yield "`humlens token`. `/openapi.json` has the types of parameters, bodies and answers. A key or parameter "
+    yield "that a route does not know is refused with status 422. An edit's header `X-Change` holds its number for "
+    yield "`/api/undo`. See "
+    yield "[the household page](household.md#from-python-and-over-http) for the statuses and limits."
     yield _table(["Route", "Takes", ""], _routes())
 
 

@@ -125,7 +125,7 @@ def imports(folder):
         library.undo()
 
     def target(data):
-        with suppress(_Undone), library.db.write():
+        with suppress(_Undone), library.session.db.write():
             if library.import_(io.BytesIO(data)).added:
                 try:
                     library.export(format=list(EXPORT_FORMATS)[len(data) % len(EXPORT_FORMATS)])

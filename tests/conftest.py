@@ -40,17 +40,18 @@ def media(tmp_path):
 @pytest.fixture(scope="session")
 def data():
     """Public labelled data, which is not part of the project."""
-    need(DATA.is_dir(), f"the data sets in {DATA}")
+    if not DATA.is_dir():
+        pytest.skip(f"needs the data sets in {DATA}")  # even in CI, since they cannot be installed
     return DATA
 
 
 @pytest.fixture(scope="session")
 def model():
     """The real model, downloaded if need be."""
-    from humlens.vision.embedding.files import prepare
+    from humlens.pretrained.registry import SIGLIP
 
     try:
-        return prepare()
+        return SIGLIP.prepare()
     except HumlensError as error:
         return need(False, f"the model ({error})")
 
@@ -84,7 +85,7 @@ def mpeg7_schema(data, tmp_path_factory):
 
 @pytest.fixture
 def people(library, monkeypatch):
-    """The library as ann, bob and cat. Cat comes too late for a seat, as in a large household."""
+    """The library as ann, bob and cat. Cat comes too late for a slot of permission bits, as in a large household."""
     monkeypatch.setattr(accounts, "BIT_SLOTS", 3)
     names = ("ann", "bob", "cat")
     for name in names:

@@ -194,7 +194,7 @@ def serving(library, *, quick=True, **options):
     from humlens.web.server import Server
 
     scanned = threading.Event()
-    server = Server(library, Indexer(library, quick=quick, finished=lambda report: scanned.set()), **options)
+    server = Server(library, Indexer(library.session, quick=quick, finished=lambda report: scanned.set()), **options)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:

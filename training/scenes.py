@@ -23,7 +23,7 @@ from humlens.vision import embed, embed_text
 from humlens.vision.scenes import published
 from humlens.vision.scenes.labelling import at_patches, from_patches
 from humlens.vision.scenes.models import OTHER, SHIPPED, SceneModel
-from humlens.vision.scenes.parts import CODES, LENGTH, appearance, encode_parts, region_vector
+from humlens.vision.scenes.parts import appearance, cluster_parts, region_vector
 from humlens.vision.scenes.patches import SIDE, patch_features, views
 from humlens.vision.scenes.rules import Rules, parse_rules, rules_text
 from humlens.vision.scenes.scene import interpret
@@ -183,7 +183,7 @@ def validate_search(data: Data, models: list[SceneModel]) -> None:
         for i, mask in enumerate(data.masks)
     ]
     patches = [appearance(features, model) for features, model in zip(seen, unseen, strict=True)]
-    codes = np.array([np.frombuffer(encode_parts(each), np.int8)[CODES].reshape(-1, LENGTH) for each in patches])
+    codes = np.array([cluster_parts(each)[0] for each in patches])
     random, scores, precisions = np.random.default_rng(0), [], []
     for label, name in enumerate(CLASSES[:FIVE]):
         hits = np.array([any(r.label == name and is_sure(r.share, r.confidence) for r in s.regions) for s in stored])

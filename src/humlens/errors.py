@@ -1,5 +1,6 @@
 """Everything Humlens raises on purpose. A message says what failed, on which file, and what to do."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -37,3 +38,11 @@ class MediaError(HumlensError):
 
 class NoPictureError(MediaError):
     """A video file holds only sound, so there is nothing to look at."""
+
+
+class LockedOutError(NotAllowedError):
+    """Too many sign-ins have failed. Another may be tried after `seconds`."""
+
+    def __init__(self, seconds: int) -> None:
+        super().__init__(f"Too many failed sign-ins. Try again in {math.ceil(seconds / 60)} min.")
+        self.seconds = seconds

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness import dng, names, photo
+from harness import dng, names, photo, picture
 
 HIDE = {"content": "hide", "metadata": "hide"}
 
@@ -57,3 +57,16 @@ def test_a_hidden_raw_file_stays_hidden_beside_a_shared_photo(people, media):
     ann.share(folder=media / "Shared", to="bob")
     assert ann.show(shared)["companions"]
     assert bob.show(ann.show(shared)["id"])["companions"] == []
+
+
+def test_a_copy_that_is_edited_takes_the_hide_along(people, media):
+    ann, bob, _ = people
+    secret = photo(media / "Private" / "secret.jpg", 1)
+    (media / "Shared").mkdir()
+    copy = shutil.copy(secret, media / "Shared")
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media / "Private", to="bob", **HIDE)
+    ann.share(folder=media / "Shared", to="bob")
+    picture(1).save(copy, quality=60)
+    ann.scan(quick=True, jobs=1)
+    assert (len(ann.find()), len(bob.find())) == (2, 0)

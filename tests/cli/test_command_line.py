@@ -89,7 +89,7 @@ def test_light_commands_load_nothing_heavy(cli, filled, words):
 
 def test_a_library_from_a_newer_release_is_refused_untouched(cli, library):
     file = library.folder / "catalogue.sqlite"
-    library.db.run("PRAGMA user_version = 1000")
+    library.session.db.run("PRAGMA user_version = 1000")
     library.close()
     before = file.read_bytes()
     done = cli("status")

@@ -3,7 +3,8 @@
 import pytest
 from harness import photo
 
-from humlens.cli import run
+from humlens.cli import cli, run
+from humlens.cli.tasks import by_task
 from humlens.errors import UsageError
 
 
@@ -63,3 +64,35 @@ def test_known_names_settle_the_doubt(humlens, library):
 def test_python_refuses_two_values_where_there_is_one(humlens, library):
     with pytest.raises(UsageError, match="one caption"):
         library.annotate("a.jpg", "caption", "Our", "trip")
+
+
+@pytest.mark.parametrize("word", ["IMG_9999.jpg", "holiday", "holiday/"])
+def test_a_mistyped_file_or_a_folder_never_becomes_a_tag(humlens, library, media, word):
+    photo(media / "holiday" / "c.jpg", 3)
+    assert humlens(f"tag a.jpg {word} bus")[0] in (2, 3)
+    assert values(library, "a.jpg") == []
+
+
+def test_the_library_and_the_user_may_follow_the_verb(humlens, library):
+    library.add_user("bob")
+    assert run(["tag", "a.jpg", "bus", "--library", str(library.folder)]) == 0
+    assert humlens("collection add Trip a.jpg --as bob")[0] == 3
+    assert humlens("collection add Trip a.jpg --as owner")[0] == 0
+    assert "--as is given twice" in humlens("--as bob find --as owner")[1]
+    assert (values(library, "a.jpg"), len(library.collections())) == (["bus"], 1)
+
+
+def test_search_points_to_find(humlens):
+    status, said = humlens("search horse")
+    assert (status, "find" in said) == (2, True)
+
+
+def test_the_help_puts_every_verb_under_one_task():
+    verbs = cli.list_commands(None)
+    assert sorted(verb for names in by_task(verbs).values() for verb in names) == sorted(verbs)
+    assert "Others" not in by_task(verbs)
+
+
+def test_a_command_that_fails_leaves_no_new_library(tmp_path):
+    assert run(["--library", str(tmp_path / "new"), "add", str(tmp_path / "no such folder")]) != 0
+    assert not (tmp_path / "new").exists()

@@ -59,7 +59,7 @@ def dask(tmp_path_factory):
 
 
 def contents(library):
-    rows = library.db.all(
+    rows = library.session.db.all(
         "SELECT name, analyser, data, merged, jpeg FROM documents d JOIN descriptions s ON s.document = n "
         "LEFT JOIN features f ON f.document = n LEFT JOIN thumbnails t ON t.document = n ORDER BY 1, 2"
     )

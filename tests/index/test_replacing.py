@@ -21,8 +21,14 @@ def id_now(library, path):
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [(babble(1, 3), babble(2, 9)), (babble(1, 3), babble(2, 3)), (tone(300, 3), tone(330, 3))],
-    ids=["longer", "as long", "a near tone"],
+    [
+        (babble(1, 3), babble(2, 9)),
+        (babble(1, 3), babble(2, 3)),
+        (tone(300, 3), tone(330, 3)),
+        (np.r_[babble(1, 22), babble(2, 8)], np.r_[babble(1, 22), babble(3, 8)]),
+        (np.zeros(3 * 48000), babble(2, 9)),
+    ],
+    ids=["longer", "as long", "a near tone", "the same jingle first", "after silence"],
 )
 @pytest.mark.parametrize("tags", [{"title": "New Recording"}, {}])
 def test_another_recording_is_a_new_private_document(library, media, first, second, tags):
@@ -113,3 +119,22 @@ def test_what_has_been_a_photo_stays_one_in_an_albums_folder(library, media):
         (media / name).rename(media / "moved" / name)
     assert id_now(library, media / "moved" / "cover.jpg") == before
     assert not library.find("is:offline")
+
+
+def test_a_recording_that_was_never_heard_keeps_its_tags_but_not_its_shares(library, media):
+    """A library of format 1 has no excerpts until it has been scanned again."""
+    memo = recording(media / "memo.m4a", babble(1, 3), title="Memo")
+    before = tagged(library, memo)
+    library.add_user("bob")
+    library.share(memo, to="bob")
+    with library.session.db.write():
+        library.session.db.run("DELETE FROM features WHERE analyser = 'excerpts'")
+    assert id_now(library, recording(memo, babble(2, 3), title="Memo")) == before
+    assert library.audience(memo) == {}
+
+
+def test_an_album_tag_alone_turns_no_postcard_into_cover_art(library, media):
+    photo(media / "front.jpg", 1), photo(media / "back.jpg", 2)
+    recording(media / "grandma.m4a", album="Family stories")
+    library.add(media, quick=True, jobs=1)
+    assert set(names(library.find("kind:photo"))) == {"front.jpg", "back.jpg"}

@@ -154,7 +154,7 @@ def test_the_catalogues_work_grows_no_faster_than_the_number_of_files(library, t
         folder, steps = tmp_path / str(seeds.start), []
         for seed in seeds:
             photo(folder / f"{seed}.png", seed, size=(32, 32))
-        library.db.connection.set_progress_handler(lambda: steps.append(1), 100)
+        library.session.db.connection.set_progress_handler(lambda: steps.append(1), 100)
         library.add(folder, quick=True, jobs=1)
         folder.rename(f"{folder} away")
         library.scan(quick=True)
@@ -192,10 +192,10 @@ def test_without_the_model_everything_else_works_and_says_so(library, media, no_
 
 
 def test_a_folder_with_another_model_is_refused(no_model, tmp_path):
-    from humlens.vision.embedding.files import is_ready, prepare
+    from humlens.pretrained.registry import SIGLIP
 
     for name in ("tokenizer.model", "model.safetensors"):
         (tmp_path / name).write_bytes(b"something else")
     with pytest.raises(HumlensError, match="is not the file of"):
-        prepare(tmp_path)
-    assert not is_ready()
+        SIGLIP.prepare(tmp_path)
+    assert not SIGLIP.is_ready()

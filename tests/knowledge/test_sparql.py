@@ -13,6 +13,7 @@ from humlens.errors import UsageError
 from humlens.knowledge import queries
 from humlens.knowledge.describer import Describer
 from humlens.knowledge.live import LiveGraph
+from humlens.knowledge.user_knowledge import knowledge
 from humlens.ontology import owl
 from humlens.ontology.positions import Position
 from humlens.ontology.reasoner import Reasoner
@@ -89,7 +90,7 @@ def test_features_come_with_their_data_and_algorithm(rich, ask):
 
 def test_descriptions_use_declared_terms_and_break_nothing(rich):
     vocabulary = Vocabulary()
-    triples = Describer(rich.db, rich.user, vocabulary).triples()
+    triples = Describer(rich.session, vocabulary).triples()
     assert {topic_of(triple) for triple in triples} <= vocabulary.built_in | vocabulary.classes
     assert not any(map(owl.is_contradiction, Reasoner(vocabulary.rules).add(triples)))
 
@@ -98,7 +99,7 @@ def test_a_graph_loaded_for_one_term_has_all_about_it(rich):
     def facts(graph):
         return {tuple(map(str, quad.triple)) for quad in graph.store if "_:" not in str(quad)}
 
-    whole = LiveGraph(rich.db, rich.user)
+    whole = LiveGraph(rich.session)
     whole.update(None)
     everything, vocabulary = facts(whole), Vocabulary()
     rules = vocabulary.inferring(set())
@@ -111,16 +112,16 @@ def test_a_graph_loaded_for_one_term_has_all_about_it(rich):
         *vocabulary.classes,
     }:
         relevant = vocabulary.relevant({key}, rules)
-        stated = Describer(rich.db, rich.user, vocabulary, wanted=vocabulary.needed(relevant, {key})).triples()
+        stated = Describer(rich.session, vocabulary, wanted=vocabulary.needed(relevant, {key})).triples()
         reasoner = Reasoner(rule for rule in rules if topic_of(rule.head) in relevant)
-        partial = reasoner.add([*stated, *rich._knowledge().facts])
+        partial = reasoner.add([*stated, *knowledge(rich.session.db, rich.user.id).facts])
         assert {f[0] for f in partial if topic_of(f) == key} == {
             f[0] for f in everything if topic_of(f) == key and "ontology#" not in f[0]
         }, key
 
 
 def test_a_graph_that_follows_changes_equals_a_new_one(rich, media):
-    live = LiveGraph(rich.db, rich.user)
+    live = LiveGraph(rich.session)
     for change, keys in [
         (lambda: rich.tag(media / "a.jpg", "cat"), {f"<{PREFIXES['hl']}Animal>"}),
         (lambda: rich.relate("Ann", "sameAs", "Annie"), {TYPE}),
@@ -131,7 +132,7 @@ def test_a_graph_that_follows_changes_equals_a_new_one(rich, media):
     ]:
         change()
         live.update(keys)
-    fresh = LiveGraph(rich.db, rich.user)
+    fresh = LiveGraph(rich.session)
     fresh.update(None)
     assert set(live.store) == set(fresh.store)
 
@@ -224,7 +225,7 @@ def test_limits_stop_a_query_and_the_next_one_runs(library, ask, monkeypatch):
 
 def test_at_most_two_graphs_are_kept(tmp_path):
     def workers():
-        return sum("graph.worker" in " ".join(child.cmdline()) for child in psutil.Process().children())
+        return sum("knowledge.worker" in " ".join(child.cmdline()) for child in psutil.Process().children())
 
     before = workers()
     with Library(tmp_path / "other") as library:

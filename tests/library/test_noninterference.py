@@ -125,13 +125,15 @@ class Household(RuleBasedStateMachine):
             return
         if uploaded.new:
             self.model.documents.append(Document(uploaded.id, user, folder))
-            db, vector = library.db, rng.standard_normal(768) + 1
+            db, vector = library.session.db, rng.standard_normal(768) + 1
             Scan(db, sources.sources_of(db, library.user), self.runner, unwatched, (), [melody.ANALYSER]).deep_pass()
             data, analyser = (vector / np.linalg.norm(vector)).astype("<f2").tobytes(), embedding.ANALYSER
             with db.write():
                 if file.suffix == ".jpg":
                     features.store(
-                        db, library._document(uploaded.id), features.Feature(analyser.name, analyser.version, data)
+                        db,
+                        library.session.document(uploaded.id),
+                        features.Feature(analyser.name, analyser.version, data),
                     )
 
     @rule(

@@ -15,6 +15,7 @@ from unittest.mock import patch
 import numpy as np
 from harness import bag, photo, recording, xmp
 from PIL import Image, ImageDraw
+from released.archives import FOLDER
 from singing import compose, midi, sing
 
 from humlens import HumlensError, Library
@@ -22,7 +23,6 @@ from humlens.catalogue.format import FILE_NAME, FORMAT_VERSION
 from humlens.devices.local import Folder
 from humlens.ontology.positions import Position
 
-FOLDER = Path(__file__).parent
 PASSWORD = "not a secret at all"
 TUNE = compose(0, 24)
 SIZE = (96, 64)
@@ -97,7 +97,6 @@ def main():
             catalogue.execute("VACUUM")
         files = [path for path in sorted(library.folder.rglob("*")) if path.is_file() and path.suffix != ".lock"]
         assert not any(os.fsencode(base) in path.read_bytes() for path in files)
-        FOLDER.mkdir(exist_ok=True)
         with tarfile.open(FOLDER / f"format-{FORMAT_VERSION}.tar.xz", "w:xz") as archive:
             for path in files:
                 archive.add(path, path.relative_to(library.folder), filter=_anonymous)

@@ -1,16 +1,15 @@
 """A library of each released format opens whole. These tests must pass in every later release."""
 
 import re
-import tarfile
 
 import pytest
 from harness import names
-from released.make_fixture import FOLDER, PASSWORD, TUNE
+from released.archives import RELEASED, contents, tables, unpack
+from released.make_fixture import PASSWORD, TUNE
 
 from humlens import Library
 from humlens.analysers import all_analysers
-from humlens.analysers.scene import settings
-from humlens.catalogue.format import FORMAT_VERSION
+from humlens.catalogue.scenes import settings
 from humlens.music.notes import note_name
 from humlens.vision.scenes import SceneModel
 
@@ -25,25 +24,23 @@ FOUND = {
     "folder:trips": {"shapes é.jpg"},
     'key:"F# minor" artist:nobody': {"song.mp3"},
 }
-DERIVED = ("words", "texts", "term_levels", "located", "suggestions", "scene_shares", "scene_relations", "access")
-
-
-def unpacked(folder, version):
-    with tarfile.open(FOLDER / f"format-{version}.tar.xz") as archive:
-        archive.extractall(folder, filter="data")
-    return Library(folder)
+DERIVED = [
+    "words",
+    "texts",
+    "term_levels",
+    "located",
+    "scalars",
+    "suggestions",
+    "scene_shares",
+    "scene_relations",
+    "access",
+]
 
 
 @pytest.fixture
 def latest(tmp_path):
-    with unpacked(tmp_path / "latest", FORMAT_VERSION) as library:
+    with Library(unpack(RELEASED[-1], tmp_path / "latest")) as library:
         yield library
-
-
-def tables(library):
-    return library.db.column(
-        "SELECT name FROM pragma_table_list WHERE schema = 'main' AND type IN ('table', 'virtual')"
-    )
 
 
 def assert_features(library, sunset, shapes):
@@ -63,7 +60,7 @@ def assert_features(library, sunset, shapes):
         "key": lambda: library.keys(library.find("name:song")[0].id).detected,
         "words": lambda: names(library.find("kind:text harbour")) == ["notes.txt"],
     }
-    stored = dict(library.db.all("SELECT analyser, max(version) FROM features WHERE data NOT NULL GROUP BY 1"))
+    stored = dict(library.session.db.all("SELECT analyser, max(version) FROM features WHERE data NOT NULL GROUP BY 1"))
     today = {analyser.name: analyser.version for analyser in all_analysers()}
     assert [name for name, works in usable.items() if stored[name] == today[name] and not works()] == []
 
@@ -89,60 +86,64 @@ def assert_whole(library):
     assert ann.content(ann.find("name:phone")[0].id).path.is_relative_to(library.folder.resolve())
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED)
 def test_a_library_of_each_format_opens_whole(tmp_path, version):
-    with unpacked(tmp_path / "old", version) as library:
+    with Library(unpack(version, tmp_path / "old")) as library:
         assert library.check(hashes=True, rebuild=False).problems == []
         assert_whole(library)
-        assert "sun" in SceneModel.load(settings(library.db, library.sign_in("ann", PASSWORD).user.id)[0]).classes
+        assert (
+            "sun" in SceneModel.load(settings(library.session.db, library.sign_in("ann", PASSWORD).user.id)[0]).classes
+        )
         library.tag(library.find("name:notes")[0].id, "today")
         assert names(library.find("tag:today")) == ["notes.txt"]
 
 
 def test_the_fixture_uses_every_table(latest):
-    empty = [name for name in tables(latest) if not latest.db.value(f"SELECT 1 FROM {name}")]
-    assert empty == ["unsettled"]  # a change's own list of work, which it empties before it commits
+    empty = [name for name in tables(latest) if not latest.session.db.value(f"SELECT 1 FROM {name}")]
+    assert empty == []
 
 
-def test_the_schema_changes_only_with_the_format(latest, library):
-    """If this fails, raise `FORMAT_VERSION`, write the migration, and add a fixture for the new format."""
+def test_a_migrated_catalogue_has_the_schema_of_a_new_one(latest, library):
+    """If this fails, the schema has changed without its migration."""
 
     def schema(one):
-        rows = one.db.all("SELECT name, sql FROM sqlite_schema WHERE sql NOT NULL")
-        return {name: re.sub("--.*", "", sql).split() for name, sql in rows}
+        db = one.session.db
+        shapes = {
+            name: [
+                sorted(tuple(row)[1:] for row in db.all("SELECT * FROM pragma_table_xinfo(?)", name)),
+                sorted((tuple(row)[2:] for row in db.all("SELECT * FROM pragma_foreign_key_list(?)", name)), key=repr),
+                db.value("SELECT wr FROM pragma_table_list(?)", name),
+            ]
+            for name in tables(one)
+        }
+        others = db.all("SELECT name, coalesce(sql, '') FROM sqlite_schema WHERE type != 'table'")
+        return shapes | {name: re.sub('--.*|"', "", sql).split() for name, sql in others}
 
     assert schema(library) == schema(latest)
 
 
 def test_check_rebuilds_all_that_is_derived_and_changes_nothing_else(latest):
-    def contents():
-        counters = {"library", "revisions", "statement_stamps", "sqlite_sequence", "sqlite_schema"}
-        return {
-            name: sorted(map(tuple, latest.db.all(f"SELECT * FROM {name}")), key=repr)
-            for name in {*tables(latest)} - counters
-        }
-
     assert latest.check().problems == []  # which brings the order of undated photos into this time zone
-    before = contents()
-    with latest.db.write():
+    before = contents(latest)
+    with latest.session.db.write():
         for table in DERIVED:
-            latest.db.run(f"DELETE FROM {table}")
+            latest.session.db.run(f"DELETE FROM {table}")
         for damage in (
-            "terms SET key = ''",
-            "audiences SET seats = 0",
-            "locations SET folder_key = '', stem = x''",
+            "terms SET folded = ''",
+            "audiences SET permission_bits = 0",
+            "locations SET folded_folder = '', stem = x''",
             "descriptions SET merged = '{}'",
-            "documents SET audience = 0, wheel = NULL, name_key = '', rating = NULL, available = 0",
-            "documents SET seats = -1",
+            "documents SET audience = 0, folded_name = '', rating = NULL, available = 0",
+            "documents SET permission_bits = -1",
         ):
-            latest.db.run(f"UPDATE {damage}")
+            latest.session.db.run(f"UPDATE {damage}")
     assert latest.check().problems == []
-    assert contents() == before
+    assert contents(latest) == before
     assert_whole(latest)
 
 
 def test_check_names_a_feature_that_cannot_be_read_and_keeps_it(latest):
-    with latest.db.write():
-        latest.db.run("UPDATE features SET data = x'ff00' WHERE analyser = 'words'")
+    with latest.session.db.write():
+        latest.session.db.run("UPDATE features SET data = x'ff00' WHERE analyser = 'words'")
     assert any("notes.txt" in problem for problem in latest.check().problems)
     assert names(latest.find("kind:text harbour")) == ["notes.txt"]

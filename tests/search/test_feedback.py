@@ -139,8 +139,8 @@ def test_a_concept_is_taught_listed_and_deleted(library, ids, cli):
     assert "blue0.png" in names(library.find("concept:warm"))
     with pytest.raises(UsageError, match="Did you mean 'warm'"):
         library.find("concept:worm")
-    with library.db.write():
-        library.db.run("UPDATE saved_concepts SET version = 0")
+    with library.session.db.write():
+        library.session.db.run("UPDATE saved_concepts SET version = 0")
     with pytest.raises(UsageError, match="train it again"):
         library.find("concept:warm")
     library.teach_concept("warm")

@@ -115,7 +115,7 @@ def test_wrong_sketches_and_icons_are_refused(library, tmp_path):
 
 def test_stored_descriptors_are_the_extractors_own(library):
     hit = first(library, "star5 light")
-    data = library.db.value(
+    data = library.session.db.value(
         "SELECT data FROM features JOIN documents ON n = document WHERE analyser = 'mpeg7' AND id = ?", hit.id
     )
     stored, fresh = (
@@ -131,8 +131,8 @@ def test_an_older_library_catches_up_on_the_next_scan(media, tmp_path):
     paths = [photo(media / f"{seed}.jpg", seed) for seed in range(3)]
     with Library(tmp_path / "old") as old:
         old.add(media, quick=True)
-        with old.db.write():
-            old.db.run("UPDATE features SET version = 1, data = substr(data, 1, 348) WHERE analyser = 'mpeg7'")
+        with old.session.db.write():
+            old.session.db.run("UPDATE features SET version = 1, data = substr(data, 1, 348) WHERE analyser = 'mpeg7'")
         before = old.find(like=paths[0], by="shape")
         assert (before, before.unanalysed) == ([], 3)
         old.scan(quick=True)

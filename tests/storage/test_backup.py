@@ -101,10 +101,10 @@ def test_a_backup_over_http(filled, tmp_path):
 
 
 def test_check_rebuilds_what_is_derived(filled, media):
-    with filled.db.write():
-        filled.db.run("DELETE FROM words")
-        filled.db.run("UPDATE documents SET name_key = ''")
-        filled.db.run("DELETE FROM thumbnails WHERE document = (SELECT n FROM documents WHERE name = 'b.jpg')")
+    with filled.session.db.write():
+        filled.session.db.run("DELETE FROM words")
+        filled.session.db.run("UPDATE documents SET folded_name = ''")
+        filled.session.db.run("DELETE FROM thumbnails WHERE document = (SELECT n FROM documents WHERE name = 'b.jpg')")
     assert filled.find("keepsake") == []
     assert filled.check().problems == []
     assert names(filled.find("keepsake name:a.jpg")) == ["a.jpg"]
@@ -137,8 +137,8 @@ def test_check_verifies_hashes_on_request_and_discards_nothing(filled, media, cl
 
 
 def test_a_damaged_catalogue_is_reported_and_not_backed_up(filled, cli, tmp_path):
-    page = filled.db.value("SELECT rootpage FROM sqlite_schema WHERE name = 'thumbnails'")
-    size = filled.db.value("PRAGMA page_size")
+    page = filled.session.db.value("SELECT rootpage FROM sqlite_schema WHERE name = 'thumbnails'")
+    size = filled.session.db.value("PRAGMA page_size")
     filled.close()
     with (filled.folder / "catalogue.sqlite").open("r+b") as file:
         file.seek((page - 1) * size)

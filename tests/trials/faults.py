@@ -20,7 +20,7 @@ from itertools import combinations_with_replacement, cycle, islice
 from pathlib import Path
 
 from harness import bag, photo, xmp
-from trials.operations import Household, keywords
+from trials.operations import OPENINGS, Household, keywords
 
 from humlens import HumlensError, Library
 from humlens.devices.device import hash_of
@@ -153,7 +153,7 @@ class Trials:
         def prepare():
             if os.getuid() == 0:
                 os.setuid(_NOBODY)
-            if operation != "migration":
+            if operation not in OPENINGS:
                 with Library(home.folder) as library:
                     assert len(library.find("ours")) == len(home.ids)
                     assert library.check(hashes=True).problems == []
@@ -189,7 +189,7 @@ class Trials:
         with Library(home.folder) as library:
             assert library.check(hashes=True).problems == []
             assert library.scan(quick=True).failures == library.check(hashes=True).problems == []
-            digest = library.db.value(
+            digest = library.session.db.value(
                 "SELECT file_hash FROM documents WHERE id = ?",
                 library.show(path.with_name(f"{path.name[0]}.jpg"))["id"],
             )
@@ -206,8 +206,8 @@ def main(fault, trials, seed=0):
         trial = getattr(Trials(home, int(seed)), fault)
         chosen = [(name,) for name in (("add", "move", "xmp write") if fault == "changing_file" else home.operations)]
         if fault == "two_writers":
-            *others, migration = home.operations
-            chosen = [*combinations_with_replacement(others, 2), (migration, migration)]
+            others = [name for name in home.operations if name not in OPENINGS]
+            chosen = [*combinations_with_replacement(others, 2), *((name, name) for name in OPENINGS)]
         for operations in islice(cycle(chosen), int(trials)):
             print(*operations, file=sys.stderr)
             home.reset(operations[0])

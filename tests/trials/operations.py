@@ -8,9 +8,12 @@ from pathlib import Path
 
 from harness import bag, photo, xmp
 from lxml import etree
+from released.archives import RELEASED, contents, unpack
 
 from humlens import Library
 from humlens.errors import UnavailableError
+
+OPENINGS = ("creation", "migration")
 
 
 @dataclass(frozen=True)
@@ -52,17 +55,33 @@ class Household:
             "import": [self._import("ab", "Ann"), self._import("cd", "Bob")],
             "move": [self._move("c"), self._move("d")],
             "xmp write": [self._write("a"), self._write("b")],
-            "migration": [
+            "creation": [
                 Step(lambda library: library.add_to_group("family", "owner"), lambda library: [bool(library.groups())])
             ],
+            "migration": [self._migration()],
         }
 
     def reset(self, operation):
-        """The only migration so far is that from an empty folder to format 1."""
+        """Creation starts without a library, and migration with one of the oldest format."""
         shutil.rmtree(self.root)
         shutil.copytree(self._saved, self.root)
-        if operation == "migration":
+        self.operation = operation
+        if operation in OPENINGS:
             shutil.rmtree(self.folder)
+        if operation == "migration":
+            unpack(RELEASED[0], self.folder)
+
+    def _migration(self):
+        """Opening the library is all there is to do. It must end as it does when nothing disturbs it."""
+        self.reset("migration")
+        with Library(self.folder) as library:
+            whole = contents(library)
+
+        def effects(library):
+            assert contents(library) == whole
+            return [True]
+
+        return Step(lambda library: None, effects)
 
     def _have(self, library, names, query):
         found = {hit.id for hit in library.find(query)}
@@ -95,7 +114,7 @@ class Household:
             lambda library: [
                 *self._have(library, names, f"tag:{word}"),
                 *(library.show(self.ids[name]).get("title") == word for name in names),
-                library.db.value("SELECT count(*) FROM statements WHERE instr(subject, ?)", word) == 3,
+                library.session.db.value("SELECT count(*) FROM statements WHERE instr(subject, ?)", word) == 3,
             ],
         )
 
@@ -126,7 +145,7 @@ class Household:
                 effects = step.effects(library)
                 assert all(effects) or step not in acknowledged, "an acknowledged change is lost"
                 assert len(set(effects)) == 1 or not step.atomic, "half of a change was stored"
-            for name, id in self.ids.items() if library.sources() else ():
+            for name, id in () if self.operation in OPENINGS else self.ids.items():
                 shown = library.show(id)
                 assert ("ours", "user") in [(tag["name"], tag["origin"]) for tag in shown["tags"]]
                 known = [Path(place["path"]) for place in shown["locations"]]
@@ -137,7 +156,7 @@ class Household:
                         "theirs" in keywords(file) for path in good for file in path.parent.glob(f"{name}.*.xmp")
                     )
             assert all(keywords(sidecar) for sidecar in self.root.glob("d*/*.xmp"))
-            assert library.check().problems == []
+            assert self.operation == "migration" or library.check().problems == []
 
     def finish(self, steps):
         """Doing it again completes it, and leaves nothing lying in the user's folders."""
@@ -146,5 +165,5 @@ class Household:
                 step.run(library)
                 assert all(step.effects(library))
             assert library.scan(quick=True).failures == []
-            assert not library.sources() or all(self._have(library, self.ids, "tag:ours is:online"))
-        assert [*self.disk.glob(".*"), *self.drive.glob(".*")] == []
+            assert self.operation in OPENINGS or all(self._have(library, self.ids, "tag:ours is:online"))
+        assert [*self.disk.glob(".*"), *self.drive.glob(".*"), *self.folder.glob("*.part")] == []

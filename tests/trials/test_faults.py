@@ -9,7 +9,7 @@ from trials.programs import run
 
 from humlens.index.workers import Workers
 
-OPERATIONS = {"add", "tag", "import", "move", "xmp write", "migration"}
+OPERATIONS = {"add", "tag", "import", "move", "xmp write", "creation", "migration"}
 
 
 def endings(fault, trials):
@@ -22,7 +22,7 @@ def endings(fault, trials):
 
 
 def test_a_kill_in_each_operation():
-    assert set(endings("kill", 12)["killed"]) == OPERATIONS
+    assert set(endings("kill", 14)["killed"]) == OPERATIONS
 
 
 @pytest.mark.slow
@@ -34,16 +34,16 @@ def test_two_hundred_kills():
 
 @pytest.mark.slow
 def test_a_full_disk():
-    assert set(endings("full_disk", 30)["refused"]) == OPERATIONS
+    assert set(endings("full_disk", 35)["refused"]) == OPERATIONS
 
 
 def test_a_read_only_library():
-    assert endings("read_only", 6) == {"refused": Counter(OPERATIONS)}
+    assert endings("read_only", 7) == {"refused": Counter(OPERATIONS)}
 
 
 @pytest.mark.slow
 def test_two_writers():
-    found = endings("two_writers", 16)
+    found = endings("two_writers", 17)
     del found["done+done"]
     # Only a scan may meet trouble: it names a file that is moved from under it.
     assert {pair for pairs in found.values() for pair in pairs} <= {"add+move"}

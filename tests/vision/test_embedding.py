@@ -13,14 +13,17 @@ from skimage import data as samples
 
 from humlens import vision
 from humlens.errors import UsageError
-from humlens.vision.embedding import files, graphs, towers
+from humlens.pretrained.registry import SIGLIP
+from humlens.vision.embedding import graphs, towers
 
 
 def test_eight_bits_agree_with_floats(model, monkeypatch):
     pictures = [samples.chelsea(), samples.brick(), np.asarray(picture(1)), np.zeros((1, 1), np.uint8)]
     quantised = vision.embed(pictures)
     folder = os.environ.get("HUMLENS_MODEL")
-    checkpoint = Path(folder, "model.safetensors") if folder else hf_hub_download(files.REPOSITORY, "model.safetensors")
+    checkpoint = (
+        Path(folder, "model.safetensors") if folder else hf_hub_download(SIGLIP.repository, "model.safetensors")
+    )
     with safe_open(checkpoint, "np") as weights:
         floats = onnxruntime.InferenceSession(graphs.image_tower(weights, None).SerializeToString())
     monkeypatch.setattr(towers, "_session", lambda tower: floats)

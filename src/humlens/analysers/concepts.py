@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.analysers.embedding import forward_pass
+from humlens.catalogue import suggestions
 from humlens.catalogue.database import Database
 from humlens.media.formats import VISUAL_KINDS
 from humlens.ontology.features import Description, Extracted
 from humlens.ontology.terms import HL, Triple, literal
+from humlens.pretrained.registry import SIGLIP
 
 if TYPE_CHECKING:
     from humlens.media.subject import Subject
@@ -23,9 +25,7 @@ def analyse(subject: "Subject") -> bytes | None:
 
 
 def derive(db: Database, document: int, data: bytes | None) -> None:
-    db.run("DELETE FROM suggestions WHERE document = ?", document)
-    for concept, confidence in json.loads(data or "{}").items():
-        db.insert("suggestions", document=document, concept=concept, confidence=confidence)
+    suggestions.replace(db, document, json.loads(data or "{}"))
 
 
 def describe(found: Extracted) -> Iterator[Triple]:
@@ -36,5 +36,5 @@ def describe(found: Extracted) -> Iterator[Triple]:
             yield from ((node, HL.suggestedConcept, HL[concept]), (node, HL.suggestedName, literal(concept)))
 
 
-ANALYSER = Analyser("concepts", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True, derive=derive)
+ANALYSER = Analyser("concepts", 1, VISUAL_KINDS, analyse, deep=True, models=(SIGLIP,), derive=derive)
 DESCRIPTION = Description(describe, frozenset({HL.Suggestion, HL.suggestedConcept, HL.suggestedName}))

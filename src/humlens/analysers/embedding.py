@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.media.formats import VISUAL_KINDS
+from humlens.pretrained.registry import SIGLIP
 
 if TYPE_CHECKING:
     from humlens.media.subject import Subject
@@ -21,4 +22,4 @@ def analyse(subject: "Subject") -> bytes:
     return forward_pass(subject).vector.astype("<f2").tobytes()
 
 
-ANALYSER = Analyser("embedding", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True)
+ANALYSER = Analyser("embedding", 1, VISUAL_KINDS, analyse, deep=True, models=(SIGLIP,))

@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from humlens.analysers import Analyser
 from humlens.analysers.embedding import forward_pass
+from humlens.catalogue import scenes
 from humlens.catalogue.database import Database
 from humlens.media.formats import VISUAL_KINDS
 from humlens.ontology.features import Description, Extracted
 from humlens.ontology.positions import Position
 from humlens.ontology.terms import HL, Triple, below, literal
+from humlens.pretrained.registry import SIGLIP
 from humlens.text import fold
 from humlens.vision.scenes.relations import RELATIONS
 
@@ -57,20 +59,13 @@ def unpacked(data: bytes) -> Any:
     return json.loads(zlib.decompress(data))
 
 
-def settings(db: Database, owner: int) -> tuple[bytes | None, str | None]:
-    """The model and the rules that a user has chosen."""
-    model, rules = db.one("SELECT model, rules FROM scene_settings WHERE owner = ?", owner) or (None, None)
-    return model, rules
-
-
 def configure(db: Database, owner: int) -> "Callable[[Subject], bytes]":
-    model, rules = settings(db, owner)
+    model, rules = scenes.settings(db, owner)
     return partial(analyse, model=model, rules=rules)
 
 
 def derive(db: Database, document: int, data: bytes | None) -> None:
-    for table in ("scene_shares", "scene_relations"):
-        db.run(f"DELETE FROM {table} WHERE document = ?", document)
+    scenes.clear(db, document)
     if not data:
         return
     stored, shares, sure = unpacked(data), Counter[str](), {}
@@ -78,19 +73,16 @@ def derive(db: Database, document: int, data: bytes | None) -> None:
         if is_sure(share, confidence):
             shares[fold(label)] += share
             sure[number] = fold(label)
-    for label, share in shares.items():
-        db.insert("scene_shares", label=label, document=document, share=min(share, 1))
     held = {f"{sure[i]}/{relation}/{sure[j]}" for i, relation, j in stored["relations"] if i in sure and j in sure}
-    db.insert("scene_relations", document=document, relations=f"|{'|'.join(sorted(held))}|")
+    scenes.store(db, document, shares, held)
 
 
-def regions_of(data: bytes) -> list[dict[str, Any]]:
-    """Each region with its `outline`, a polygon in fractions of the picture."""
+def regions_of(stored: Any) -> list[dict[str, Any]]:
+    """Each region of an `unpacked` scene with its `outline`, a polygon in fractions of the picture."""
     import numpy as np
 
     from humlens.vision.scenes.scene import outline
 
-    stored = unpacked(data)
     cells = np.array([ord(character) - 48 for character in stored["map"]]).reshape(14, 14)
     return [
         {"label": label, "share": share, "confidence": confidence, "outline": outline(cells == n).round(4).tolist()}
@@ -99,7 +91,8 @@ def regions_of(data: bytes) -> list[dict[str, Any]]:
 
 
 def describe(found: Extracted) -> Iterator[Triple]:
-    regions = regions_of(found.stored)
+    stored = unpacked(found.stored)
+    regions = regions_of(stored)
     nodes = [found.part(str(number)) for number in range(len(regions))]
     for node, region in zip(nodes, regions, strict=True):
         yield from found.annotation(node, HL.SceneRegion, region["confidence"])
@@ -108,11 +101,13 @@ def describe(found: Extracted) -> Iterator[Triple]:
         spline = [n for a, b in zip(corners, corners[1:] + corners[:1], strict=True) for n in (*a, *a, *b)]
         yield node, HL.position, below(node, "outline")
         yield from Position(splines=[spline]).triples(below(node, "outline"))
-    for i, relation, j in unpacked(found.stored)["relations"]:
+    for i, relation, j in stored["relations"]:
         yield from ((nodes[i], _PROPERTIES[relation], nodes[j]), (nodes[j], _PROPERTIES[RELATIONS[relation]], nodes[i]))
 
 
-ANALYSER = Analyser("scene", 1, VISUAL_KINDS, analyse, deep=True, needs_model=True, derive=derive, configure=configure)
+ANALYSER = Analyser(
+    scenes.ANALYSER_NAME, 1, VISUAL_KINDS, analyse, deep=True, models=(SIGLIP,), derive=derive, configure=configure
+)
 _OUTLINES = (HL.position, HL.Position, HL.Region, HL.Spline, HL.spline, HL.order, HL.points)
 DESCRIPTION = Description(
     describe, frozenset({HL.SceneRegion, HL.sceneLabel, HL.areaShare, *_PROPERTIES.values(), *_OUTLINES})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
+from humlens.catalogue import word_index
 from humlens.catalogue.database import Database
 from humlens.ontology.features import Description, Extracted
 from humlens.ontology.terms import Triple
@@ -27,9 +28,7 @@ def _words(data: bytes) -> str:
 
 
 def derive(db: Database, document: int, data: bytes | None) -> None:
-    db.run("DELETE FROM texts WHERE rowid = ?", document)
-    if data:
-        db.insert("texts", rowid=document, body=_words(data))
+    word_index.replace_text(db, document, _words(data) if data else None)
 
 
 def is_edit_of(new: bytes | None, old: bytes | None) -> bool:

@@ -29,9 +29,17 @@ def examine(
     compare: str | os.PathLike[str] | None = None,
     watch: Watcher = unwatched,
 ) -> Audit:
-    """Judge features, or else the built-in ones that need no model, on a folder's pictures, beside MPEG-7.
+    """Judge features on a folder's pictures, beside MPEG-7.
 
-    Subfolders are classes. `compare` is a second folder of similar pictures.
+    Args:
+        folder: The pictures. Its subfolders are classes.
+        features: Built-in names, functions of a picture, arrays or files of values, perhaps by name. The default is the
+            built-in ones that need no model.
+        compare: A second folder of similar pictures.
+        watch: Is told how far the work has come.
+
+    Returns:
+        The statistics and findings.
     """
     root, second = Path(folder).expanduser(), Path(compare).expanduser() if compare else None
     files, others = pictures_in(root), pictures_in(second) if second else []

@@ -25,7 +25,14 @@ th, td { padding: .3rem .6rem; border-bottom: 1px solid #ddd; text-align: left; 
 
 
 def to_html(audit: Audit) -> str:
-    """The report as one page, with its plots inside it."""
+    """Write an audit's report.
+
+    Args:
+        audit: What `examine` gave.
+
+    Returns:
+        One page of HTML, with its plots inside it.
+    """
     title = escape(f"Feature audit of {audit.folder}")
     with matplotlib.rc_context({"text.parse_math": False}):
         body = "\n".join([*_verdicts(audit), *_structure(audit), *_robustness(audit), *_experiment(audit)])

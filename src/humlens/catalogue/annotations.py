@@ -8,18 +8,25 @@ from typing import Any
 from humlens.catalogue import tags
 from humlens.catalogue.database import Database
 from humlens.catalogue.journal import Change
-from humlens.catalogue.rights import Right, permits
-from humlens.model.users import User
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.ontology.annotations import KINDS, Annotation
 from humlens.ontology.positions import Position
 
 _DETAILS = ("role", "event", "type", "scale")
-SELECT = "SELECT a.*, u.name AS author_name FROM annotations a JOIN users u ON u.id = a.author"
+STEP = "annotation"
+NAME = "coalesce(t.path, a.value)"
+COLUMNS = f"a.*, {NAME} AS name, u.name AS author_name"
+TABLES = "annotations a JOIN users u ON u.id = a.author LEFT JOIN terms t ON t.id = a.term"
+"""`from_row` takes the `COLUMNS` of these tables. `NAME` is today's name of a tag, and the value of any other kind."""
 
 
 @dataclass(frozen=True)
 class StoredAnnotation:
-    """An annotation with who said it. `credit` is the author that an import named."""
+    """An annotation with who said it. `credit` is the author that an import named.
+
+    A tag has today's name of its `entity`. `written` is its value as it was given, if that differs.
+    """
 
     annotation: Annotation
     author: int
@@ -29,6 +36,12 @@ class StoredAnnotation:
     id: int = 0
     author_name: str = ""
     removed: bool = False
+    entity: int | None = None
+    written: str = ""
+
+    @property
+    def as_written(self) -> Annotation:
+        return replace(self.annotation, value=self.written) if self.written else self.annotation
 
     @property
     def columns(self) -> dict[str, Any]:
@@ -37,7 +50,7 @@ class StoredAnnotation:
         details = {name: value for name in _DETAILS if (value := getattr(annotation, name))}
         return {
             "kind": annotation.kind,
-            "value": annotation.value,
+            "value": self.written or annotation.value,
             "context": annotation.context,
             "position": json.dumps(annotation.position.to_json()) if annotation.position else "",
             "details": json.dumps(details) if details else "",
@@ -53,57 +66,90 @@ def annotation_of(kind: str, value: str, context: str, position: str, details: s
     return Annotation(kind, value, context, Position.from_json(position) if position else None, **more)
 
 
-def from_row(row: sqlite3.Row | dict[str, Any]) -> StoredAnnotation:
-    """From a row of `SELECT`, or a step of the history."""
-    annotation = annotation_of(row["kind"], row["value"], row["context"], row["position"], row["details"])
-    stored = StoredAnnotation(annotation, row["author"], row["origin"], row["credit"], row["created"])
-    if isinstance(row, dict):
-        return stored
-    return replace(stored, id=row["id"], author_name=row["author_name"], removed=bool(row["removed"]))
+def from_row(row: sqlite3.Row) -> StoredAnnotation:
+    return StoredAnnotation(
+        annotation_of(row["kind"], row["name"], row["context"], row["position"], row["details"]),
+        row["author"],
+        row["origin"],
+        row["credit"],
+        row["created"],
+        row["id"],
+        row["author_name"],
+        bool(row["removed"]),
+        row["entity"],
+        "" if row["value"] == row["name"] else row["value"],
+    )
+
+
+def from_step(item: dict[str, Any]) -> StoredAnnotation:
+    annotation = annotation_of(item["kind"], item["value"], item["context"], item["position"], item["details"])
+    return StoredAnnotation(
+        annotation, item["author"], item["origin"], item["credit"], item["created"], entity=item.get("entity")
+    )
 
 
 def of(db: Database, document: int, *, removed: bool = False) -> list[StoredAnnotation]:
     """A document's annotations in the order in which they came, with `removed` those that were taken off too."""
-    rows = db.all(f"{SELECT} WHERE a.document = ? AND a.removed <= ? ORDER BY a.id", document, removed)
-    return [from_row(row) for row in rows]
+    sql = f"SELECT {COLUMNS} FROM {TABLES} WHERE a.document = ? AND a.removed <= ? ORDER BY a.id"
+    return [from_row(row) for row in db.all(sql, document, removed)]
 
 
-def showable(user: User) -> str:
+def edited_documents(db: Database) -> list[int]:
+    """Those of which a user has said something, or taken something off."""
+    return db.column("SELECT DISTINCT document FROM annotations WHERE origin = 'user' OR removed")
+
+
+def showable(view: View) -> str:
     """A condition on the annotation `a`: it names no document that the user may not know of."""
-    return (
-        "(a.kind != 'thumbnail' OR EXISTS (SELECT 1 FROM documents d WHERE d.id = a.value AND "
-        f"{permits(user, Right.KNOW)}))"
-    )
+    return f"(a.kind != 'thumbnail' OR {view.knows_id('a.value')})"
 
 
-def pictured(user: User) -> str:
+def shown_to(view: View, document: int) -> list[StoredAnnotation]:
+    """Those of a document whose metadata the user may see."""
+    sql = f"SELECT {COLUMNS} FROM {TABLES} WHERE a.document = ? AND NOT a.removed AND {showable(view)} ORDER BY a.id"
+    return [from_row(row) for row in view.db.all(sql, document)]
+
+
+def pictured(view: View) -> str:
     """SQL for the number of the document whose thumbnail the row `d` shows: one chosen for it, or else itself."""
     chosen = (
         "SELECT value FROM annotations INDEXED BY annotations_of_thumbnails WHERE document = d.n AND kind = 'thumbnail'"
     )
-    return (
-        "coalesce((SELECT (SELECT n FROM documents d JOIN thumbnails ON document = n WHERE id = a.value AND "
-        f"{permits(user, Right.CONTENT)}) "
-        f"FROM ({chosen}) a), d.n)"
+    visible = view.select(
+        "d.n",
+        tables="documents d JOIN thumbnails ON document = d.n",
+        where="d.id = a.value",
+        right=Right.CONTENT,
+        companions=True,
     )
+    return f"coalesce((SELECT ({visible.text}) FROM ({chosen}) a), d.n)"
 
 
-def insert(db: Database, document: int, stored: StoredAnnotation) -> int:
-    term = tags.term(db, stored.annotation.value) if KINDS[stored.annotation.kind].context else None
+def insert(db: Database, document: int, stored: StoredAnnotation) -> None:
+    """Without a step in the journal, as for what a file says."""
     columns = stored.columns | ({"created": stored.created} if stored.created else {})
-    return db.insert("annotations", document=document, term=term, removed=stored.removed, **columns)
+    term = tags.term(db, columns["value"]) if KINDS[stored.annotation.kind].context else None
+    db.insert("annotations", document=document, term=term, entity=stored.entity, removed=stored.removed, **columns)
+
+
+def delete(db: Database, stored: StoredAnnotation) -> None:
+    db.run("DELETE FROM annotations WHERE id = ?", stored.id)
 
 
 def add(change: Change, document: int, stored: StoredAnnotation) -> None:
     """Add an annotation unless it is there. One of the file can only be brought back."""
-    known = next((other for other in of(change.db, document, removed=True) if other.columns == stored.columns), None)
-    if known and known.removed:
-        change.db.update("annotations", known.id, removed=0)
+    columns = stored.columns
+    condition = " AND ".join(f"{column} = ?" for column in columns)
+    known = change.db.one(
+        f"SELECT id, removed FROM annotations WHERE document = ? AND {condition}", document, *columns.values()
+    )
+    if known and known["removed"]:
+        change.db.update("annotations", known["id"], removed=0)
     elif known or stored.origin == "file":
         return
     else:
         insert(change.db, document, stored)
-    change.record(document, "add", str(stored.annotation), stored.columns | {"created": stored.created})
+    _record(change, document, "add", stored)
 
 
 def remove(change: Change, document: int, stored: StoredAnnotation) -> None:
@@ -111,8 +157,13 @@ def remove(change: Change, document: int, stored: StoredAnnotation) -> None:
     if stored.origin == "file":
         change.db.update("annotations", stored.id, removed=1)
     else:
-        change.db.run("DELETE FROM annotations WHERE id = ?", stored.id)
-    change.record(document, "remove", str(stored.annotation), stored.columns | {"created": stored.created})
+        delete(change.db, stored)
+    _record(change, document, "remove", stored)
+
+
+def _record(change: Change, document: int, action: str, stored: StoredAnnotation) -> None:
+    item = stored.columns | {"created": stored.created, "entity": stored.entity}
+    change.record(STEP, document, action, str(stored.annotation), item)
 
 
 def alike(one: Annotation, other: Annotation) -> bool:

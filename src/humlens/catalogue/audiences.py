@@ -11,14 +11,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from humlens.catalogue.database import Database
+from humlens.catalogue.database import JSON_LIST, Database
+from humlens.catalogue.descriptions import with_stack_parents
+from humlens.catalogue.triggers import Derivation, Input
 
 HIDE = 0
 ASPECTS = ("content", "metadata")
 
 _ON_DOCUMENT, _ON_COLLECTION = 2_000_000, 1_000_000  # a folder's nearness is the number of its levels
 _GRANT = "g.holder, g.content, g.metadata"
-_IN_FOLDER = "g.source = {0}.source AND substr({0}.path, 1, length(g.folder)) = g.folder"
+_IN_FOLDER = "g.source = l.source AND substr(l.path, 1, length(g.folder)) = g.folder"
+_BITS = (
+    "active * (coalesce((SELECT 3 << 2 * bit_slot FROM users WHERE id = documents.owner), 0) "
+    "| coalesce((SELECT permission_bits FROM audiences WHERE id = documents.audience), 0))"
+)
 
 
 class _Grant(NamedTuple):
@@ -38,18 +44,19 @@ class _Coverage(NamedTuple):
         return [self.everywhere | grants for grants in self.folders] or [self.everywhere]
 
 
-def settle(db: Database) -> None:
-    """Bring the audiences up to date with the change that is about to be committed."""
+def _update(db: Database, documents: list[int]) -> None:
+    stacks = _with_stacks(db, documents)
     _keep_hidden(db)
     groups = defaultdict(list)
     for group, user in db.all('SELECT "group", user FROM members'):
         groups[group].append(user)
-    coverages = _coverages(db)
+    coverages = _coverages(db, stacks)
     audiences: dict[_Coverage, int] = {}
     changes, left = [], False
     for document, parent, former, removed in db.all(
-        "SELECT d.n, d.lead, d.audience, u.kind = 'removed' FROM documents d "
-        "JOIN users u ON u.id = d.owner WHERE d.n IN (SELECT document FROM unsettled)"
+        "SELECT d.n, d.stack_parent, d.audience, u.kind = 'removed' FROM documents d "
+        f"JOIN users u ON u.id = d.owner WHERE d.n IN {JSON_LIST}",
+        stacks,
     ):
         coverage = _Coverage() if removed else coverages[document]
         if parent and not removed:  # a RAW file or clip goes by the photo that stands for it, and by its own folders
@@ -59,45 +66,50 @@ def settle(db: Database) -> None:
         if audiences[coverage] != former:
             changes.append((audiences[coverage], document))
             left = left or bool(former)
-    db.connection.executemany("UPDATE documents SET audience = ? WHERE n = ?", changes)
-    db.run("DELETE FROM unsettled")
+    db.run_many("UPDATE documents SET audience = ? WHERE n = ?", changes)
+    db.run(
+        f"UPDATE documents SET permission_bits = {_BITS} WHERE n IN {JSON_LIST} AND permission_bits != {_BITS}", stacks
+    )
     if left:
         db.run("DELETE FROM audiences WHERE id NOT IN (SELECT audience FROM documents WHERE audience)")
+
+
+def _with_stacks(db: Database, documents: list[int]) -> str:
+    """Some documents and the others in their stacks, as JSON."""
+    parents = json.dumps(with_stack_parents(db, documents))
+    companions = db.column(f"SELECT n FROM documents WHERE stack_parent IN {JSON_LIST}", parents)
+    return json.dumps([*{*json.loads(parents), *companions}])
 
 
 def _hiding(folders: frozenset[frozenset[_Grant]]) -> frozenset[frozenset[_Grant]]:
     return frozenset(grants for grants in folders if any(HIDE in (each.content, each.metadata) for each in grants))
 
 
-def _coverages(db: Database) -> defaultdict[int, _Coverage]:
-    """Of the unsettled documents, and of the others in their stacks."""
-    for column, other in (("lead", "n"), ("n", "lead")):
-        db.run(
-            f"INSERT INTO unsettled (document) SELECT {column} FROM documents "
-            f"WHERE lead NOT NULL AND {other} IN (SELECT document FROM unsettled)"
-        )
+def _coverages(db: Database, documents: str) -> defaultdict[int, _Coverage]:
+    """Of the documents in a JSON list."""
     everywhere = defaultdict(set)
     for document, *grant in db.run(
-        "WITH u AS (SELECT DISTINCT document FROM unsettled) "
+        "WITH u AS (SELECT value AS document FROM json_each(?)) "
         f"SELECT u.document, {_ON_DOCUMENT}, {_GRANT} FROM u CROSS JOIN grants g ON g.document = u.document "
         f"UNION ALL SELECT u.document, {_ON_COLLECTION}, {_GRANT} FROM u "
         "CROSS JOIN collection_items i ON i.document = u.document CROSS JOIN grants g ON g.collection = i.collection "
-        "CROSS JOIN documents d ON d.n = u.document AND d.owner = g.owner"
+        "CROSS JOIN documents d ON d.n = u.document AND d.owner = g.owner",
+        documents,
     ):
         everywhere[document].add(_Grant(*grant))
-    folders = _folder_grants(db, "(SELECT DISTINCT document FROM unsettled) u CROSS JOIN locations l USING (document)")
+    folders = _folder_grants(db, "json_each(?) j CROSS JOIN locations l ON l.document = j.value", documents)
     coverages: defaultdict[int, _Coverage] = defaultdict(_Coverage)
     for document in everywhere.keys() | folders.keys():
         coverages[document] = _Coverage(frozenset(everywhere[document]), frozenset(folders[document]))
     return coverages
 
 
-def _folder_grants(db: Database, locations: str) -> defaultdict[int, set[frozenset[_Grant]]]:
-    """For each document, the grants above each of its places among the SQL table `l`."""
+def _folder_grants(db: Database, locations: str, *values: str) -> defaultdict[int, set[frozenset[_Grant]]]:
+    """For each document, the grants above each of its locations among the SQL table `l`."""
     at_location = defaultdict(set)
     for document, location, folder, *grant in db.run(
-        f"SELECT l.document, l.rowid, g.folder, {_GRANT} FROM {locations} "
-        f"CROSS JOIN grants g ON {_IN_FOLDER.format('l')}"
+        f"SELECT l.document, l.rowid, g.folder, {_GRANT} FROM {locations} CROSS JOIN grants g ON {_IN_FOLDER}",
+        *values,
     ):
         at_location[document, location].add(_Grant(folder.count(b"/"), *grant))
     folders = defaultdict(set)
@@ -145,25 +157,26 @@ def _rights(coverage: _Coverage, groups: dict[int, list[int]]) -> Iterator[tuple
 def _audience(db: Database, rights: Iterable[tuple[int, int, int]]) -> int:
     if not (rights := list(rights)):
         return 0
-    audience: int | None = db.value("SELECT id FROM audiences WHERE key = ?", json.dumps(rights))
+    audience: int | None = db.value("SELECT id FROM audiences WHERE rights = ?", json.dumps(rights))
     if not audience:
-        audience = db.insert("audiences", key=json.dumps(rights))
+        audience = db.insert("audiences", rights=json.dumps(rights))
         _admit(db, audience, rights)
     return audience
 
 
-def rebuild(db: Database) -> None:
-    """Spell out each audience's rights again. Which one a document has is left to `settle`."""
+def _reset(db: Database) -> None:
+    """Spell out each audience's rights again."""
     db.run("DELETE FROM access")
-    for audience, key in db.all("SELECT id, key FROM audiences"):
-        _admit(db, audience, json.loads(key))
+    for audience, rights in db.all("SELECT id, rights FROM audiences"):
+        _admit(db, audience, json.loads(rights))
 
 
 def _admit(db: Database, audience: int, rights: Iterable[tuple[int, int, int]]) -> None:
     for user, content, metadata in rights:
         db.insert("access", user=user, audience=audience, content=content, metadata=metadata)
     db.run(
-        "UPDATE audiences SET seats = (SELECT coalesce(sum((a.content + 2 * (a.metadata > 0)) << 2 * u.seat), 0) "
+        "UPDATE audiences SET permission_bits = "
+        "(SELECT coalesce(sum((a.content + 2 * (a.metadata > 0)) << 2 * u.bit_slot), 0) "
         "FROM users u CROSS JOIN access a ON a.user = u.id AND a.audience = ?1) WHERE id = ?1",
         audience,
     )
@@ -171,21 +184,60 @@ def _admit(db: Database, audience: int, rights: Iterable[tuple[int, int, int]]) 
 
 def _keep_hidden(db: Database) -> None:
     """A document that leaves a hidden folder takes the `hide` along, so renaming that folder exposes nothing."""
-    left = _folder_grants(db, "unsettled l")
-    coverages = _coverages(db) if left else {}
+    left = _folder_grants(db, "departures l")
+    db.run("DELETE FROM departures")
+    coverages = _coverages(db, json.dumps([*left])) if left else {}
     for document, former_folders in left.items():
         now = coverages[document]
         for aspect in ASPECTS:
             hidden_before = _hidden_from(_Coverage(now.everywhere, frozenset(former_folders)), aspect)
             for holder in hidden_before - _hidden_from(now, aspect):
-                db.run(
-                    f"INSERT INTO grants (owner, holder, document, {aspect}) SELECT owner, ?, n, {HIDE} FROM documents "
-                    f"WHERE n = ? ON CONFLICT (document, holder) DO UPDATE SET {aspect} = {HIDE}",
-                    *(holder, document),
-                )
+                _hide(db, document, holder, aspect)
 
 
 def _hidden_from(coverage: _Coverage, aspect: str) -> set[int]:
     """The holders for whom a `hide` stands at any location."""
     standing = (_nearest(grants, aspect) for grants in coverage.by_location())
     return {holder for nearest in standing for holder, (_, level) in nearest.items() if level == HIDE}
+
+
+def inherit_hides(db: Database, original: int, copy: int) -> None:
+    """A copy that splits off stays hidden from whoever its original's folders and collections are hidden from."""
+    db.run("INSERT INTO departures SELECT ?, source, path FROM locations WHERE document = ?", copy, original)
+    coverage = _Coverage(_coverages(db, json.dumps([original]))[original].everywhere)
+    for aspect in ASPECTS:
+        for holder in _hidden_from(coverage, aspect):
+            _hide(db, copy, holder, aspect)
+
+
+def _hide(db: Database, document: int, holder: int, aspect: str) -> None:
+    db.run(
+        f"INSERT INTO grants (owner, holder, document, {aspect}) SELECT owner, ?, n, {HIDE} FROM documents "
+        f"WHERE n = ? ON CONFLICT (document, holder) DO UPDATE SET {aspect} = {HIDE}",
+        holder,
+        document,
+    )
+
+
+_SOURCE_IS_SHARED = "EXISTS (SELECT 1 FROM grants WHERE source = {row}.source)"
+_DEPARTS = "BEGIN INSERT INTO departures VALUES (old.document, old.source, old.path); END"
+
+DERIVATION = Derivation(
+    "permissions",
+    (
+        Input("grants", "source folder content metadata", "SELECT document FROM covered WHERE id = {row}.id"),
+        Input("members", documents='SELECT document FROM covered WHERE holder = {row}."group"'),
+        Input("users", "kind", "SELECT document FROM covered WHERE owner = {row}.id", updates_only=True),
+        Input("collection_items", "document", when="EXISTS (SELECT 1 FROM grants WHERE collection = {row}.collection)"),
+        Input("locations", "source path", when=_SOURCE_IS_SHARED),
+        Input("documents", "active owner stack_parent", "SELECT {row}.n"),
+    ),
+    _update,
+    reset=_reset,
+    setup=(
+        "CREATE TEMP TABLE departures (document INTEGER NOT NULL, source INTEGER, path BLOB)",
+        f"CREATE TEMP TRIGGER location_moved AFTER UPDATE OF source, path ON main.locations {_DEPARTS}",
+        "CREATE TEMP TRIGGER location_dropped AFTER DELETE ON main.locations "
+        f"WHEN {_SOURCE_IS_SHARED.format(row='old')} {_DEPARTS}",
+    ),
+)

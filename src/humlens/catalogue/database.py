@@ -1,16 +1,19 @@
 """The connection to SQLite: one for each thread, transactions, and a cache that never outlives a change."""
 
+import json
 import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakSet
 
 from humlens.catalogue.format import FILE_NAME, check_format, prepare
+from humlens.catalogue.triggers import Derivation, trigger_statements
 from humlens.errors import HumlensError
 
 Value = TypeVar("Value")
@@ -25,6 +28,9 @@ _ADVANCE_IDS = (
 _EPOCH_MICROSECONDS = 1_750_000_000 * 10**6
 _CACHED_VALUES = 64
 
+JSON_LIST = "(SELECT value FROM json_each(?))"
+"""SQL for the values of a list that is passed as one parameter, in JSON."""
+
 
 class _Connection(sqlite3.Connection):
     """A subclass can be referenced weakly, so that a connection goes when its thread does."""
@@ -33,8 +39,9 @@ class _Connection(sqlite3.Connection):
 class Database:
     """A library's catalogue. Threads and processes may use it at once."""
 
-    def __init__(self, folder: Path, *, create: bool = False) -> None:
+    def __init__(self, folder: Path, derivations: Callable[[], Sequence[Derivation]], *, create: bool = False) -> None:
         self.folder = folder
+        self._load_derivations = derivations
         self._local = threading.local()
         self._connections: WeakSet[_Connection] = WeakSet()
         self._lock = threading.RLock()
@@ -61,6 +68,7 @@ class Database:
                 isolation_level=None,
                 check_same_thread=False,
                 factory=_Connection,
+                cached_statements=512,
             )
             connection.row_factory = sqlite3.Row
             with self._lock:
@@ -82,6 +90,9 @@ class Database:
 
     def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
         return self.connection.execute(sql, parameters)
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        self.connection.executemany(sql, rows)
 
     def all(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         return self.run(sql, *parameters).fetchall()
@@ -110,29 +121,82 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[None]:
-        """One change: all of it is stored, or none. Inner blocks join the outer one, which must not be a `read`."""
+        """One change: all of it is stored, or none. Inner blocks join the outer one, which must not be a `read`.
+
+        Derived data is brought in step at its end. Call `derive` to read any before that.
+        """
         if getattr(self._local, "writing", False):
             yield
             return
-        self._local.writing = True
         try:
-            self.run("BEGIN IMMEDIATE")
-            self.run(_ADVANCE_IDS, time.time_ns() // 1000 - _EPOCH_MICROSECONDS)
-            yield
-            if self.value("SELECT 1 FROM unsettled"):
-                from humlens.catalogue.audiences import settle
-
-                settle(self)
-            self.run("UPDATE library SET generation = generation + 1")
-            self.run("COMMIT")
+            self.install_triggers()
+            with self.transaction():
+                self.run(_ADVANCE_IDS, time.time_ns() // 1000 - _EPOCH_MICROSECONDS)
+                yield
+                self.derive()
+                self.run("UPDATE library SET version = version + 1")
         except sqlite3.OperationalError as error:
             raise HumlensError(
                 f"The library in {self.folder} cannot be written, so nothing changed: {error}"
             ) from error
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Holds the lock for writing, and derives nothing. Only a migration needs this in place of `write`."""
+        self._local.writing = True
+        try:
+            self.run("BEGIN IMMEDIATE")
+            yield
+            self.run("COMMIT")
         finally:
             self._local.writing = False
             with suppress(sqlite3.Error):
                 self.connection.rollback()
+
+    @contextmanager
+    def savepoint(self, *, discard: bool = False) -> Iterator[None]:
+        """A part of a change that is taken back if it raises, or with `discard` in any case."""
+        self.run("SAVEPOINT part")
+        try:
+            yield
+        except BaseException:
+            discard = True
+            raise
+        finally:
+            if self.connection.in_transaction:  # a full disk ends it
+                if discard:
+                    self.run("ROLLBACK TO part")
+                self.run("RELEASE part")
+
+    @cached_property
+    def derivations(self) -> Sequence[Derivation]:
+        """In the order in which they run."""
+        return self._load_derivations()
+
+    def install_triggers(self) -> None:
+        """Make this thread's writes mark what has to be derived again."""
+        if getattr(self._local, "has_triggers", False):
+            return
+        with self.savepoint():
+            for statement in trigger_statements(self.derivations):
+                self.run(statement)
+        self._local.has_triggers = True
+
+    def mark_stale(self, documents: Sequence[int], only: Collection[str] | None = None) -> None:
+        """Have all derivations, or those named, run on documents that no write has touched."""
+        for number, derivation in enumerate(self.derivations):
+            if only is None or derivation.name in only:
+                self.run("INSERT INTO stale SELECT ?, value FROM json_each(?)", number, json.dumps(documents))
+
+    def derive(self, only: str | None = None) -> None:
+        """Run every derivation, or the one named, on the documents that this change has marked so far."""
+        for number, derivation in enumerate(self.derivations):
+            if only not in (None, derivation.name):
+                continue
+            documents = self.column("SELECT DISTINCT document FROM stale WHERE derivation = ? AND document", number)
+            if documents:
+                derivation.update(self, documents)
+                self.run("DELETE FROM stale WHERE derivation = ?", number)  # with what it has marked itself
 
     @contextmanager
     def read(self) -> Iterator[None]:
@@ -154,7 +218,7 @@ class Database:
         if getattr(self._local, "writing", False):
             return compute()
         with self.read():
-            counter = "generation" if annotations else "roll"
+            counter = "version" if annotations else "listing_version"
             now = self.value(f"SELECT {counter} FROM library")
             with self._lock:
                 then, values = self._cached.get(counter, (-1, {}))

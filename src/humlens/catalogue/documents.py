@@ -1,51 +1,105 @@
-"""Documents: finding one, and keeping what is derived from its metadata up to date."""
+"""Documents: finding one, reading what is stored of it, and storing what a scan has read."""
 
 import json
 import os
-import posixpath
 import re
-import sqlite3
-import time
+import secrets
 import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from humlens.catalogue import file_annotations, gazetteer, keys
-from humlens.catalogue.database import Database
+from humlens.catalogue.database import JSON_LIST, Database
+from humlens.catalogue.journal import Change
 from humlens.catalogue.locations import documents_at
-from humlens.catalogue.rights import Right, has
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.errors import NotFoundError
-from humlens.media.formats import VISUAL_KINDS
 from humlens.media.metadata import Metadata, Original
 from humlens.model.documents import Reference
-from humlens.model.users import User
-from humlens.text import fold, readable, words
+from humlens.text import readable, timestamp
 
-BACKWARDS = str.maketrans("0123456789", "9876543210")
+FORGETTING_STEP = "forgetting"
+
+_INHERITED_TABLES = ("annotations", "statements", "history", "grants", "chosen_scalars")
 _NAMES_A_PATH = re.compile("path|folder|directory", re.IGNORECASE)
 _HOLDS_A_PATH = re.compile(r"""\\|file:|(^|[\s"'=>])(~|\.\.?|[A-Za-z]:)?/[^/\s]|/[^/]{1,255}\.[A-Za-z]\w{1,4}$""")
-_BETWEEN_FIELDS = " \u2063 "  # a token that no query holds, so that a phrase never spans two fields
 
 
-def candidates(db: Database, user: User, reference: Reference, *, paths: bool = True) -> list[int]:
+@dataclass(frozen=True)
+class DocumentRow:
+    """The plain facts of a document. Reading them checks no rights, so get its number from a `View`."""
+
+    number: int
+    id: str
+    owner: int
+    kind: str
+    name: str
+    size: int
+    file_hash: bytes
+    content_hash: bytes
+    added: str
+    forgotten: str | None
+    active: bool
+
+
+_ROW = "SELECT n, id, owner, kind, name, size, file_hash, content_hash, added, forgotten, active FROM documents"
+
+
+def get(db: Database, document: int) -> DocumentRow:
+    return DocumentRow(*db.one(f"{_ROW} WHERE n = ?", document))
+
+
+def with_file_hash(db: Database, owner: int, file_hash: bytes) -> DocumentRow | None:
+    row = db.one(f"{_ROW} WHERE file_hash = ? AND owner = ?", file_hash, owner)
+    return DocumentRow(*row) if row else None
+
+
+def forgotten_by(db: Database, owner: int) -> list[DocumentRow]:
+    """The latest first."""
+    where = "owner = ? AND forgotten NOT NULL AND stack_parent IS NULL"
+    return [DocumentRow(*row) for row in db.all(f"{_ROW} WHERE {where} ORDER BY forgotten DESC, n", owner)]
+
+
+def candidates(view: View, reference: Reference, *, paths: bool = True) -> list[int]:
     """What a reference could mean, before rights are applied."""
-    by_id = db.column("SELECT n FROM documents WHERE id = ?", readable(reference)) if isinstance(reference, str) else []
-    return by_id + (documents_at(db, user.id, reference) if paths else [])
+    found = []
+    if isinstance(reference, str):
+        found += view.db.column("SELECT n FROM documents WHERE id = ?", readable(reference))
+    if paths:
+        found += documents_at(view.db, view.user.id, reference)
+    return found
 
 
-def resolve(db: Database, user: User, reference: Reference, *, paths: bool = True) -> int:
+def resolve(view: View, reference: Reference, *, paths: bool = True) -> int:
     """The number of a document that the user knows of. One that is hidden looks like one that does not exist."""
-    for document in candidates(db, user, reference, paths=paths):
-        if has(db, user, Right.KNOW, document):
+    for document in candidates(view, reference, paths=paths):
+        if view.has(Right.KNOW, document):
             return document
     raise NotFoundError(f"There is no document '{readable(os.fspath(reference))[:300]}' in the library.")
 
 
+def resolve_forgotten(view: View, reference: Reference, *, paths: bool) -> int:
+    """The number of one of the user's forgotten documents, or of the photo that stands for it."""
+    for document in candidates(view, reference, paths=paths):
+        row = get(view.db, document)
+        if row.forgotten and row.owner == view.user.id:
+            return stack_parent_of(view.db, document)
+    raise NotFoundError(f"'{readable(os.fspath(reference))[:300]}' is not among the forgotten documents.")
+
+
 def stack_parent_of(db: Database, document: int) -> int:
     """The document that carries this one's annotations: itself, or the photo that it accompanies."""
-    return int(db.value("SELECT coalesce(lead, n) FROM documents WHERE n = ?", document))
+    return int(db.value("SELECT coalesce(stack_parent, n) FROM documents WHERE n = ?", document))
 
 
 def metadata_of(db: Database, document: int) -> Metadata:
+    """With its sidecars and people's corrections."""
     return Metadata.from_json(db.value("SELECT merged FROM descriptions WHERE document = ?", document))
+
+
+def embedded_metadata_of(db: Database, document: int) -> Metadata:
+    return Metadata.from_json(db.value("SELECT embedded FROM descriptions WHERE document = ?", document))
 
 
 def thumbnail_of(db: Database, document: int) -> bytes | None:
@@ -72,9 +126,47 @@ def original_of(db: Database, document: int, *, paths: bool = True) -> Original:
     }
 
 
+def create(db: Database, owner: int, kind: str, size: int, file_hash: bytes) -> int:
+    """A document that `store_reading` and a location then complete."""
+    columns = {"owner": owner, "kind": kind, "size": size, "file_hash": file_hash, "content_hash": b""}
+    return db.insert("documents", conflict="ABORT", id=secrets.token_hex(8), **columns)
+
+
+def replace_bytes(db: Database, document: int, size: int, file_hash: bytes) -> None:
+    db.update("documents", document, size=size, file_hash=file_hash)
+
+
+def store_reading(
+    db: Database,
+    document: int,
+    *,
+    content_hash: bytes,
+    metadata: Metadata,
+    original: bytes,
+    thumbnail: bytes | None,
+    reader_version: int,
+    thumbnail_version: int,
+) -> None:
+    """What a reader made of the document's bytes, in place of what it made of them before."""
+    db.update(
+        "documents",
+        document,
+        content_hash=content_hash,
+        reader_version=reader_version,
+        thumbnail_version=thumbnail_version,
+    )
+    embedded = metadata.to_json()
+    db.insert("descriptions", conflict="REPLACE", document=document, embedded=embedded, merged=embedded)
+    db.insert("originals", conflict="REPLACE", document=document, tags=original)
+    if thumbnail:
+        db.insert("thumbnails", conflict="REPLACE", document=document, jpeg=thumbnail)
+    else:
+        db.run("DELETE FROM thumbnails WHERE document = ?", document)
+
+
 def inherit(db: Database, parent: int, child: int, *, move: bool = False) -> None:
-    """Give one document the annotations of another."""
-    for table in db.column("SELECT name FROM inherited ORDER BY rowid"):
+    """Give one document what was said of another."""
+    for table in _INHERITED_TABLES:
         columns = db.column("SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('id', 'document')", table)
         names = ", ".join(f'"{column}"' for column in columns)
         db.run(
@@ -86,99 +178,23 @@ def inherit(db: Database, parent: int, child: int, *, move: bool = False) -> Non
             db.run(f"DELETE FROM {table} WHERE document = ?", parent)
 
 
-def refresh(db: Database, document: int) -> None:
-    """Derive a document's searchable columns, words and keyword tags again. Call it after any change to one."""
-    row = db.one("SELECT owner, kind, forgotten, lead FROM documents WHERE n = ?", document)
-    locations = _places(db, document)
-    if not locations:
-        db.update("documents", document, active=0, available=0)
+def set_forgotten(change: Change, documents: Sequence[int], forgotten: bool) -> None:
+    """Forget documents with their companions, or bring them back."""
+    db = change.db
+    rows = db.all(
+        f"SELECT n, name FROM documents WHERE n IN {JSON_LIST} AND (forgotten NOT NULL) != ?",
+        json.dumps(documents),
+        forgotten,
+    )
+    if not rows:
         return
-    metadata, files = _described(db, document, locations), list(locations)
-    for companion in db.column("SELECT n FROM documents WHERE lead = ?", document):
-        theirs = _places(db, companion)
-        metadata = _with_companion(metadata, _described(db, companion, theirs))
-        files += theirs
-    standing = []
-    if row["lead"] is None:
-        standing = file_annotations.follow_file(db, document, row["owner"], metadata)
-        metadata = file_annotations.corrected(metadata, standing, row["owner"])
-        gazetteer.locate(db, document, metadata.gps)
-    db.update("descriptions", document, merged=metadata.to_json())
-    if row["kind"] == "audio":
-        keys.settle(db, document)
-
-    names = [readable(posixpath.basename(os.fsdecode(location["path"]))) for location in files]
-    modified = locations[0]["modified"] // 10**9
-    db.update(
-        "documents",
-        document,
-        active=row["forgotten"] is None,
-        available=locations[0]["present"] or bool(db.value("SELECT 1 FROM kept WHERE document = ?", document)),
-        name=names[0],
-        name_key="/".join(dict.fromkeys(map(fold, names))),
-        place=_place(row["kind"], metadata, modified, fold(names[0])),
-        modified=modified,
-        captured=metadata.captured,
-        year=metadata.year or (int(metadata.captured[:4]) if metadata.captured else None),
-        rating=metadata.rating,
-        duration=metadata.duration,
-        title_key=_key(metadata.title),
-        camera_key=_key(f"{metadata.make or ''} {metadata.model or ''}"),
-        artist_key=_key(*metadata.artist, metadata.album_artist),
-        album_key=_key(metadata.album),
-        genre_key=_key(*metadata.genre),
+    item: dict[str, Any] = {"documents": [row["n"] for row in rows]}
+    db.run(
+        "UPDATE documents SET forgotten = ?1 WHERE n IN (SELECT value FROM json_each(?2)) "
+        "OR stack_parent IN (SELECT value FROM json_each(?2))",
+        timestamp() if forgotten else None,
+        json.dumps(item["documents"]),
     )
-    about = [metadata.title, metadata.caption, metadata.album, metadata.album_artist]
-    about += [*metadata.artist, *metadata.creator, *metadata.genre]
-    about += [one.annotation.value for one in standing if one.annotation.context or one.annotation.kind == "comment"]
-    db.insert(
-        "words",
-        conflict="REPLACE",
-        rowid=document,
-        name=_searchable(*names),
-        about=_searchable(*about),
-        folder=_searchable(*(location["folder_key"] for location in locations)),
-    )
-    if row["lead"] is not None:
-        refresh(db, row["lead"])
-
-
-def _places(db: Database, document: int) -> list[sqlite3.Row]:
-    return db.all(
-        "SELECT path, folder_key, modified, present, sidecar FROM locations WHERE document = ? "
-        "ORDER BY present DESC, id",
-        document,
-    )
-
-
-def _described(db: Database, document: int, locations: list[sqlite3.Row]) -> Metadata:
-    metadata = Metadata.from_json(db.value("SELECT embedded FROM descriptions WHERE document = ?", document))
-    for location in reversed(locations):
-        if location["sidecar"]:
-            metadata = metadata.overlaid(Metadata.from_json(location["sidecar"]))
-    return metadata
-
-
-def _with_companion(own: Metadata, other: Metadata) -> Metadata:
-    """What was said of a RAW file holds for its JPEG, where that says nothing itself."""
-    annotation = {name: getattr(other, name) for name in ("title", "caption", "gps", "creator", "rights", "rating")}
-    missing = {name: value for name, value in annotation.items() if not getattr(own, name)}
-    return own.overlaid(Metadata(keywords=other.keywords, hierarchies=other.hierarchies, marks=other.marks, **missing))
-
-
-def _key(*texts: str | None) -> str | None:
-    return "\n".join(folded for text in texts if text and (folded := fold(text))) or None
-
-
-def _searchable(*texts: str | None) -> str:
-    return _BETWEEN_FIELDS.join(" ".join(words(text)) for text in texts if text)
-
-
-def _place(kind: str, metadata: Metadata, modified: int, name: str) -> str:
-    """Pictures come first, the newest on top. Music follows by album, in disc and track order."""
-    if kind in VISUAL_KINDS:
-        moment = metadata.captured or time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(max(modified, 0)))
-        return f"0{moment.ljust(19, '0').translate(BACKWARDS)}{name}"
-    return f"1{_key(metadata.album) or '~'}\1{_key(metadata.album_artist) or ''}\1" + (
-        f"{metadata.disc or 1:04}{metadata.track or 0:04}{name}"
-    )
+    what = rows[0]["name"] if len(rows) == 1 else f"{len(rows):,} items"
+    summary = f"{what} {'from' if forgotten else 'to'} the library"
+    change.record(FORGETTING_STEP, None, "remove" if forgotten else "add", summary, item)

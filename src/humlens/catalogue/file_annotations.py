@@ -86,18 +86,23 @@ def counts(stored: StoredAnnotation, owner: int) -> bool:
 
 def follow_file(db: Database, document: int, owner: int, metadata: Metadata) -> list[StoredAnnotation]:
     """Make the annotations that came from the file agree with what it holds now. Returns all that stand."""
-    wanted, stored = annotations_in(metadata, metadata.orientation), annotations.of(db, document, removed=True)
-    known = {row.annotation: row for row in stored if row.origin == "file"}
-    gone, new = known.keys() - set(wanted), [annotation for annotation in wanted if annotation not in known]
-    for annotation in gone:
-        db.run("DELETE FROM annotations WHERE id = ?", known[annotation].id)
+    wanted = annotations_in(metadata, metadata.orientation)
+    stored = annotations.of(db, document, removed=True)
+    known = {row.as_written: row for row in stored if row.origin == "file"}
+    gone = [known[annotation] for annotation in known.keys() - set(wanted)]
+    new = [annotation for annotation in wanted if annotation not in known]
     if not (gone or new):
         return [row for row in stored if not row.removed]
-    echoed = {one for row in stored if row.origin == "user" and counts(row, owner) for one in echoes(row.annotation)}
+    for row in gone:
+        annotations.delete(db, row)
+    own = [row for row in stored if row.origin == "user" and counts(row, owner)]
+    echoed = {one for row in own for one in echoes(row.annotation) | echoes(row.as_written)}
+    # What was taken off stays off when it comes back in another form, as with a box that is now read better.
+    taken_off = {echo(row.as_written)[:2] for row in gone if row.removed}
+    taken_off -= {echo(row.as_written)[:2] for row in stored if not row.removed}
     for annotation in new:
-        annotations.insert(
-            db, document, StoredAnnotation(annotation, owner, "file", removed=echo(annotation) in echoed)
-        )
+        removed = echo(annotation) in echoed or echo(annotation)[:2] in taken_off
+        annotations.insert(db, document, StoredAnnotation(annotation, owner, "file", removed=removed))
     return annotations.of(db, document)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from humlens.devices.local import flush
 from humlens.errors import HumlensError, NotFoundError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "catalogue.sqlite"
 
 _APPLICATION_ID = int.from_bytes(b"HmLn")
@@ -54,7 +54,7 @@ def _create(folder: Path) -> None:
         for left in folder.glob(f"{fresh.name}*"):
             left.unlink()
         fresh.touch(0o600)
-        schema = "\n".join(part.read_text("utf-8") for part in sorted(Path(__file__).parent.glob("schema/*.sql")))
+        schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
         with closing(sqlite3.connect(fresh, isolation_level=None)) as connection:
             connection.executescript(
                 f"BEGIN; {schema}\nPRAGMA application_id = {_APPLICATION_ID}; "

@@ -37,6 +37,18 @@ def locate(db: Database, document: int, gps: list[float] | None) -> None:
         db.run("DELETE FROM located WHERE document = ?", document)
 
 
+def locate_again(db: Database) -> None:
+    """Look every position up anew."""
+    for document, latitude, longitude in db.all("SELECT document, latitude, longitude FROM located"):
+        locate(db, document, None)
+        locate(db, document, [latitude, longitude])
+
+
+def place_of(db: Database, document: int) -> str | None:
+    place: str | None = db.value("SELECT path FROM located JOIN terms ON id = term WHERE document = ?", document)
+    return place
+
+
 def kilometres(latitude: float, longitude: float, other_latitude: float, other_longitude: float) -> float:
     """Along the great circle."""
     north, east = math.radians(other_latitude - latitude), math.radians(other_longitude - longitude)

@@ -29,7 +29,7 @@ def grant(db: Database, owner: User, holder: int, targets: Sequence[Target], rig
     if not targets:
         return
     columns = ["owner", "holder", *rights, *targets[0]]
-    db.connection.executemany(
+    db.run_many(
         f"INSERT INTO grants ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))}) "
         f"ON CONFLICT ({', '.join(targets[0])}, holder) DO UPDATE SET "
         + ", ".join(f"{aspect} = excluded.{aspect}" for aspect in rights),
@@ -60,8 +60,9 @@ def shares_of(db: Database, owner: User, document: int | None) -> list[Share]:
         "g.metadata FROM grants g JOIN users u ON u.id = g.holder LEFT JOIN documents d ON d.n = g.document "
         "LEFT JOIN collections c ON c.id = g.collection LEFT JOIN sources s ON s.id = g.source "
         "WHERE g.owner = ?1 AND u.kind IN ('user', 'group') AND d.active IS NOT 0 "
-        "AND (?2 IS NULL OR g.id IN (SELECT id FROM covered WHERE document = ?2)) ORDER BY u.key, g.id",
-        *(owner.id, document),
+        "AND (?2 IS NULL OR g.id IN (SELECT id FROM covered WHERE document = ?2)) ORDER BY u.folded, g.id",
+        owner.id,
+        document,
     )
     shares = []
     for row in rows:

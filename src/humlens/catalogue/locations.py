@@ -1,12 +1,17 @@
 """Where documents' files are."""
 
+import json
 import os
 import posixpath
+import secrets
 from dataclasses import dataclass
 
 from humlens.catalogue.database import Database
 from humlens.devices.addresses import is_url
 from humlens.text import fold
+
+BEST_LOCATION = "(SELECT id FROM locations WHERE document = d.n ORDER BY present DESC, id LIMIT 1)"
+"""SQL for the first of `locations_of` the row `d` of `documents`."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ def path_columns(path: str) -> dict[str, object]:
     return {
         "path": os.fsencode(path),
         "stem": os.fsencode(posixpath.splitext(path)[0]),
-        "folder_key": f"/{fold(posixpath.dirname(path))}/",
+        "folded_folder": f"/{fold(posixpath.dirname(path))}/",
     }
 
 
@@ -79,6 +84,67 @@ def documents_at(db: Database, owner: int, path: str | os.PathLike[str]) -> list
         if (inside := below(os.fsdecode(root), whole))
         for document in db.column(
             "SELECT document FROM locations WHERE source = ? AND path = ? ORDER BY present DESC, id DESC",
-            *(source, os.fsencode(inside)),
+            source,
+            os.fsencode(inside),
         )
     ]
+
+
+def record(db: Database, document: int, source: int, path: str, **state: object) -> None:
+    """Add a location with these values of its columns, or set them on the one that is there."""
+    known = db.value(
+        "SELECT id FROM locations WHERE source = ? AND path = ? AND document = ?", source, os.fsencode(path), document
+    )
+    if known:
+        db.update("locations", known, **state)
+    else:
+        db.insert("locations", conflict="ABORT", document=document, source=source, **path_columns(path), **state)
+
+
+def set_present(db: Database, location: int, present: bool) -> None:
+    db.update("locations", location, present=present)
+
+
+def vacate(db: Database, source: int, path: str, keep: int | None) -> list[int]:
+    """Note that no document but one is at a path any longer. Returns those that were."""
+    return db.column(
+        "UPDATE locations SET present = 0 WHERE source = ? AND path = ? AND present AND document IS NOT ? "
+        "RETURNING document",
+        source,
+        os.fsencode(path),
+        keep,
+    )
+
+
+def store_sidecar(db: Database, location: int, metadata: str, original: bytes) -> None:
+    """What a sidecar says, outside a scan. The new stamp tells a scan that is running that it is behind."""
+    db.update("locations", location, sidecar=metadata, sidecar_original=original, stamp=secrets.token_hex(8))
+
+
+def delete(db: Database, location: int) -> None:
+    db.run("DELETE FROM locations WHERE id = ?", location)
+
+
+def delete_left(db: Database, document: int, left: list[int]) -> None:
+    """Delete locations that a file has left. What a sidecar said there stays, if the file moved on without it."""
+    if not left:
+        return
+    is_left = "id IN (SELECT value FROM json_each(?2))"
+    db.run(
+        "UPDATE locations SET (sidecar, sidecar_original) = "
+        f"(SELECT sidecar, sidecar_original FROM locations WHERE {is_left} AND sidecar NOT NULL) "
+        f"WHERE document = ?1 AND present AND sidecar IS NULL AND NOT {is_left}",
+        document,
+        json.dumps(left),
+    )
+    db.run(f"DELETE FROM locations WHERE document = ?1 AND {is_left}", document, json.dumps(left))
+
+
+def claim(db: Database, location: int, source: int, path: str) -> None:
+    """Note that a move has found a path free, and is about to copy there."""
+    db.insert("moves", conflict="IGNORE", location=location, source=source, path=os.fsencode(path))
+
+
+def is_claimed(db: Database, location: int, source: int, path: str) -> bool:
+    sql = "SELECT 1 FROM moves WHERE location = ? AND source = ? AND path = ?"
+    return bool(db.value(sql, location, source, os.fsencode(path)))

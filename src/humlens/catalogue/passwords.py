@@ -8,7 +8,7 @@ import unicodedata
 
 from humlens.catalogue.accounts import user_of
 from humlens.catalogue.database import Database
-from humlens.errors import NotAllowedError, UsageError
+from humlens.errors import LockedOutError, UsageError
 from humlens.model.users import User
 from humlens.text import fold, readable
 
@@ -17,14 +17,6 @@ WINDOW_SECONDS = 300
 TRIES_FOR_A_NAME, TRIES_FROM_AN_ADDRESS = 5, 30
 
 _hashing = threading.Semaphore(2)  # each hash takes 64 MB
-
-
-class LockedOutError(NotAllowedError):
-    """Too many sign-ins have failed. Another may be tried after `seconds`."""
-
-    def __init__(self, seconds: int) -> None:
-        super().__init__(f"Too many failed sign-ins. Try again in {math.ceil(seconds / 60)} min.")
-        self.seconds = seconds
 
 
 def _typed(password: str) -> str:
@@ -46,10 +38,10 @@ def verify(db: Database, name: str, password: str, address: str) -> User | None:
     from argon2 import PasswordHasher
     from argon2.exceptions import VerificationError
 
-    key = fold(name)
-    name_hash = hashlib.sha256(key.encode()).digest()  # people mistype their password into the name's field
+    folded = fold(name)
+    name_hash = hashlib.sha256(folded.encode()).digest()  # people mistype their password into the name's field
     _count_attempt(db, name_hash, address)
-    row = db.one("SELECT * FROM users WHERE key = ? AND kind = 'user' AND password NOT NULL", key)
+    row = db.one("SELECT * FROM users WHERE folded = ? AND kind = 'user' AND password NOT NULL", folded)
     if not row:
         hashed("nobody has this name")
         return None

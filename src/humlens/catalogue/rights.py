@@ -2,8 +2,6 @@
 
 from enum import Enum
 
-from humlens.catalogue.database import Database
-from humlens.errors import NotAllowedError
 from humlens.model.users import User
 
 
@@ -35,38 +33,7 @@ def permits(user: User, right: Right) -> str:
     """A condition on the row `d` of `documents`. An owner has every right, and others what its audience gives them."""
     if right is Right.OWN:
         return f"(d.active AND d.owner = {user.id})"
-    if user.seat is not None and right in _BITS:
-        return f"(d.seats & {_BITS[right] << 2 * user.seat} != 0)"
+    if user.bit_slot is not None and right in _BITS:
+        return f"(d.permission_bits & {_BITS[right] << 2 * user.bit_slot} != 0)"
     audiences = f"SELECT audience FROM access WHERE user = {user.id} AND {_NEEDS[right]}"
     return f"(d.active AND (d.owner = {user.id} OR (d.audience AND d.audience IN ({audiences}))))"
-
-
-def default_order(db: Database, user: User) -> str:
-    """SQL that orders by date and album. Documents whose metadata is hidden follow their kind, by name."""
-    if not db.value("SELECT 1 FROM access WHERE user = ? AND NOT metadata", user.id):
-        return "d.place, d.id"
-    by_name = "iif(d.kind = 'audio', '2', '0~') || d.name_key"
-    return f"iif({permits(user, Right.METADATA)}, d.place, {by_name}), d.id"
-
-
-def listed(user: User, right: Right = Right.KNOW) -> str:
-    """Like `permits`, but without the RAW files and clips for which another document stands."""
-    return f"(d.lead IS NULL AND {permits(user, right)})"
-
-
-def has(db: Database, user: User, right: Right, document: int) -> bool:
-    return bool(db.value(f"SELECT 1 FROM documents d WHERE d.n = ? AND {permits(user, right)}", document))
-
-
-def require(db: Database, user: User, right: Right, document: int) -> None:
-    if not has(db, user, right, document):
-        raise NotAllowedError(f"You may not {right.value} this document. Ask its owner.")
-
-
-def rights_on(db: Database, user: User, document: int) -> dict[str, str]:
-    """A user's level for content and for metadata, in words."""
-    rights = (Right.CONTENT, Right.METADATA, Right.ADD, Right.CHANGE)
-    content, *metadata = db.one(
-        f"SELECT {', '.join(permits(user, right) for right in rights)} FROM documents d WHERE d.n = ?", document
-    )
-    return {"content": LEVELS["content"][content], "metadata": LEVELS["metadata"][sum(metadata)]}

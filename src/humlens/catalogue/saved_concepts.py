@@ -1,45 +1,71 @@
 """Trained queries that are kept under a name. Each is its author's alone."""
 
 import sqlite3
+from collections.abc import Iterable
 
-from humlens.catalogue.database import Database
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.database import JSON_LIST
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.errors import NotFoundError
 from humlens.model.collections import SavedConcept
-from humlens.model.users import User
 from humlens.text import fold, suggestion
 
 
-def concepts_of(db: Database, user: User) -> list[SavedConcept]:
-    judged = (
-        "SELECT d.id FROM judgements j JOIN documents d ON d.n = j.document "
-        f"WHERE j.concept = ? AND j.relevant = ? AND {permits(user, Right.CONTENT)} ORDER BY j.rowid"
+def concepts_of(view: View) -> list[SavedConcept]:
+    def judged(concept: int, relevant: bool) -> list[str]:
+        return view.select(
+            "d.id",
+            tables="judgements j JOIN documents d ON d.n = j.document",
+            where="j.concept = ? AND j.relevant = ?",
+            then="ORDER BY j.rowid",
+            values=(concept, relevant),
+            right=Right.CONTENT,
+            companions=True,
+        ).column()
+
+    rows = view.db.all(
+        "SELECT id, name, space, learner FROM saved_concepts WHERE author = ? ORDER BY folded", view.user.id
     )
-    rows = db.all("SELECT id, name, space, learner FROM saved_concepts WHERE author = ? ORDER BY key", user.id)
     return [
-        SavedConcept(name, space, learner, db.column(judged, concept, True), db.column(judged, concept, False))
-        for concept, name, space, learner in rows
+        SavedConcept(name, space, learner, judged(id, True), judged(id, False)) for id, name, space, learner in rows
     ]
 
 
-def lookup(db: Database, user: User, name: str) -> sqlite3.Row:
-    row: sqlite3.Row | None = db.one("SELECT * FROM saved_concepts WHERE author = ? AND key = ?", user.id, fold(name))
+def lookup(view: View, name: str) -> sqlite3.Row:
+    row: sqlite3.Row | None = view.db.one(
+        "SELECT * FROM saved_concepts WHERE author = ? AND folded = ?", view.user.id, fold(name)
+    )
     if not row:
-        known = [concept.name for concept in concepts_of(db, user)]
+        known = [concept.name for concept in concepts_of(view)]
         hint = suggestion(name, known) if known else "'humlens concept save' makes one."
         raise NotFoundError(f"There is no saved concept '{name}'. {hint}")
     return row
 
 
-def judgements(db: Database, user: User, concept: int) -> list[sqlite3.Row]:
+def judgements(view: View, concept: int) -> list[sqlite3.Row]:
     """Rows of document, PNG and relevance, without the documents that the user may no longer see."""
-    return db.all(
+    return view.db.all(
         "SELECT j.document, j.png, j.relevant FROM judgements j LEFT JOIN documents d ON d.n = j.document "
-        f"WHERE j.concept = ? AND (j.document IS NULL OR {permits(user, Right.CONTENT)}) ORDER BY j.rowid",
+        f"WHERE j.concept = ? AND (j.document IS NULL OR {view.may(Right.CONTENT)}) ORDER BY j.rowid",
         concept,
     )
 
 
-def delete(db: Database, user: User, name: str) -> int:
+def rests_on_hidden(view: View, concept: sqlite3.Row) -> bool:
+    """Whether its model holds a picture of someone else's that is no longer shared."""
+    sql = f"SELECT 1 FROM documents d WHERE d.n IN {JSON_LIST} AND d.owner != ? AND NOT {view.may(Right.CONTENT)}"
+    return bool(view.db.value(sql, concept["basis"], view.user.id))
+
+
+def save(view: View, name: str, judged: Iterable[tuple[int | None, bytes | None, bool]], **columns: object) -> None:
+    """`judged` has rows as `judgements` gives them."""
+    concept = view.db.insert(
+        "saved_concepts", conflict="ABORT", author=view.user.id, name=name, folded=fold(name), **columns
+    )
+    for document, png, relevant in judged:
+        view.db.insert("judgements", concept=concept, document=document, png=png, relevant=relevant)
+
+
+def delete(view: View, name: str) -> int:
     """Returns how many there were."""
-    return db.run("DELETE FROM saved_concepts WHERE author = ? AND key = ?", user.id, fold(name)).rowcount
+    return view.db.run("DELETE FROM saved_concepts WHERE author = ? AND folded = ?", view.user.id, fold(name)).rowcount

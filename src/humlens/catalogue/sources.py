@@ -6,12 +6,12 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from humlens.catalogue import documents, locations
+from humlens.catalogue import locations
 from humlens.catalogue.database import Database
 from humlens.devices.addresses import is_url
 from humlens.errors import NotFoundError
 from humlens.model.users import User
-from humlens.text import fold, readable, suggestion
+from humlens.text import fold, readable, suggestion, timestamp
 
 
 @dataclass(frozen=True)
@@ -152,10 +152,21 @@ def follow_library(db: Database) -> None:
                 db.update("sources", source, root=now, volume=None)
 
 
+def set_root(db: Database, source: int, root: str) -> None:
+    db.update("sources", source, root=os.fsencode(root))
+
+
+def set_volume(db: Database, source: int, volume: str | None) -> None:
+    db.update("sources", source, volume=volume)
+
+
+def record_scan(db: Database, source: int, *, reachable: bool) -> None:
+    db.update("sources", source, reachable=reachable, scanned=timestamp())
+
+
 def _absorb(db: Database, inner: Source, outer: int, below: str) -> None:
     for row in db.all("SELECT id, document, path FROM locations WHERE source = ?", inner.id):
         db.update("locations", row["id"], source=outer, **locations.path_columns(f"{below}/{os.fsdecode(row['path'])}"))
-        documents.refresh(db, row["document"])
     for grant, folder in db.all("SELECT id, folder FROM grants WHERE source = ?", inner.id):
         db.update("grants", grant, source=outer, folder=os.fsencode(f"{below}/") + folder)
     remove(db, inner)
@@ -164,8 +175,6 @@ def _absorb(db: Database, inner: Source, outer: int, below: str) -> None:
 def remove(db: Database, source: Source) -> None:
     """Drop a source. Its documents leave every search, but come back whole if their files are added again."""
     with db.write():
-        affected = db.column("DELETE FROM locations WHERE source = ? RETURNING document", source.id)
-        for document in set(affected):
-            documents.refresh(db, document)
+        db.run("DELETE FROM locations WHERE source = ?", source.id)
         db.run("DELETE FROM failures WHERE source = ?", source.id)
         db.run("DELETE FROM sources WHERE id = ?", source.id)

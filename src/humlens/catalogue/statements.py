@@ -5,6 +5,8 @@ from humlens.catalogue.journal import Change
 from humlens.ontology.explanations import sentence
 from humlens.ontology.terms import HL, Triple
 
+STEP = "statement"
+
 _ONE = "author = ? AND coalesce(document, 0) = coalesce(?, 0) AND subject = ? AND predicate = ? AND object = ?"
 
 
@@ -28,7 +30,7 @@ def _apply(change: Change, action: str, sql: str, author: int, document: int | N
         "SELECT object FROM statements WHERE author = ? AND coalesce(document, 0) = 0 AND subject = ? AND predicate = ?"
     )
     summary = sentence(triple, lambda term: change.db.column(names, change.author, term, HL.name))
-    change.record(document, action, summary, {"triple": triple, "author": author})
+    change.record(STEP, document, action, summary, {"triple": triple, "author": author})
     return True
 
 

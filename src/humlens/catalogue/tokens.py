@@ -9,8 +9,6 @@ from humlens.errors import NotFoundError, UsageError
 from humlens.model.users import Token, User
 from humlens.text import clean_name, fold, readable, timestamp
 
-SESSION_DAYS = 90
-
 _MOST_DAYS = 3650
 _ID = "lower(hex(substr(t.hash, 1, 6)))"  # says nothing of how many tokens others have
 _VALID = "(t.expires IS NULL OR t.expires > strftime('%Y-%m-%dT%H:%M:%SZ'))"
@@ -82,3 +80,11 @@ def revoke(db: Database, user: User, reference: str) -> None:
         if not rows:
             raise NotFoundError("You have no token or link with that id.")
         db.run("DELETE FROM users WHERE id = ?", rows[0]["guest"])
+
+
+def end_session(db: Database, token: int | None) -> None:
+    db.run("DELETE FROM tokens WHERE id = ? AND purpose = 'session'", token)
+
+
+def end_other_sessions(db: Database, user: User, token: int | None) -> None:
+    db.run("DELETE FROM tokens WHERE user = ? AND purpose = 'session' AND id IS NOT ?", user.id, token)

@@ -11,11 +11,15 @@ from pathlib import Path
 
 import click
 
-from humlens.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, Options, warn
+from humlens.cli.common import FAILED, INTERRUPTED, WRONG_USAGE, Options
+from humlens.cli.library_options import accept_library_options
+from humlens.cli.output import warn
+from humlens.cli.tasks import MEANT, by_task
 from humlens.discovery import module_names
 from humlens.errors import HumlensError, UsageError
 
 _VERBS = f"{__name__}.verbs"
+_VERB_COLUMN = 11
 
 
 class _Verbs(click.Group):
@@ -26,7 +30,28 @@ class _Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         module = dict(zip(self.list_commands(ctx), module_names(_VERBS), strict=True)).get(cmd_name)
-        return importlib.import_module(f"{_VERBS}.{module}").command if module else None
+        if not module:
+            return None
+        command: click.Command = importlib.import_module(f"{_VERBS}.{module}").command
+        accept_library_options(command)
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in MEANT:
+            ctx.fail(f"There is no command '{args[0]}'. Use 'humlens {MEANT[args[0]]}'.")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, verbs in by_task(self.list_commands(ctx)).items():
+            commands = {verb: self.get_command(ctx, verb) for verb in verbs}
+            room = formatter.width - _VERB_COLUMN - 6
+            rows = [
+                (verb.ljust(_VERB_COLUMN), each.get_short_help_str(room)) for verb, each in commands.items() if each
+            ]
+            with formatter.section(task):
+                formatter.write_dl(rows)
 
 
 @click.group("humlens", cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -40,7 +65,10 @@ class _Verbs(click.Group):
 @click.version_option(package_name="humlens")
 @click.pass_context
 def cli(context: click.Context, library: Path | None, user: str | None) -> None:
-    """A photo and music library that is searched by what things look and sound like."""
+    """A photo and music library that is searched by what things look and sound like.
+
+    Start with 'humlens serve FOLDER...'. --library and --as may also follow the verb.
+    """
     context.obj = Options(library, user)
 
 

@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 import click
@@ -36,7 +37,15 @@ def split_tags(library: "Library", words: Sequence[str]) -> tuple[list[str], lis
         raise UsageError("Put at least one tag after the documents.")
     for tag in tags:
         _refuse_file(library, tag)
+    if len(tags) > 1 and os.path.isdir(tags[0]) and _are_neighbours(tags[0], documents[-1]):
+        raise UsageError(
+            f"'{tags[0]}' is a folder. Leave it out, or if it is meant as a tag, put it after another tag."
+        )
     return documents, tags
+
+
+def _are_neighbours(one: str, other: str) -> bool:
+    return PurePath(one).parent == PurePath(other).parent
 
 
 def split_annotation(library: "Library", words: Sequence[str]) -> tuple[list[str], str | None, list[str]]:
@@ -59,9 +68,8 @@ def _refuse_file(library: "Library", word: str) -> None:
     """A pattern such as *.jpg also brings files that the library does not hold. Their names are no values."""
     if is_document(library, word):
         raise UsageError(f"'{word}' is a document. Name all the documents first. Nothing was changed.")
-    has_suffix = bool(os.path.splitext(word)[1])
-    is_unmatched_pattern = "*" in word and format_of(word)
-    if is_unmatched_pattern or (has_suffix and os.path.isfile(word)):
+    is_other_file = bool(os.path.splitext(word)[1]) and os.path.isfile(word)
+    if format_of(word) or is_other_file:
         raise NotFoundError(
             f"'{word}' is no document of the library. Scan first, or leave it out. Nothing was changed."
         )

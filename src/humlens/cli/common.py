@@ -2,14 +2,14 @@
 
 import dataclasses
 import sys
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from humlens.cli.output import printable
+from humlens.cli.progress import progress_bar_on_demand
 from humlens.errors import HumlensError
-from humlens.json_output import to_json
 from humlens.media.regions import parse_region
 
 if TYPE_CHECKING:
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 WRONG_USAGE, FAILED, SOME_FILES_FAILED, INTERRUPTED = 2, 3, 4, 130
 
 # Names and tags must not steer the terminal or start a line of their own.
-_CONTROLS = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], 0xFFFD) | dict.fromkeys(b"\t\n\r", 0x20)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 unasked_option = click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
@@ -40,47 +39,19 @@ class Options:
 
 def open_library(*, create: bool = False) -> "Library":
     """The library that the command line names. It closes when the verb ends. Only verbs that add something `create`."""
-    from humlens.library import Library
+    from humlens.library import Library, library_folder
+    from humlens.services import new_library
 
     context = click.get_current_context()
     options: Options = context.obj
-    return context.with_resource(Library(options.library, user=options.user, create=create and options.user is None))
-
-
-def printable(value: object) -> str:
-    return str(value).translate(_CONTROLS)
-
-
-def say(line: object = "") -> None:
-    """One line of results."""
-    print(printable(line))
-
-
-def warn(line: object) -> None:
-    """One line that is not a result."""
-    print(printable(line), file=sys.stderr)
-
-
-def print_json(value: object) -> None:
-    print(to_json(value, indent=2 if sys.stdout.isatty() else None))
-
-
-def print_table(rows: Iterable[Sequence[object]]) -> None:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
-
-
-def print_listing(as_json: bool, value: object, rows: Iterable[Sequence[object]]) -> None:
-    if as_json:
-        print_json(value)
-    else:
-        print_table(rows)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    folder = library_folder(options.library)
+    had_folder, had_library = folder.exists(), new_library.is_there(folder)
+    with progress_bar_on_demand() as watcher:
+        library = Library(folder, user=options.user, create=create and options.user is None, watcher=watcher)
+    context.with_resource(library)
+    if not had_library:
+        context.call_on_close(lambda: new_library.discard_if_empty(library.session, with_folder=not had_folder))
+    return library
 
 
 def confirm(question: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from humlens.cli.common import printable, say, warn
+from humlens.cli.output import printable, say, warn
 from humlens.text import clock
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from humlens.cli.outputs import Report, Writer, write_each
+from humlens.cli.result_files import Report, Writer, write_each
 
 if TYPE_CHECKING:
     import numpy as np
@@ -48,7 +48,7 @@ def label_each(
     overwrite: bool,
     tell: Callable[[Report], None] | None,
 ) -> int:
-    """`outputs.write_each` for work from pictures to pictures."""
+    """`result_files.write_each` for work from pictures to pictures."""
     from humlens.media.pictures import read_picture
 
     def on_file(path: Path) -> tuple[Report, list[Writer]]:

@@ -7,12 +7,11 @@ from typing import IO
 from lxml import etree
 
 from humlens.catalogue import statements
-from humlens.catalogue.database import Database
+from humlens.catalogue.view import View
 from humlens.errors import UsageError
 from humlens.exchange import dig35, markup, mpeg7, rdf
 from humlens.exchange.batch import ImportBatch
 from humlens.exchange.sheets import sheets
-from humlens.model.users import User
 from humlens.ontology import syntax
 from humlens.ontology.vocabulary import Vocabulary
 
@@ -20,18 +19,16 @@ _XML = {"Mpeg7": mpeg7, "METADATA": dig35}
 _TURTLE_IRI = re.compile(rb"<[^<>\s]*>\s+(a\s|<[\w.-]*[:#/][^<>\s]*>|[\w-]*:)")
 
 
-def write(
-    db: Database, user: User, numbers: list[int], format: str, file: IO[bytes], *, everything: bool
-) -> Counter[str]:
+def write(view: View, numbers: list[int], format: str, file: IO[bytes], *, everything: bool) -> Counter[str]:
     """Returns what the format could not hold."""
     left_out: Counter[str] = Counter()
     if format in syntax.FORMATS:
-        syntax.write(rdf.write(db, user, numbers, everything=everything), format, file)
+        syntax.write(rdf.write(view, numbers, everything=everything), format, file)
         return left_out
-    root = (mpeg7 if format == "mpeg7" else dig35).write(sheets(db, user, numbers, left_out))
+    root = (mpeg7 if format == "mpeg7" else dig35).write(sheets(view, numbers, left_out))
     etree.cleanup_namespaces(root, root.nsmap)
     etree.ElementTree(root).write(file, encoding="UTF-8", xml_declaration=True, pretty_print=True)
-    left_out["statements"] += len(statements.own(db, user.id))
+    left_out["statements"] += len(statements.own(view.db, view.user.id))
     return +left_out
 
 

@@ -4,12 +4,11 @@ import posixpath
 import re
 
 from humlens.catalogue import documents
-from humlens.catalogue.database import Database
 from humlens.catalogue.locations import documents_at
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.errors import UsageError
 from humlens.exchange.batch import Record
-from humlens.model.users import User
 from humlens.text import fold
 
 
@@ -18,8 +17,8 @@ class Matcher:
     and then by a file name that just one document has.
     """
 
-    def __init__(self, db: Database, user: User) -> None:
-        self._db, self._user = db, user
+    def __init__(self, view: View) -> None:
+        self._view, self._db, self._user = view, view.db, view.user
         self._names: dict[str, list[int]] = {}
 
     def find(self, record: Record) -> int | None:
@@ -36,18 +35,19 @@ class Matcher:
         return found and documents.stack_parent_of(self._db, found)
 
     def _where(self, condition: str, value: object, right: Right, name: str) -> int | None:
-        number: int | None = self._db.value(
-            f"SELECT n FROM documents d WHERE {condition} AND {permits(self._user, right)} ORDER BY owner != ?, "
-            "name != ?, n",
-            *(value, self._user.id, name),
-        )
+        number: int | None = self._view.select(
+            "d.n",
+            where=condition,
+            then="ORDER BY d.owner != ?, d.name != ?, d.n",
+            values=(value, self._user.id, name),
+            right=right,
+            companions=True,
+        ).value()
         return number
 
     def _by_name(self, name: str) -> int | None:
         if not self._names:
-            for number, known in self._db.run(
-                f"SELECT n, name FROM documents d WHERE {permits(self._user, Right.KNOW)}"
-            ):
+            for number, known in self._view.select("d.n, d.name", companions=True):
                 self._names.setdefault(fold(known), []).append(number)
         numbers = self._names.get(fold(name), [])
         return numbers[0] if len(numbers) == 1 else None

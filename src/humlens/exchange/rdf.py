@@ -8,13 +8,12 @@ from urllib.parse import unquote
 from humlens import limits
 from humlens.catalogue import statements
 from humlens.catalogue.collections import collections_of
-from humlens.catalogue.database import Database
+from humlens.catalogue.view import View
 from humlens.errors import UsageError
 from humlens.exchange.batch import Entry, ImportBatch, PastStep, Record, at_line
 from humlens.knowledge.describer import Describer
 from humlens.knowledge.user_knowledge import is_free, knowledge
 from humlens.media.formats import format_of
-from humlens.model.users import User
 from humlens.ontology import meaning
 from humlens.ontology.annotations import AGENTS, KINDS, Annotation
 from humlens.ontology.features import ALGORITHMS
@@ -50,20 +49,20 @@ _FEATURE = re.compile(r"<urn:humlens:document:\w+/feature/")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 
 
-def write(db: Database, user: User, numbers: list[int], *, everything: bool) -> Iterator[Triple]:
+def write(view: View, numbers: list[int], *, everything: bool) -> Iterator[Triple]:
     """Some documents, the user's vocabulary, and what the user has stated: all, or that of what they depict."""
-    vocabulary, mentioned = knowledge(db, user.id).vocabulary, set()
+    vocabulary, mentioned = knowledge(view.db, view.user.id).vocabulary, set()
     for start in range(0, len(numbers), _CHUNK):
-        described = Describer(db, user, vocabulary, numbers[start : start + _CHUNK], withdrawn=True).describe()
+        described = Describer(view, vocabulary, numbers[start : start + _CHUNK], withdrawn=True).describe()
         for triples in described.values():
             mentioned |= {value for _, _, value in triples if value in NAMED} | {s for s, _, _ in triples if s in NAMED}
             yield from triples
-    for saved in collections_of(db, user) if everything else ():
+    for saved in collections_of(view) if everything else ():
         if saved.query is not None:
             node = _SEARCHES[meaning.digest(saved.name)]
             yield from ((node, TYPE, HL.SavedSearch), (node, HL.collectionName, literal(saved.name)))
             yield node, HL.query, literal(saved.query)
-    own = statements.own(db, user.id)
+    own = statements.own(view.db, view.user.id)
     kept = [triple for triple in own if everything or is_axiom(triple) or triple[0] in mentioned]
     values = {value for _, _, value in kept}
     yield from dict.fromkeys([*kept, *(triple for triple in own if triple[1] == HL.name and triple[0] in values)])

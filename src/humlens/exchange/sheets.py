@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from humlens.analysers import descriptors
-from humlens.catalogue import annotations, documents, features, rights
-from humlens.catalogue.database import Database
+from humlens.catalogue import annotations, documents, features
 from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.media.metadata import Metadata
-from humlens.model.users import User
 from humlens.ontology.annotations import KINDS, STARS, Annotation, as_text
 
 
@@ -46,16 +45,17 @@ def fields_of(metadata: Metadata) -> Iterator[Annotation]:
             yield Annotation(name, as_text(one), scale=STARS if name == "rating" else None)
 
 
-def sheets(db: Database, user: User, numbers: list[int], left_out: Counter[str]) -> Iterator[Sheet]:
+def sheets(view: View, numbers: list[int], left_out: Counter[str]) -> Iterator[Sheet]:
     """Whatever the writer has not taken from one sheet is counted when it asks for the next."""
+    db = view.db
     for number in numbers:
-        name, kind, size, digest = db.one("SELECT name, kind, size, content_hash FROM documents WHERE n = ?", number)
-        sheet = Sheet(name, kind, None, "", Metadata(), [], None, left_out)
-        if rights.has(db, user, Right.CONTENT, number):
-            sheet.content_hash = digest.hex()
+        document = documents.get(db, number)
+        sheet = Sheet(document.name, document.kind, None, "", Metadata(), [], None, left_out)
+        if view.has(Right.CONTENT, number):
+            sheet.content_hash = document.content_hash.hex()
             sheet.descriptors = features.load(db, number, descriptors.ANALYSER.name, descriptors.ANALYSER.version)
-        if rights.has(db, user, Right.METADATA, number):
-            sheet.size, sheet.metadata = size, documents.metadata_of(db, number)
+        if view.has(Right.METADATA, number):
+            sheet.size, sheet.metadata = document.size, documents.metadata_of(db, number)
             rows = annotations.of(db, number)
             stated = [
                 row.annotation

@@ -6,20 +6,18 @@ goes into the sidecar, whose other contents stay.
 
 import os
 import posixpath
-import secrets
 import shutil
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 import exiv2
 
 from humlens import limits
-from humlens.catalogue import annotations, documents, file_annotations
-from humlens.catalogue.database import Database
+from humlens.catalogue import annotations, documents, file_annotations, locations, maintenance
+from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source, source_by_id
+from humlens.catalogue.view import View
 from humlens.devices.addresses import Address
 from humlens.devices.local import Folder, flush, unlinked
 from humlens.errors import MediaError, UnavailableError, UsageError
@@ -32,19 +30,21 @@ from humlens.model.upkeep import Remark, Written
 
 
 class Writer:
-    def __init__(self, db: Database, owner: int, *, dry_run: bool) -> None:
-        self._db, self._owner, self._dry_run = db, owner, dry_run
+    def __init__(self, view: View, *, dry_run: bool) -> None:
+        self._view, self._db, self._owner, self._dry_run = view, view.db, view.user.id, dry_run
         self._listing = lru_cache(16)(_listing)
         self.report = Written()
 
     def write(self, parent: int) -> None:
-        """The sidecars of every copy of a document, and of its RAW file."""
-        for location in self._db.all(
-            "SELECT l.*, m.embedded FROM documents d JOIN locations l ON l.document = d.n JOIN descriptions m ON "
-            "m.document = d.n "
-            "WHERE d.active AND (d.n = ?1 OR (d.lead = ?1 AND (d.kind = 'photo' OR l.sidecar NOT NULL)))",
-            parent,
-        ):
+        """The sidecars of every copy of one of the user's documents, and of its RAW file."""
+        for location in self._view.select(
+            "l.*, m.embedded",
+            tables="documents d JOIN locations l ON l.document = d.n JOIN descriptions m ON m.document = d.n",
+            where="d.n = ?1 OR (d.stack_parent = ?1 AND (d.kind = 'photo' OR l.sidecar NOT NULL))",
+            values=[parent],
+            right=Right.OWN,
+            companions=True,
+        ).all():
             content = self._content(parent, location)
             if not content:
                 continue
@@ -75,7 +75,8 @@ class Writer:
         return [unlinked(Path(source.root, name)) for name in entry.sidecars or [f"{below}.xmp"]]
 
     def _merge(self, parent: int, location: sqlite3.Row, paths: list[Path]) -> None:
-        with self._attempt():  # read under the lock, or what a second writer adds meanwhile would seem to be deleted
+        # Read under the lock, or what a second writer adds meanwhile would seem to be deleted.
+        with self._db.write(), self._db.savepoint(discard=self._dry_run):
             before = {path: _read(path) for path in paths}
             packets = {path: _packet(path, data) for path, data in before.items()}
             overruled = self._absorb(parent, location["id"], before)
@@ -87,18 +88,10 @@ class Writer:
                 _tags(path, data)
                 _require_writable(path)
                 if not self._dry_run:
-                    _replace(path, before[path], data, self._db.value("SELECT id FROM library"))
+                    _replace(path, before[path], data, maintenance.library_id(self._db))
             self._absorb(parent, location["id"], before | after, ours=True)
         self.report.written += map(str, after)
         self.report.overruled += [Remark(str(paths[-1]), str(annotation)) for annotation in overruled]
-
-    @contextmanager
-    def _attempt(self) -> Iterator[None]:
-        with self._db.write():
-            self._db.run("SAVEPOINT attempt")
-            yield
-            if self._dry_run:
-                self._db.run("ROLLBACK TO attempt")
 
     def _absorb(
         self, parent: int, location: int, contents: dict[Path, bytes | None], *, ours: bool = False
@@ -108,15 +101,14 @@ class Writer:
         original: Original = {}
         for tags in (_tags(path, data) for path, data in contents.items() if data):
             metadata, original = metadata.overlaid(interpret(tags)), original | tags
-        document, old = self._db.one("SELECT document, sidecar FROM locations WHERE id = ?", location)
+        old = self._db.value("SELECT sidecar FROM locations WHERE id = ?", location)
         if not any(contents.values()) or metadata.to_json() == old:
             return []
         overruled = (
             [] if ours else file_annotations.follow_sidecar(self._db, parent, Metadata.from_json(old or "{}"), metadata)
         )
-        self._db.update("locations", location, sidecar=metadata.to_json(), sidecar_original=documents.pack(original))
-        self._db.update("locations", location, stamp=secrets.token_hex(8))  # tells a running scan that it is behind
-        documents.refresh(self._db, document)
+        locations.store_sidecar(self._db, location, metadata.to_json(), documents.pack(original))
+        self._db.derive()
         return [*overruled]
 
 

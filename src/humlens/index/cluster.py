@@ -13,7 +13,7 @@ from distributed import Client, KilledWorker
 from humlens.analysers import all_analysers
 from humlens.errors import HumlensError, UnavailableError
 from humlens.index.jobs import Failure, Job, Outcome, failure_of, in_folder, staged, unchanged
-from humlens.index.workers import Processes
+from humlens.index.processes import Processes
 
 _WAIT_FOR_WORKERS_SECONDS = 30
 _JOBS_FOR_A_THREAD = 4  # so that a worker's next job is there before it ends this one

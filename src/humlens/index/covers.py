@@ -2,31 +2,51 @@
 
 import os
 import posixpath
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from humlens.catalogue.database import Database
 from humlens.index.identity import Found
 from humlens.media.metadata import Metadata
-from humlens.media.tracks import is_album_track
+from humlens.media.tracks import is_cover_of
+from humlens.text import readable
 
 
-def is_cover_art(db: Database, file: Found) -> bool:
-    """Ask once the folder's recordings have been read. A picture that may be a photo which has moved is read too."""
-    if db.value(
-        "SELECT 1 FROM documents WHERE size = ? AND owner = ? AND kind = 'photo' AND NOT available",
-        file.entry.size,
-        file.source.owner,
-    ):
-        return False
-    folder = os.fsencode(posixpath.join(posixpath.dirname(file.entry.path), ""))
-    recordings = db.run(
+def photos_among(db: Database, artwork: Iterable[Found]) -> Iterator[Found]:
+    """The pictures to read. Ask once the recordings beside them have been.
+
+    Cover art that could be a photo which has moved there is read too, but is kept only if it is that photo.
+    """
+    missing = None
+    for file in artwork:
+        if not _is_cover_art(db, file):
+            yield file
+            continue
+        if missing is None:
+            missing = _missing_photos(db)
+        name = readable(posixpath.basename(file.entry.path))
+        if not missing.isdisjoint({(file.source.owner, name), (file.source.owner, file.entry.size)}):
+            yield replace(file, only_if_known=True)
+
+
+def _missing_photos(db: Database) -> set[tuple[int, str | int]]:
+    """Each by its owner and name, and by its owner and size."""
+    rows = db.all("SELECT owner, name, size FROM documents WHERE kind = 'photo' AND NOT available")
+    return {(owner, trait) for owner, *traits in rows for trait in traits}
+
+
+def _is_cover_art(db: Database, file: Found) -> bool:
+    folder, picture = posixpath.split(file.entry.path)
+    prefix = os.fsencode(posixpath.join(folder, ""))
+    recordings = db.all(
         "SELECT substr(l.path, length(?2) + 1), m.embedded FROM locations l "
         "CROSS JOIN documents d ON d.n = l.document JOIN descriptions m ON m.document = d.n "
         "WHERE l.source = ?1 AND l.path > ?2 AND l.path < ?3 AND l.present AND d.kind = 'audio'",
         file.source.id,
-        folder,
-        folder + b"\xff",
-    ).fetchall()
+        prefix,
+        prefix + b"\xff",
+    )
     return any(
-        b"/" not in name and is_album_track(os.fsdecode(name), Metadata.from_json(embedded))
+        b"/" not in name and is_cover_of(picture, os.fsdecode(name), Metadata.from_json(embedded))
         for name, embedded in recordings
     )

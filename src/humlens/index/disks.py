@@ -21,7 +21,8 @@ def _share_found(db: Database, source: Source, root: Path) -> float:
     """Of a sample of the source's files, the share that lies in a folder with the same names and sizes."""
     sample = db.all(
         "SELECT path, size FROM locations WHERE source = ? ORDER BY present DESC, id * 2654435761 % 4294967296 LIMIT ?",
-        *(source.id, _SAMPLE),
+        source.id,
+        _SAMPLE,
     )
     found = 0
     for path, size in sample:
@@ -58,7 +59,7 @@ def follow(db: Database, source: Source) -> Source:
         free = _is_free(root, (other for other in sources.sources_of(db, None) if other.owner == source.owner))
         if free and _share_found(db, source, root) >= _ON_THE_SAME_DISK:
             with db.write():
-                db.update("sources", source.id, root=os.fsencode(root))
+                sources.set_root(db, source.id, str(root))
             return replace(source, root=str(root))
     return source
 
@@ -67,5 +68,5 @@ def adopt(db: Database, own: list[Source], root: Path) -> None:
     """If a folder that is being added holds the files of a source that is away, it is that source."""
     for source in own if _is_free(root, own) else ():
         if not source.remote and absence(db, source) and _share_found(db, source, root) >= _ON_ANY_DISK:
-            db.update("sources", source.id, root=os.fsencode(root))
+            sources.set_root(db, source.id, str(root))
             return

@@ -17,7 +17,7 @@ from humlens.devices.device import AwayError, Device, hash_of
 from humlens.devices.local import unlinked
 from humlens.errors import MediaError, NoPictureError, UnavailableError
 from humlens.media.metadata import Metadata, Original
-from humlens.media.tracks import is_album_track
+from humlens.media.tracks import is_cover_of
 from humlens.text import readable
 
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ def _read(job: Job) -> Outcome:
         return outcome
     reading = read(job.path)
     image = reading.image
-    if not image and job.cover and is_album_track(job.path.name, reading.metadata):
+    if not image and job.cover and is_cover_of(job.cover.name, job.path.name, reading.metadata):
         cover = from_bytes(job.cover.read_bytes(), pixels=WORKING_PIXELS)
         image = cover.image if cover else None
     return replace(
@@ -190,7 +190,8 @@ def _analyse(job: Job, image: "Image.Image | None" = None) -> list[Feature]:
 
 def _feature(analyser: Analyser, subject: "Subject") -> Feature:
     try:
-        return Feature(analyser.name, analyser.version, analyser.analyse(subject))
+        found = analyser.run(subject)
+        return Feature(analyser.name, analyser.version, found.data, segments=found.segments)
     except NoPictureError:
         return Feature(analyser.name, analyser.version)
     except (OSError, UnavailableError, MemoryError):

@@ -3,25 +3,25 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 from humlens.analysers import Analyser, all_analysers
-from humlens.catalogue import features
+from humlens.catalogue import documents, failures, features, kept
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.locations import absolute
 from humlens.catalogue.sources import Source
 from humlens.devices.addresses import Address
 from humlens.errors import HumlensError, UnavailableError
-from humlens.index import covers, disks, identity, installation
+from humlens.index import covers, disks, identity, installation, recording
 from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
 from humlens.index.survey import survey
 from humlens.index.workers import Key, Workers
+from humlens.media import versions
 from humlens.model.sources import FailedFile, Report
 from humlens.progress import Progress, Watcher
 from humlens.storage import kept_copies
@@ -57,28 +57,11 @@ class Scan:
         """Make this scan try again what has failed."""
         with self.db.write():
             for source in self.sources:
-                self.db.run("DELETE FROM failures WHERE source = ?", source.id)
-                self.db.run(
-                    "DELETE FROM features WHERE error NOT NULL "
-                    "AND document IN (SELECT document FROM locations WHERE source = ?)",
-                    source.id,
-                )
-
-    def _forget_failures_after_upgrade(self) -> None:
-        """Anyone's failures stay listed until their own source is scanned."""
-        note = self.db.folder / "cache" / "installation"
-        if note.is_file() and note.read_text() == installation.fingerprint():
-            return
-        with self.db.write():
-            self.db.run("UPDATE failures SET stamp = ''")
-            self.db.run("DELETE FROM features WHERE error NOT NULL")
-        with suppress(OSError):  # they are then tried once more
-            note.parent.mkdir(exist_ok=True)
-            note.write_text(installation.fingerprint())
+                failures.retry(self.db, source.id)
 
     def quick_pass(self) -> None:
         """Bring the catalogue up to date with the files, and store what needs no model."""
-        self._forget_failures_after_upgrade()
+        failures.retry_after_upgrade(self.db, installation.fingerprint())
         self.sources, self.others = ([disks.follow(self.db, s) for s in some] for some in (self.sources, self.others))
         for source in self.others:
             survey(self.db, source, Report(), self.watcher)
@@ -91,9 +74,10 @@ class Scan:
             self._changed |= surveyed.changed
         found.sort(key=lambda file: -file.entry.modified)
         self.read(found)
-        if photos := [file for file in artwork if not covers.is_cover_art(self.db, file)]:
+        photos = list(covers.photos_among(self.db, artwork))
+        if photos:
             self.read(photos)
-        for document in kept_copies.outdated(self.db, {source.owner for source in self.sources}):
+        for document in kept.outdated(self.db, {source.owner for source in self.sources}):
             try:
                 kept_copies.keep(self.db, document)
             except HumlensError as error:
@@ -110,18 +94,20 @@ class Scan:
         self._read(self._read(found, trust_hashes=True), trust_hashes=False)
 
     def deep_pass(self) -> None:
-        """Run the slow analysers. The model is fetched only if there is a picture for it."""
-        analysers = [analyser for analyser in self.analysers if analyser.deep]
-        modelled = [analyser for analyser in analysers if analyser.needs_model]
-        if self._pending(modelled):
-            from humlens.vision.embedding.files import prepare
+        """Run the slow analysers. A model is fetched only if there is a document for it."""
+        self.report.analysed += self._analyse("Analysing", self._with_models([a for a in self.analysers if a.deep]))
 
+    def _with_models(self, analysers: list[Analyser]) -> list[Analyser]:
+        """Those whose models are there or can be fetched."""
+        for model in dict.fromkeys(model for analyser in analysers for model in analyser.models):
+            needing = [analyser for analyser in analysers if model in analyser.models]
             try:
-                prepare(watcher=self.watcher)
+                if not model.is_ready() and self._pending(needing):
+                    model.prepare(watcher=self.watcher)
             except UnavailableError as error:
-                self.report.notes.append(f"Photos cannot be found by what they show yet. {error}")
-                analysers = [analyser for analyser in analysers if not analyser.needs_model]
-        self.report.analysed += self._analyse("Analysing", analysers)
+                self.report.notes.append(f"{model.without} {error}")
+                analysers = [analyser for analyser in analysers if analyser not in needing]
+        return analysers
 
     @property
     def _source_ids(self) -> str:
@@ -145,9 +131,7 @@ class Scan:
                         self._store(file, result)
                     elif not result.embedded:
                         again.append(file)
-                    elif (ancestor := identity.retagged(self.db, file, result)) or file.previous is None:
-                        self._store(file, result, ancestor)
-                    else:
+                    elif not self._store_by_content(file, result):
                         rewritten.append((file, result))
         # The path counts last, when every file that has merely moved has claimed its document.
         for done, (file, outcome) in enumerate(rewritten):
@@ -156,6 +140,15 @@ class Scan:
             with self.db.write():
                 self._store(file, outcome, ancestor)
         return again
+
+    def _store_by_content(self, file: Found, outcome: Outcome) -> bool:
+        """Returns false if only its path can still tell which document a file is."""
+        ancestor = identity.retagged(self.db, file, outcome)
+        if ancestor is None and file.previous is not None:
+            return False
+        if ancestor is not None or not file.only_if_known:
+            self._store(file, outcome, ancestor)
+        return True
 
     def _batches(
         self, stage: str, jobs: Iterable[tuple[Key, Job]], total: int
@@ -178,22 +171,31 @@ class Scan:
 
     def _reading_job(self, file: Found, trust_hashes: bool) -> Job:
         entry, root = file.entry, Path("" if file.source.remote else file.source.root)
-        hashes = (
-            "SELECT file_hash FROM documents WHERE size = ? AND owner = ? "
-            "AND (kind != 'photo' OR n IN (SELECT document FROM thumbnails)) ORDER BY n IS ? DESC LIMIT 20"
-        )
-        known = self.db.column(hashes, entry.size, file.source.owner, file.previous)
+        known = self._hashes_read_as_today(file) if trust_hashes and not entry.cover else []
+        analysers = [] if file.unchanged else [each for each in self.analysers if not each.deep]
         return Job(
             root / entry.path,
             entry.size,
             entry.modified,
-            tuple(a for a in self.analysers if not a.deep and entry.format.kind in a.kinds),
+            tuple(analyser for analyser in analysers if entry.format.kind in analyser.kinds),
             read=True,
             sidecars=tuple(root / sidecar for sidecar in entry.sidecars),
             cover=root / entry.cover if entry.cover else None,
-            known_hashes=frozenset(known if trust_hashes and not entry.cover else ()),
-            former_size=self.db.value("SELECT size FROM documents WHERE n = ?", file.previous),
+            known_hashes=frozenset(known),
+            former_size=None if file.previous is None else documents.get(self.db, file.previous).size,
             server=self._servers.get(file.source.id),
+        )
+
+    def _hashes_read_as_today(self, file: Found) -> list[bytes]:
+        """Of documents that a file may merely be a moved copy of, and that need no reading again."""
+        return self.db.column(
+            "SELECT file_hash FROM documents WHERE size = ? AND owner = ? AND reader_version >= ? "
+            "AND thumbnail_version >= ? ORDER BY n IS ? DESC LIMIT 20",
+            file.entry.size,
+            file.source.owner,
+            versions.READERS[file.entry.format.reader],
+            versions.THUMBNAILS,
+            file.previous,
         )
 
     def _registered(self, source: Source) -> bool:
@@ -204,12 +206,10 @@ class Scan:
         if not self._registered(file.source):
             return
         twin = identity.twin(self.db, file, outcome)
-        document = twin or identity.admit(self.db, file, outcome, ancestor, self._changed)
-        identity.absorb_partial_copy(self.db, document, file, outcome)
-        identity.settle(self.db, document, file, outcome)
-        location = (file.source.id, os.fsencode(file.entry.path))
-        self._changed.discard(location)
-        self.db.run("DELETE FROM failures WHERE source = ? AND path = ?", *location)
+        document = twin or recording.admit(self.db, file, outcome, ancestor, self._changed)
+        recording.record(self.db, document, file, outcome)
+        self._changed.discard(file.location)
+        failures.clear(self.db, *file.location)
         if document in (twin, ancestor):
             self.report.updated += 1
         else:
@@ -218,18 +218,13 @@ class Scan:
         self._name_errors(file.source.path_of(file.entry.path), outcome.features)
 
     def _fail(self, file: Found, failure: Failure) -> None:
-        if not self._registered(file.source):
+        if file.only_if_known or not self._registered(file.source):
             return
         self.report.failures.append(FailedFile(file.source.path_of(file.entry.path), failure.reason))
-        identity.vacate(self.db, file.source.id, file.entry.path)
-        self.db.insert(
-            "failures",
-            conflict="REPLACE",
-            source=file.source.id,
-            path=os.fsencode(file.entry.path),
-            stamp="" if failure.passing else file.entry.stamp,
-            reason=readable(failure.reason),
-        )
+        if not file.unchanged:  # or else what an earlier reader made of it still holds
+            recording.vacate(self.db, file.source.id, file.entry.path)
+        stamp = "" if failure.passing else file.entry.stamp
+        failures.record(self.db, *file.location, stamp, readable(failure.reason))
 
     def _name_errors(self, path: str, results: list[Feature]) -> None:
         for reason in dict.fromkeys(feature.error for feature in results if feature.error):
@@ -239,11 +234,11 @@ class Scan:
         """Newest first."""
         if not analysers:
             return []
-        lacks = [f"({a.applies} AND {features.lacking(a.name, a.version)})" for a in analysers]
+        lacks = [analyser.pending for analyser in analysers]
         rows = self.db.all(
             f"SELECT d.n, d.file_hash, d.duration, s.id, s.root, l.path, l.size, l.modified, {', '.join(lacks)} "
             "FROM documents d CROSS JOIN locations l ON l.document = d.n JOIN sources s ON s.id = l.source "
-            f"WHERE d.active AND d.lead IS NULL AND ({' OR '.join(lacks)}) AND l.present "
+            f"WHERE d.active AND d.stack_parent IS NULL AND ({' OR '.join(lacks)}) AND l.present "
             "AND +l.source IN (SELECT value FROM json_each(?)) GROUP BY d.n ORDER BY l.modified DESC",
             self._source_ids,
         )
@@ -268,8 +263,9 @@ class Scan:
                         continue
                     else:
                         results = [Feature(a.name, a.version, error=result.reason) for a in item.job.analysers]
-                    if self.db.value("SELECT file_hash FROM documents WHERE n = ?", item.document) == item.file_hash:
-                        identity.store_features(self.db, item.document, results)
+                    if documents.get(self.db, item.document).file_hash == item.file_hash:
+                        for feature in results:
+                            features.store(self.db, item.document, feature)
                         self._name_errors(item.path, results)
                         stored += 1
         return stored

@@ -2,28 +2,31 @@
 
 import os
 import sqlite3
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from humlens.catalogue import failures, locations, sources
 from humlens.catalogue.database import Database
 from humlens.catalogue.sources import Source
 from humlens.devices import connected
 from humlens.devices.volumes import volume_of
-from humlens.index import disks, identity
+from humlens.index import disks, recording
 from humlens.index.identity import Found
-from humlens.index.walk import Listing, exclusion, walk
+from humlens.index.walk import Entry, Listing, exclusion, walk
+from humlens.media import versions
 from humlens.model.sources import Report
 from humlens.progress import Progress, Watcher
 from humlens.storage.logins import address_of
-from humlens.text import timestamp
 
 _BATCH = 500
 
 
 @dataclass
 class Survey:
-    """The files to read, and the places (source, path) whose files have surely been rewritten.
+    """The files to read, and the locations (source, path) whose files have surely been rewritten.
 
     `artwork` are the pictures that may be cover art. One that has been a photo is not among them: it stays one.
     """
@@ -37,50 +40,63 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
     """Walk a source, and mark what is missing as off line. No document is deleted."""
     # Read before the walk, so that a file which another scan adds meanwhile is not taken for missing.
     rows = db.all(
-        "SELECT id, document, path, size, modified, stamp, present FROM locations WHERE source = ? "
-        "ORDER BY present, id",
+        "SELECT l.id, l.document, l.path, l.size, l.modified, l.stamp, l.present, l.sidecar_version, d.reader_version, "
+        "d.thumbnail_version FROM locations l JOIN documents d ON d.n = l.document WHERE l.source = ? "
+        "ORDER BY l.present, l.id",
         source.id,
     )
     known = {row["path"]: row for row in rows}
-    failed = dict(db.run("SELECT path, stamp FROM failures WHERE source = ?", source.id).fetchall())
+    failed = failures.stamps(db, source.id)
     excluded = exclusion(source.excludes)
     listing, absence = _listing(db, source, watcher)
     if known and not listing.entries:  # a mount point without its disk may hold a stray file
         absence = absence or "is away or empty"
     reachable = not absence
     report.notes += listing.notes if reachable else [f"{source.root} {absence}. Its documents are off line."]
-
     result, returned = Survey(), []
     for entry in listing.entries:
         path = os.fsencode(entry.path)
         row = known.pop(path, None)
-        if failed.pop(path, None) == entry.stamp:
+        is_unchanged = row is not None and row["stamp"] == entry.stamp
+        has_failed = failed.pop(path, None) == entry.stamp
+        if row and is_unchanged and not row["present"]:
+            returned.append(row)
+        if has_failed:
             continue
-        if entry.artwork and not row:
-            result.artwork.append(Found(source, entry, None))
-            continue
-        if row and row["stamp"] == entry.stamp:
+        if not row:
+            (result.artwork if entry.artwork else result.found).append(Found(source, entry, None))
+        elif is_unchanged and _is_read_as_today(row, entry):
             report.unchanged += 1
-            returned += [] if row["present"] else [row]
-            continue
-        result.found.append(Found(source, entry, row["document"], row["stamp"]) if row else Found(source, entry, None))
-        if row and (row["size"], row["modified"]) != (entry.size, entry.modified):
-            result.changed.add((source.id, path))
-
+        else:
+            result.found.append(Found(source, entry, row["document"], row["stamp"]))
+            if (row["size"], row["modified"]) != (entry.size, entry.modified):
+                result.changed.add((source.id, path))
     # Before the source counts as reachable again, or its copies that are still off line would be dropped.
-    _apply(db, "UPDATE locations SET present = 1 WHERE id = ?", returned)
-    with db.write():
-        db.update("sources", source.id, reachable=reachable, scanned=timestamp())
-        if reachable and not source.remote:
-            with suppress(OSError):
-                db.update("sources", source.id, volume=volume_of(Path(source.root)))
-        for path in failed if reachable else ():
-            db.run("DELETE FROM failures WHERE source = ? AND path = ?", source.id, path)
+    _apply(db, partial(locations.set_present, present=True), returned)
+    _record_scan(db, source, reachable, failed)
     unwanted = {path: row for path, row in known.items() if excluded(os.fsdecode(path))}
     missing = [row for path, row in known.items() if row["present"] and path not in unwanted]
-    _apply(db, "UPDATE locations SET present = 0 WHERE id = ?", missing)
-    _apply(db, "DELETE FROM locations WHERE id = ?", list(unwanted.values()))
+    _apply(db, partial(locations.set_present, present=False), missing)
+    _apply(db, locations.delete, list(unwanted.values()))
     return result
+
+
+def _is_read_as_today(row: sqlite3.Row, entry: Entry) -> bool:
+    return bool(
+        row["reader_version"] >= versions.READERS[entry.format.reader]
+        and row["thumbnail_version"] >= versions.THUMBNAILS
+        and (row["sidecar_version"] >= versions.SIDECARS or not entry.sidecars)
+    )
+
+
+def _record_scan(db: Database, source: Source, reachable: bool, failed_and_gone: Iterable[bytes]) -> None:
+    with db.write():
+        sources.record_scan(db, source.id, reachable=reachable)
+        if reachable and not source.remote:
+            with suppress(OSError):
+                sources.set_volume(db, source.id, volume_of(Path(source.root)))
+        for path in failed_and_gone if reachable else ():
+            failures.clear(db, source.id, path)
 
 
 def _listing(db: Database, source: Source, watcher: Watcher) -> tuple[Listing, str | None]:
@@ -94,7 +110,7 @@ def _listing(db: Database, source: Source, watcher: Watcher) -> tuple[Listing, s
         return Listing(), f"is away: {error.strerror or error}"
 
 
-def _apply(db: Database, sql: str, rows: list[sqlite3.Row]) -> None:
+def _apply(db: Database, change: Callable[[Database, int], None], rows: list[sqlite3.Row]) -> None:
     """In batches, so that others can write in between, but with the files of a pair changing together."""
     rows.sort(key=lambda row: row["path"])
     while rows:
@@ -104,11 +120,6 @@ def _apply(db: Database, sql: str, rows: list[sqlite3.Row]) -> None:
         batch, rows = rows[:end], rows[end:]
         with db.write():
             for row in batch:
-                db.run(sql, row["id"])
-                db.run(
-                    "UPDATE documents SET available = EXISTS (SELECT 1 FROM locations WHERE document = n AND present) "
-                    "OR n IN (SELECT document FROM kept) WHERE n = ?",
-                    row["document"],
-                )
+                change(db, row["id"])
             for row in batch:
-                identity.tidy(db, row["document"])
+                recording.tidy(db, row["document"])

@@ -4,12 +4,11 @@ import json
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from humlens.catalogue.database import Database
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.errors import ContradictionError
 from humlens.knowledge.describer import Describer
 from humlens.knowledge.user_knowledge import Knowledge, knowledge
-from humlens.model.users import User
 from humlens.ontology import meaning
 from humlens.ontology.annotations import KINDS, Annotation
 from humlens.ontology.explanations import in_words
@@ -20,16 +19,20 @@ from humlens.ontology.terms import NAMED, SAME, Triple, local_name, topic_of
 _FEW = 2000  # beyond this, a new reasoner is quicker than taking the triples out of the kept one again
 
 
-def typing_of(db: Database, user: User, known: Knowledge, terms: Iterable[str]) -> list[Triple]:
+def typing_of(view: View, known: Knowledge, terms: Iterable[str]) -> list[Triple]:
     """What the annotations of any document say the named individuals among some terms are."""
     names = {term for term in terms if term in NAMED}
     naming = [("tag", "who"), *((name, kind.context) for name, kind in KINDS.items() if kind.individual)]
-    rows = db.all(
+    used = view.select(
+        "1",
+        tables="annotations a CROSS JOIN documents d ON d.n = a.document",
+        where="a.term = t.id AND a.removed = 0 AND a.context = k.context AND a.kind = k.kind",
+        right=Right.METADATA,
+    )
+    rows = view.db.all(
         f"WITH naming (kind, context) AS (VALUES {', '.join(map(repr, naming))}) "
         "SELECT k.kind, t.path, k.context FROM json_each(?) j CROSS JOIN term_levels l ON l.level = j.value "
-        "CROSS JOIN terms t ON t.id = l.term CROSS JOIN naming k WHERE EXISTS (SELECT 1 FROM annotations a "
-        "CROSS JOIN documents d ON d.n = a.document WHERE a.term = t.id AND a.removed = 0 AND a.context = k.context "
-        f"AND a.kind = k.kind AND {permits(user, Right.METADATA)})",
+        f"CROSS JOIN terms t ON t.id = l.term CROSS JOIN naming k WHERE EXISTS ({used.text})",
         json.dumps([*map(local_name, names)]),
     )
     taxonomy = known.vocabulary.taxonomy
@@ -37,25 +40,24 @@ def typing_of(db: Database, user: User, known: Knowledge, terms: Iterable[str]) 
 
 
 @contextmanager
-def consistently(
-    db: Database, user: User, documents: Collection[int] = (), names: Iterable[str] = ()
-) -> Iterator[None]:
+def consistently(view: View, documents: Collection[int] = (), names: Iterable[str] = ()) -> Iterator[None]:
     """Raise if the block adds a contradiction to the user's statements or to some documents. Use it in a `write`.
 
     `names` are the individuals that the block may give a class. A contradiction that was there before, as
     from a file or from another user, stops nothing.
     """
-    earlier = knowledge(db, user.id)
-    before = _described(db, user, earlier, documents)
-    before += typing_of(db, user, earlier, {*names, *_terms(before), *_terms(f for f in earlier.facts if f[1] == SAME)})
+    earlier = knowledge(view.db, view.user.id)
+    before = _described(view, earlier, documents)
+    before += typing_of(view, earlier, {*names, *_terms(before), *_terms(f for f in earlier.facts if f[1] == SAME)})
     yield
-    known = knowledge(db, user.id)
-    after = _described(db, user, known, documents)
+    view.db.derive()
+    known = knowledge(view.db, view.user.id)
+    after = _described(view, known, documents)
     if known is earlier and len(after) < _FEW:
         _try_out(known, before, after)
         return
-    others = _described(db, user, known, _reached(db, user, earlier, known) - set(documents))
-    typed = typing_of(db, user, known, _terms([*known.facts, *after, *others]))
+    others = _described(view, known, _reached(view, earlier, known) - set(documents))
+    typed = typing_of(view, known, _terms([*known.facts, *after, *others]))
     reasoner = known.reasoning([*after, *others, *typed])
     if broken := [fact for fact in reasoner.facts if _is_broken(reasoner, fact)]:
         old = earlier.reasoning([*before, *others, *set(typed).difference(after)]).facts
@@ -66,22 +68,22 @@ def _terms(triples: Iterable[Triple]) -> set[str]:
     return {term for subject, _, value in triples for term in (subject, value)}
 
 
-def _described(db: Database, user: User, known: Knowledge, documents: Collection[int]) -> list[Triple]:
+def _described(view: View, known: Knowledge, documents: Collection[int]) -> list[Triple]:
     """Without axioms of the user's, only what is depicted and stated can clash."""
     if not documents:
         return []
     wanted = None if known.vocabulary.own_rules else known.vocabulary.clashing
-    return Describer(db, user, known.vocabulary, documents, wanted, automatic=False).triples()
+    return Describer(view, known.vocabulary, documents, wanted, automatic=False).triples()
 
 
-def _reached(db: Database, user: User, earlier: Knowledge, known: Knowledge) -> set[int]:
+def _reached(view: View, earlier: Knowledge, known: Knowledge) -> set[int]:
     """The documents in which a new rule could find something."""
     old = {(rule.body, rule.head) for rule in earlier.vocabulary.own_rules}
     keys = {topic_of(rule.body[0]) for rule in known.vocabulary.own_rules if (rule.body, rule.head) not in old}
     if not keys:
         return set()
     needed = known.vocabulary.needed(set(), keys)
-    return set(Describer(db, user, known.vocabulary, None, needed, automatic=False).describe())
+    return set(Describer(view, known.vocabulary, None, needed, automatic=False).describe())
 
 
 def _try_out(known: Knowledge, before: list[Triple], after: list[Triple]) -> None:

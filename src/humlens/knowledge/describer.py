@@ -1,16 +1,15 @@
 """Documents as triples. Each module of `sections` lists in `SECTIONS` what it can say."""
 
 import json
-import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from humlens.catalogue.database import Database
-from humlens.catalogue.rights import Right, listed
+from humlens.catalogue.database import JSON_LIST
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import Query, View
 from humlens.discovery import collect
-from humlens.model.users import User
 from humlens.ontology.terms import DOCUMENTS, HL, TYPE, Triple, literal
 from humlens.ontology.vocabulary import Vocabulary
 
@@ -47,8 +46,7 @@ class Describer:
     `automatic` what the analysers found.
     """
 
-    db: Database
-    user: User
+    view: View
     vocabulary: Vocabulary
     numbers: Collection[int] | None = None
     wanted: set[str] | None = None
@@ -73,13 +71,15 @@ class Describer:
     def triples(self) -> list[Triple]:
         return [triple for triples in self.describe().values() for triple in triples]
 
-    def rows(self, columns: str, tables: str, right: Right, rest: str = "") -> sqlite3.Cursor:
+    def rows(self, columns: str, tables: str, right: Right, where: str = "1", then: str = "") -> Query:
         """Rows about the documents `d` on which the user has a right. Each begins with its number and its node."""
         node = f"'{DOCUMENTS[''][:-1]}' || d.id || '>'"
-        sql = f"SELECT d.n, {node}, {columns} FROM {tables} WHERE {listed(self.user, right)}"
-        if self.numbers is None:
-            return self.db.run(f"{sql} {rest}")
-        return self.db.run(f"{sql} AND d.n IN (SELECT value FROM json_each(?)) {rest}", json.dumps([*self.numbers]))
+        values = []
+        if self.numbers is not None:
+            where, values = f"({where}) AND d.n IN {JSON_LIST}", [json.dumps([*self.numbers])]
+        return self.view.select(
+            f"d.n, {node}, {columns}", tables=tables, where=where, then=then, values=values, right=right
+        )
 
 
 def part(parent: str, link: str, node: str, kind: str, /, **values: str | int) -> list[Triple]:

@@ -9,11 +9,10 @@ from collections.abc import Collection, Iterable
 import pyoxigraph as ox
 
 from humlens import limits
-from humlens.catalogue.database import Database
-from humlens.catalogue.rights import Right, listed, permits
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 from humlens.knowledge.describer import Describer
 from humlens.knowledge.user_knowledge import Knowledge, knowledge
-from humlens.model.users import User
 from humlens.ontology import owl
 from humlens.ontology.reasoner import Reasoner, Rule, is_variable
 from humlens.ontology.syntax import quads
@@ -30,9 +29,9 @@ _NAMING_OTHERS = (
 
 
 class LiveGraph:
-    def __init__(self, db: Database, user: User) -> None:
-        self._db, self._user = db, user
-        self._start(knowledge(db, user.id))
+    def __init__(self, view: View) -> None:
+        self._view, self._db, self._user = view, view.db, view.user
+        self._start(knowledge(view.db, view.user.id))
 
     def _start(self, known: Knowledge) -> None:
         self.store = ox.Store()
@@ -59,9 +58,9 @@ class LiveGraph:
 
     def _state(self) -> tuple[str, int]:
         """Each document's number times four, plus its rights, in one string; and the latest revision."""
-        content, metadata = permits(self._user, Right.CONTENT), permits(self._user, Right.METADATA)
-        sql = f"SELECT group_concat(d.n * 4 + {content} * 2 + {metadata}) FROM documents d WHERE {listed(self._user)}"
-        return self._db.value(sql) or "", self._db.value("SELECT coalesce(max(serial), 0) FROM revisions")
+        content, metadata = self._view.may(Right.CONTENT), self._view.may(Right.METADATA)
+        rights = self._view.select(f"group_concat(d.n * 4 + {content} * 2 + {metadata})").value()
+        return rights or "", self._db.value("SELECT coalesce(max(serial), 0) FROM revisions")
 
     def _follow(self, known: Knowledge) -> None:
         rights, serial = self._state()
@@ -97,9 +96,7 @@ class LiveGraph:
 
     def _describe(self, numbers: Collection[int] | None, wanted: set[str] | None) -> list[Triple]:
         new: list[Triple] = []
-        for number, triples in (
-            Describer(self._db, self._user, self._known.vocabulary, numbers, wanted).describe().items()
-        ):
+        for number, triples in Describer(self._view, self._known.vocabulary, numbers, wanted).describe().items():
             self._parts.setdefault(number, []).extend(triples)
             new += triples
         return new

@@ -11,6 +11,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from humlens.catalogue.database import Database
+from humlens.catalogue.view import View
 from humlens.errors import HumlensError, UsageError
 from humlens.knowledge import queries
 from humlens.knowledge.live import LiveGraph
@@ -48,13 +49,13 @@ def main() -> None:
     requests: queue.Queue[Any] = queue.Queue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     folder, user = requests.get()
-    db, graph = Database(folder), None
+    db, graph = Database(folder, derivations=list), None  # it only reads
     while True:
         query, formats = requests.get()
         try:
             queries.check(query)
             _send(LOADING)
-            loading, graph = graph or LiveGraph(db, user), None  # one that fails halfway is dropped
+            loading, graph = graph or LiveGraph(View(db, user)), None  # one that fails halfway is dropped
             loading.update(queries.mentioned(query))
             graph = loading
             _send(RUNNING)

@@ -9,7 +9,15 @@ from humlens.learn.tree import ClassificationTree
 
 
 def draw_tree(tree: ClassificationTree, features: Sequence[str] | None = None) -> Figure:
-    """The root is on top, and a vector that meets a node's condition goes left."""
+    """Draw a tree. The root is on top, and a vector that meets a node's condition goes left.
+
+    Args:
+        tree: A fitted tree.
+        features: The names of the vectors' elements.
+
+    Returns:
+        The figure.
+    """
     names, leaves = features or [f"x{i}" for i in range(tree.features)], tree.root.leaves
     nodes = list(tree.root.walk())
     across: dict[Node, float] = {leaf: place for place, leaf in enumerate(leaves)}

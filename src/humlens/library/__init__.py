@@ -1,48 +1,82 @@
-"""`Library`, the one door to everything. Each module here holds its methods on one topic."""
+"""`Library`, the one door to everything. Each other module here holds its methods on one topic."""
+
+import os
+from pathlib import Path
+from typing import Self
+
+import platformdirs
 
 from humlens.library.accounts import Accounts
-from humlens.library.browsing import Browsing
-from humlens.library.collecting import Collecting
-from humlens.library.exchanging import Exchanging
-from humlens.library.extending import Extending
-from humlens.library.forgetting import Forgetting
-from humlens.library.indexing import Indexing
-from humlens.library.keying import Keying
-from humlens.library.maintaining import Maintaining
-from humlens.library.melodies import Melodies
-from humlens.library.placing import Placing
-from humlens.library.reasoning import Reasoning
-from humlens.library.scenery import Scenery
-from humlens.library.searching import Searching
+from humlens.library.documents import Documents
+from humlens.library.edits import Edits
+from humlens.library.files import Files
+from humlens.library.ontology import Ontology
+from humlens.library.search import Search
 from humlens.library.sharing import Sharing
-from humlens.library.showing import Showing
-from humlens.library.teaching import Teaching
-from humlens.library.undoing import Undoing
-from humlens.library.viewing import Viewing
+from humlens.library.sources import Sources
+from humlens.library.upkeep import Upkeep
+from humlens.model.users import User
+from humlens.progress import Watcher, unwatched
+from humlens.session import Session
 
 
-class Library(
-    Accounts,
-    Browsing,
-    Collecting,
-    Forgetting,
-    Indexing,
-    Keying,
-    Maintaining,
-    Melodies,
-    Teaching,
-    Placing,
-    Scenery,
-    Searching,
-    Sharing,
-    Viewing,
-    Showing,
-    Exchanging,
-    Extending,
-    Reasoning,
-    Undoing,
-):
-    """A library in a folder, which is created on first use. Every call acts as one user.
+def library_folder(folder: str | os.PathLike[str] | None) -> Path:
+    chosen = folder or os.environ.get("HUMLENS_LIBRARY") or platformdirs.user_data_dir("humlens")
+    return Path(chosen).expanduser().absolute()
+
+
+class Library(Sources, Search, Documents, Edits, Ontology, Files, Sharing, Accounts, Upkeep):
+    """A library in a folder. Every call acts as one user.
 
     A document is named by its id or by the path of one of its files. Threads may share one `Library`.
     """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        user: str | None = None,
+        create: bool = True,
+        watcher: Watcher = unwatched,
+    ) -> None:
+        """Open a library, and upgrade it if an earlier Humlens made it.
+
+        Args:
+            folder: Where it lies. The default is `HUMLENS_LIBRARY`, or else the user's data folder.
+            user: Act with exactly this user's rights. Without one it acts as the owner, and scans for everyone.
+            create: Whether to start a library where there is none. Otherwise that is an error.
+            watcher: Is told how far an upgrade has come.
+        """
+        self.session = Session.open(library_folder(folder), user, create=create, watcher=watcher)
+
+    @property
+    def folder(self) -> Path:
+        """Where the library lies."""
+        return self.session.db.folder
+
+    @property
+    def user(self) -> User:
+        """The acting user."""
+        return self.session.user
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the catalogue. Leaving a `with` block does this."""
+        self.session.db.close()
+
+    def for_visitor(self, user: User, token: int | None = None) -> Self:
+        """Act as a user who is not at this machine: a document's name is never taken for a path.
+
+        Args:
+            user: One of `users`.
+            token: The number of the token by which they came, if any.
+
+        Returns:
+            The same library, acting as that user.
+        """
+        return self._acting_as(self.session.for_visitor(user, token))

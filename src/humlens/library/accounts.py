@@ -1,132 +1,211 @@
 """Users, groups, passwords and tokens."""
 
+from dataclasses import replace
 from typing import Self
 
 from humlens.catalogue import accounts, passwords, tokens
 from humlens.catalogue.accounts import FIRST_USER, find_user
 from humlens.errors import NotAllowedError, UsageError
-from humlens.library.base import Base
-from humlens.model.users import Group, Token, User
+from humlens.library.topic import Topic
+from humlens.model.users import SESSION_DAYS, Group, Token, User
 
 
-class Accounts(Base):
+class Accounts(Topic):
     def users(self) -> list[User]:
-        """Everyone who can be shared with."""
-        return accounts.all_users(self.db)
+        """Everyone who can be shared with.
+
+        Returns:
+            The users, by name.
+        """
+        return accounts.all_users(self.session.db)
 
     def add_user(self, name: str, password: str | None = None, *, administrator: bool = False) -> None:
-        """Add a user. Without a password they can sign in only with a token."""
-        self._require_administrator("add a user")
+        """Add a user. Without a password they can sign in only with a token.
+
+        Args:
+            name: A name that no user or group has.
+            password: At least 8 characters.
+            administrator: Whether they may manage users and add any folder of this machine.
+        """
+        self.session.require_administrator("add a user")
         password_hash = None if password is None else passwords.hashed(password)
-        with self.db.write():
-            accounts.add_user(self.db, name, password_hash, administrator)
+        with self.session.db.write():
+            accounts.add_user(self.session.db, name, password_hash, administrator)
 
     def change_user(self, name: str, *, new_name: str | None = None, administrator: bool | None = None) -> None:
-        """Rename a user, or make or unmake an administrator."""
-        self._require_administrator("change a user")
-        with self.db.write():
-            user = find_user(self.db, name)
+        """Rename a user, or make or unmake an administrator.
+
+        Args:
+            name: The user's present name.
+            new_name: The name that it is to have.
+            administrator: Whether they are to be one. None leaves it as it is.
+        """
+        self.session.require_administrator("change a user")
+        db = self.session.db
+        with db.write():
+            user = find_user(db, name)
             if new_name is not None:
-                self.db.update("users", user.id, **accounts.free_name(self.db, new_name, user.id))
+                accounts.rename(db, user.id, new_name)
             if administrator is not None:
-                if user.id == FIRST_USER and not administrator:
-                    raise UsageError("The library's owner is always an administrator.")
-                self.db.update("users", user.id, administrator=administrator)
-        if user.id == self.user.id:
-            self.user = find_user(self.db, new_name or name)
+                accounts.set_administrator(db, user.id, administrator)
+        if user.id == self.session.user.id:
+            self.session = replace(self.session, user=find_user(db, new_name or name))
 
     def remove_user(self, name: str) -> None:
-        """Shut a user out, and suspend what they share. Their documents and annotations wait for `restore_user`."""
-        self._require_administrator("remove a user")
-        with self.db.write():
-            user = find_user(self.db, name)
-            if user.id in (FIRST_USER, self.user.id):
+        """Shut a user out, and suspend what they share. Their documents and annotations wait for `restore_user`.
+
+        Args:
+            name: The user's name.
+        """
+        self.session.require_administrator("remove a user")
+        with self.session.db.write():
+            user = find_user(self.session.db, name)
+            if user.id in (FIRST_USER, self.session.user.id):
                 raise UsageError("You cannot remove the library's owner or yourself.")
-            self.db.update("users", user.id, kind="removed")
-            self.db.run("DELETE FROM tokens WHERE user = ? AND guest IS NULL", user.id)
+            accounts.set_removed(self.session.db, user.id, True)
 
     def restore_user(self, name: str) -> None:
-        """Undo `remove_user`."""
-        self._require_administrator("restore a user")
-        with self.db.write():
-            self.db.update("users", find_user(self.db, name, ("removed",)).id, kind="user")
+        """Undo `remove_user`.
+
+        Args:
+            name: The removed user's name.
+        """
+        self.session.require_administrator("restore a user")
+        with self.session.db.write():
+            accounts.set_removed(self.session.db, find_user(self.session.db, name, ("removed",)).id, False)
 
     def set_password(self, password: str, *, user: str | None = None, current: str | None = None) -> None:
-        """Set the acting user's password, or as an administrator anyone's. That user's other sessions end.
+        """Set a password. That user's other sessions end.
 
-        A visitor who changes their own must give the `current` one, if they have one.
+        Args:
+            password: At least 8 characters.
+            user: Whose it is, if not the acting user's. That takes an administrator.
+            current: The present password, which a visitor who has one must give.
         """
-        target = self.user if user is None else find_user(self.db, user)
+        target = self.session.user if user is None else find_user(self.session.db, user)
         password_hash = passwords.hashed(password)
-        if target.id != self.user.id:
-            self._require_administrator("set another user's password")
-        elif self._remote and self.has_password() and not passwords.verify(self.db, target.name, current or "", ""):
+        if target.id != self.session.user.id:
+            self.session.require_administrator("set another user's password")
+        elif (
+            self.session.remote
+            and self.has_password()
+            and not passwords.verify(self.session.db, target.name, current or "", "")
+        ):
             raise NotAllowedError("The current password is wrong.")
-        with self.db.write():
-            passwords.store(self.db, target, password_hash)
-            self.db.run(
-                "DELETE FROM tokens WHERE user = ? AND purpose = 'session' AND id IS NOT ?", target.id, self._token
-            )
+        with self.session.db.write():
+            passwords.store(self.session.db, target, password_hash)
+            tokens.end_other_sessions(self.session.db, target, self.session.token)
 
     def has_password(self) -> bool:
-        """Whether the acting user has set a password."""
-        return bool(self.db.value("SELECT password FROM users WHERE id = ?", self.user.id))
+        """Tell whether the acting user can sign in by name.
+
+        Returns:
+            Whether they have set a password.
+        """
+        return bool(self.session.db.value("SELECT password FROM users WHERE id = ?", self.session.user.id))
 
     def groups(self) -> list[Group]:
-        """Every group with its members, so that whoever shares with one knows who gets to see."""
-        return accounts.all_groups(self.db)
+        """List every group, so that whoever shares with one knows who gets to see.
+
+        Returns:
+            The groups with their members, by name.
+        """
+        return accounts.all_groups(self.session.db)
 
     def add_to_group(self, group: str, *users: str) -> None:
-        """Put users in a group, which is created if need be."""
-        self._require_administrator("change a group")
-        with self.db.write():
-            if not accounts.is_group(self.db, group):
-                self.db.insert("users", conflict="ABORT", kind="group", **accounts.free_name(self.db, group))
-            holder = find_user(self.db, group, ("group",))
-            for name in users:
-                self.db.run("INSERT OR IGNORE INTO members VALUES (?, ?)", holder.id, find_user(self.db, name).id)
+        """Put users in a group, which is created if need be.
+
+        Args:
+            group: The group's name.
+            *users: The users' names.
+        """
+        self.session.require_administrator("change a group")
+        with self.session.db.write():
+            accounts.add_members(self.session.db, group, users)
 
     def remove_from_group(self, group: str, *users: str) -> None:
-        """Take users out of a group, and with that out of what is shared with it."""
-        self._require_administrator("change a group")
-        with self.db.write():
-            holder = find_user(self.db, group, ("group",))
-            for name in users:
-                self.db.run(
-                    'DELETE FROM members WHERE "group" = ? AND user = ?', holder.id, find_user(self.db, name).id
-                )
+        """Take users out of a group, and with that out of what is shared with it.
+
+        Args:
+            group: The group's name.
+            *users: The users' names.
+        """
+        self.session.require_administrator("change a group")
+        with self.session.db.write():
+            accounts.remove_members(self.session.db, group, users)
 
     def delete_group(self, group: str) -> None:
-        """Delete a group, and all that was shared with it."""
-        self._require_administrator("change a group")
-        with self.db.write():
-            self.db.run("DELETE FROM users WHERE id = ?", find_user(self.db, group, ("group",)).id)
+        """Delete a group, and all that was shared with it.
+
+        Args:
+            group: The group's name.
+        """
+        self.session.require_administrator("change a group")
+        with self.session.db.write():
+            accounts.delete_group(self.session.db, group)
 
     def token(self, purpose: str = "api", *, name: str = "", days: float | None = None) -> str:
-        """A new token for the acting user, which can expire. Only its hash is kept, so it cannot be shown again."""
+        """Make a token for the acting user. Only its hash is kept, so it cannot be shown again.
+
+        Args:
+            purpose: `api`, `session` or `serve`.
+            name: What it is for, to tell it from others.
+            days: How long it works. The default is until it is revoked.
+
+        Returns:
+            The secret, to send as `Authorization: Bearer`.
+        """
         if purpose == "session":
-            return tokens.issue(self.db, self.user, purpose, name=name, days=tokens.SESSION_DAYS, parent=self._token)
-        return tokens.issue(self.db, self.user, purpose, name=name, days=days)
+            return tokens.issue(
+                self.session.db, self.session.user, purpose, name=name, days=SESSION_DAYS, parent=self.session.token
+            )
+        return tokens.issue(self.session.db, self.session.user, purpose, name=name, days=days)
 
     def tokens(self) -> list[Token]:
-        """The user's API tokens and sessions."""
-        return tokens.tokens_of(self.db, self.user, links=False, current=self._token)
+        """List the user's API tokens and sessions.
+
+        Returns:
+            Those that are still valid, the oldest first.
+        """
+        return tokens.tokens_of(self.session.db, self.session.user, links=False, current=self.session.token)
 
     def revoke(self, token: str) -> None:
-        """End a token, session or guest link, named by its id or given whole. Sessions that it opened end too."""
-        tokens.revoke(self.db, self.user, token)
+        """End a token, session or guest link. Sessions that it opened end too.
+
+        Args:
+            token: Its id, or the whole secret or address.
+        """
+        tokens.revoke(self.session.db, self.session.user, token)
 
     def authenticate(self, token: str) -> Self | None:
-        """The library as the visitor who holds a token, or None if the token is not valid."""
-        row = tokens.lookup(self.db, token)
-        return self.for_visitor(accounts.user_of(row), row["token"]) if row and not row["guest"] else None
+        """Find out who holds a token.
+
+        Args:
+            token: The secret.
+
+        Returns:
+            The library as that visitor, or None if the token is not valid.
+        """
+        row = tokens.lookup(self.session.db, token)
+        if not row or row["guest"]:
+            return None
+        return self._acting_as(self.session.for_visitor(accounts.user_of(row), row["token"]))
 
     def sign_in(self, name: str, password: str, *, address: str = "") -> Self | None:
-        """The library as the visitor with this name and password, or None. Repeated failures are refused."""
-        user = passwords.verify(self.db, name, password, address)
-        return self.for_visitor(user) if user else None
+        """Check a name and password. Repeated failures are refused.
+
+        Args:
+            name: The user's name.
+            password: What they typed.
+            address: Where the attempt comes from, for the limit on failures.
+
+        Returns:
+            The library as that visitor, or None if either is wrong.
+        """
+        user = passwords.verify(self.session.db, name, password, address)
+        return self._acting_as(self.session.for_visitor(user)) if user else None
 
     def sign_out(self) -> None:
         """End the visitor's session. An API token stays until it is revoked."""
-        with self.db.write():
-            self.db.run("DELETE FROM tokens WHERE id = ? AND purpose = 'session'", self._token)
+        with self.session.db.write():
+            tokens.end_session(self.session.db, self.session.token)

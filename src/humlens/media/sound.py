@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, groupby
 
 import av
@@ -17,6 +18,8 @@ from humlens.media.midi_sound import render
 
 BLOCK_SECONDS = 10
 _JOINED_SAMPLES = 1 << 15
+_ROUGH = {"filter_size": "8"}
+_SEEK_SLACK_SECONDS = 1
 
 
 def sound_stream(container: InputContainer) -> AudioStream:
@@ -49,11 +52,21 @@ def read_blocks(path: str | os.PathLike[str], rate: int, *, rough: bool = False)
         return
     with open_container(path) as container:
         seconds = 0.0
-        for block in _resampled(frames(container), rate, {"filter_size": "8"} if rough else {}):
+        for block in _resampled(frames(container), rate, _ROUGH if rough else {}):
             seconds += block.shape[1] / rate
             if seconds > limits.DURATION_SECONDS:
                 raise MediaError(f"the recording is longer than {limits.DURATION_SECONDS // 3600} hours")
             yield mono(block)
+
+
+def read_ending(path: str | os.PathLike[str], rate: int, seconds: int) -> Iterator[np.ndarray]:
+    """Rough mono blocks that hold at least a file's last `seconds`. There are none if it cannot be searched."""
+    if is_midi(path):
+        return
+    with suppress(MediaError), open_container(path) as container:
+        before_end = (seconds + _SEEK_SLACK_SECONDS) * av.time_base
+        container.seek((container.start_time or 0) + max((container.duration or 0) - before_end, 0))
+        yield from map(mono, _resampled(frames(container), rate, _ROUGH))
 
 
 def mono(channels: np.ndarray) -> np.ndarray:

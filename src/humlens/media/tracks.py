@@ -1,17 +1,22 @@
-"""What tells a track of an album from a voice memo or another loose recording."""
+"""What tells an album's track with its cover from a voice memo that lies beside a photo."""
 
 import re
 
 from humlens.media.metadata import Metadata
 from humlens.text import fold
 
-# As in "01.flac", "1-03 Title.mp3" and "Track 07.wav". A date or a recorder's counter has more digits.
-_NUMBERED = re.compile(r"(\d-|track\W?)?0[1-9][ _.-](?!\d\d?[_.-]\d)", re.IGNORECASE)
-_ALBUM_OF_MEMOS = re.compile(r"voice ?(memo|record)\w*|(my |sound )?record(ing|er)s?")
+# As in "01.flac", "1-03 - Title.mp3" and "Track 07.wav". A day, a time or a recorder's counter looks otherwise.
+_NUMBERED = re.compile(r"(\d-|track\W?)?0[1-9]( - |\. |\.[a-z]\w{1,3}$)", re.IGNORECASE)
+_ALBUM_OF_MEMOS = re.compile(r".*(memos?|recorder|recordings?)")
+_ONLY_FOR_COVERS = ("cover", "folder", "albumart")
 
 
-def is_album_track(name: str, metadata: Metadata) -> bool:
-    """Whether a recording's tags name an album, or its file name has a track's number."""
-    if metadata.album:
-        return not _ALBUM_OF_MEMOS.fullmatch(fold(metadata.album))
-    return bool(_NUMBERED.match(name))
+def is_cover_of(picture: str, recording: str, metadata: Metadata) -> bool:
+    """Whether a picture with a name for cover art belongs to a recording beside it. Both are given by file name.
+
+    Scans of postcards are called `front` and `back` too, so those names need more evidence than `cover` does.
+    """
+    if metadata.album and metadata.track:
+        return True
+    has_album = bool(metadata.album and not _ALBUM_OF_MEMOS.fullmatch(fold(metadata.album)))
+    return picture.lower().startswith(_ONLY_FOR_COVERS) and (has_album or bool(_NUMBERED.match(recording)))

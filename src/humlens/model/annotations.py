@@ -1,11 +1,17 @@
 """What people and files say of documents, and the history of it."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from humlens.model.record import Record
 
 
 @dataclass(frozen=True)
 class Step:
-    """One thing that was added or removed. The steps of one action share `change`, which `undo` takes."""
+    """One thing that was done: `action` is `add`, `remove` or `change`.
+
+    The steps of one edit share `change`, which `undo` takes.
+    """
 
     change: int
     document: str | None
@@ -18,9 +24,33 @@ class Step:
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A concept that the model sees in a picture, with the analyser, its version and the time that found it."""
+
     name: str
     concept: str
     confidence: float
     algorithm: str
     version: int
     time: str
+
+
+class DocumentAnnotation(Record):
+    """One thing that is said of a document. `position` is in pixels as displayed, and `origin` is `user` or `file`.
+
+    `credit` is the author that an import named, and `removable` says whether the acting user may remove it.
+    """
+
+    id: int
+    kind: str
+    value: str
+    context: str
+    position: dict[str, Any] | None
+    role: str
+    event: str
+    type: str
+    scale: tuple[float, float] | None
+    author: str
+    credit: str
+    origin: str
+    created: str
+    removable: bool

@@ -55,6 +55,8 @@ class Keys:
 
 @dataclass(frozen=True)
 class KeyCount:
+    """How many recordings are in a key."""
+
     key: Key
     count: int
 
@@ -96,6 +98,8 @@ class Album:
 
 @dataclass(frozen=True)
 class Artist:
+    """`tracks` counts their recordings, and `cover` is the id of one with a thumbnail."""
+
     name: str
     tracks: int
     cover: str | None

@@ -40,6 +40,8 @@ class FacetValue:
 
 @dataclass(frozen=True)
 class Facet:
+    """The values that one query field takes."""
+
     field: str
     title: str
     values: list[FacetValue]

@@ -1,10 +1,16 @@
 """Sources, the files in them, and how far indexing has come."""
 
+import os
 from dataclasses import dataclass, field
+
+FolderOrUrl = str | os.PathLike[str]
+"""A folder, or the URL of one on a server."""
 
 
 @dataclass(frozen=True)
 class FailedFile:
+    """A file that could not be read or analysed, and why."""
+
     path: str
     reason: str
 

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from humlens.model.record import Record
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -17,6 +19,8 @@ class Statement:
 
 @dataclass(frozen=True)
 class Person:
+    """`kind` is `person`, `group` or `organisation`, and `documents` counts those that depict them."""
+
     name: str
     kind: str
     documents: int
@@ -31,3 +35,12 @@ class Answer:
 
     def json(self) -> Any:
         return json.loads(self.content)
+
+
+class Property(Record):
+    """`takes` is `name` or `value`. `own` marks one that the user added."""
+
+    name: str
+    parents: list[str]
+    takes: str
+    own: bool

@@ -35,6 +35,8 @@ class Imported:
 
 @dataclass(frozen=True)
 class Remark:
+    """What there is to say about one file."""
+
     path: str
     reason: str
 

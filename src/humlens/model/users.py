@@ -2,17 +2,23 @@
 
 from dataclasses import dataclass
 
+SESSION_DAYS = 90
+
 
 @dataclass(frozen=True)
 class User:
+    """Someone who can sign in. `bit_slot` is internal."""
+
     id: int
     name: str
     administrator: bool
-    seat: int | None = None
+    bit_slot: int | None = None
 
 
 @dataclass(frozen=True)
 class Group:
+    """A group, with the names of its members."""
+
     name: str
     members: list[str]
 

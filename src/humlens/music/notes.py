@@ -12,13 +12,27 @@ NAMES = ("C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B")
 
 
 def hz_to_midi(hz: Pitch) -> Pitch:
-    """Semitones, not rounded: 440 Hz is 69."""
+    """Convert frequencies to MIDI numbers: 440 Hz is 69.
+
+    Args:
+        hz: A frequency, or an array of them.
+
+    Returns:
+        Semitones, not rounded.
+    """
     midi: Pitch = 69 + 12 * np.log2(hz / 440)
     return midi
 
 
 def midi_to_hz(midi: Pitch) -> Pitch:
-    """The inverse of `hz_to_midi`."""
+    """The inverse of `hz_to_midi`.
+
+    Args:
+        midi: A MIDI number, or an array of them.
+
+    Returns:
+        Frequencies in Hz.
+    """
     hz: Pitch = 440 * 2 ** ((midi - 69) / 12)
     return hz
 

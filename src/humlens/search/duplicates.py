@@ -1,6 +1,5 @@
 """Files that are there more than once: exactly, retagged, or as a resized or recompressed picture."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from humlens.analysers import descriptors, fingerprint
 from humlens.catalogue.locations import locations_of
-from humlens.catalogue.rights import Right, listed
+from humlens.catalogue.rights import Right
 from humlens.model.hits import Duplicates, Hit
 from humlens.search.hits import hits_for
 from humlens.search.scope import Scope
@@ -21,10 +20,12 @@ _DIFFERENT_LAYOUT_STEPS = 3
 
 
 def exact_duplicates(scope: Scope) -> list[Duplicates]:
-    numbers = scope.db.column(
-        "SELECT d.n FROM documents d JOIN locations l ON l.document = d.n AND l.present "
-        f"WHERE {listed(scope.user, Right.OWN)} GROUP BY d.n HAVING count(*) > 1 ORDER BY d.size DESC, d.id"
-    )
+    numbers = scope.select(
+        "d.n",
+        tables="documents d JOIN locations l ON l.document = d.n AND l.present",
+        then="GROUP BY d.n HAVING count(*) > 1 ORDER BY d.size DESC, d.id",
+        right=Right.OWN,
+    ).column()
     return [
         Duplicates(True, [replace(hit, path=at.path) for at in locations_of(scope.db, number) if at.present])
         for number, hit in zip(numbers, hits_for(scope, numbers), strict=True)
@@ -33,9 +34,7 @@ def exact_duplicates(scope: Scope) -> list[Duplicates]:
 
 def near_duplicates(scope: Scope) -> list[Duplicates]:
     """Only files that are on line count, so that nobody deletes the last copy that they can reach."""
-    rows = scope.db.all(
-        f"SELECT d.n, d.content_hash FROM documents d WHERE {listed(scope.user, Right.OWN)} AND d.available"
-    )
+    rows = scope.select("d.n, d.content_hash", where="d.available", right=Right.OWN).all()
     if not rows:
         return []
     first_with: dict[bytes, int] = {}
@@ -46,10 +45,7 @@ def near_duplicates(scope: Scope) -> list[Duplicates]:
     size = numbers.max() + 1
     labels = connected_components(coo_array((np.ones(len(left), bool), (left, right)), (size, size)), directed=False)[1]
     repeated = numbers[np.bincount(labels)[labels[numbers]] > 1]
-    by_size = scope.db.column(
-        "SELECT d.n FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value ORDER BY d.size DESC, d.id",
-        json.dumps(repeated.tolist()),
-    )
+    by_size = scope.in_order(repeated.tolist(), "d.size DESC, d.id")
     groups: dict[int, list[Hit]] = {}
     for number, hit in zip(by_size, hits_for(scope, by_size), strict=True):
         groups.setdefault(labels[number], []).append(hit)

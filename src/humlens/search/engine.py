@@ -1,9 +1,10 @@
 """Running a search. Filters alone stay in SQL, and load neither NumPy nor the model."""
 
 from humlens.analysers import Analyser, embedding, parts
-from humlens.catalogue.rights import Right, listed
+from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.model.hits import Hits
+from humlens.pretrained.registry import SIGLIP
 from humlens.search.examples import Example
 from humlens.search.filters import Plan, condition, plan
 from humlens.search.hits import hits_for
@@ -11,7 +12,6 @@ from humlens.search.query import And, Node, Words, leaves
 from humlens.search.request import Request
 from humlens.search.scope import EVERYTHING, Scope, Sql, joined
 from humlens.search.spaces import Space, find_space
-from humlens.vision.embedding.files import is_ready
 
 
 def search(scope: Scope, request: Request) -> Hits:
@@ -51,6 +51,13 @@ def matching(scope: Scope, query: str) -> Sql:
     return Sql("d.n IN (SELECT value FROM json_each(?))", (str(sure.tolist()),))
 
 
+def confident_hits(scope: Scope, query: str, right: Right) -> list[int]:
+    """The numbers of those on which the user has a right, in ascending order."""
+    with scope.db.read():
+        where = matching(scope, query)
+        return scope.select("d.n", where=where.text, then="ORDER BY d.n", values=where.values, right=right).column()
+
+
 def _split(scope: Scope, planned: Plan) -> tuple[list[Node], Sql]:
     """The parts that hold bare words, and the condition of the rest."""
     worded = [part for part in planned.parts if any(isinstance(leaf, Words) for leaf in leaves(part))]
@@ -59,36 +66,42 @@ def _split(scope: Scope, planned: Plan) -> tuple[list[Node], Sql]:
 
 def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits:
     page = request.page
-    numbers = scope.db.column(
-        f"SELECT d.n FROM documents d WHERE {listed(scope.user)} AND {filters.text} "
-        f"ORDER BY {planned.order} LIMIT ? OFFSET ?",
-        *(*filters.values, page.stop - page.start, page.start),
-    )
+    numbers = scope.select(
+        "d.n",
+        where=filters.text,
+        then=f"ORDER BY {planned.order} LIMIT ? OFFSET ?",
+        values=(*filters.values, page.stop - page.start, page.start),
+    ).column()
     whole = not page.start and len(numbers) < page.stop
     return Hits(hits_for(scope, numbers), len(numbers) if whole else scope.count(filters))
 
 
 def _embedded(scope: Scope, analyser: Analyser = embedding.ANALYSER) -> bool:
     """Whether the model, or another analyser, has seen any picture that the user may see."""
-    sql = (
-        "SELECT EXISTS (SELECT 1 FROM features f CROSS JOIN documents d ON d.n = f.document "
-        f"WHERE f.analyser = ? AND f.version = ? AND {listed(scope.user, Right.CONTENT)})"
+    analysed = scope.select(
+        "1",
+        tables="features f CROSS JOIN documents d ON d.n = f.document",
+        where="f.analyser = ? AND f.version = ?",
+        then="LIMIT 1",
+        values=(analyser.name, analyser.version),
+        right=Right.CONTENT,
     )
-    return bool(scope.db.cached(sql, lambda: scope.db.value(sql, analyser.name, analyser.version), annotations=False))
+    return scope.db.cached(analysed.identity, lambda: bool(analysed.value()), annotations=False)
 
 
 def _any_picture(scope: Scope, filters: Sql) -> bool:
-    sql = f"SELECT 1 FROM documents d WHERE {listed(scope.user)} AND {embedding.ANALYSER.applies} AND {filters.text}"
-    return bool(scope.db.value(sql, *filters.values))
+    return bool(
+        scope.select("1", where=f"{embedding.ANALYSER.applies} AND {filters.text}", values=filters.values).value()
+    )
 
 
 def _can_look(scope: Scope, filters: Sql) -> bool:
     """Whether words can be matched against what pictures show."""
     if not _embedded(scope) or (filters != EVERYTHING and not _any_picture(scope, filters)):
         return False
-    if not is_ready():
+    if not SIGLIP.is_ready():
         scope.notes.append("The model is missing, so words match only text. Run 'humlens model' to fetch it.")
-    return is_ready()
+    return SIGLIP.is_ready()
 
 
 def _space(scope: Scope, request: Request) -> Space | None:
@@ -104,9 +117,9 @@ def default_space(scope: Scope, example: Example | None) -> str:
     """Melody for sound. For pictures meaning, or region for a part of one, once it can judge the example and more."""
     if example and (example.hum or example.kind(scope) == "audio"):
         return "melody"
-    if example and example.region and is_ready() and _embedded(scope, parts.ANALYSER):
+    if example and example.region and SIGLIP.is_ready() and _embedded(scope, parts.ANALYSER):
         return "region"
-    if _embedded(scope) and (not example or is_ready() or example.stored(scope, embedding.ANALYSER)):
+    if _embedded(scope) and (not example or SIGLIP.is_ready() or example.stored(scope, embedding.ANALYSER)):
         return "meaning"
     if example:
         scope.notes.append("Searching by colour, texture and shape, since the model has not analysed these photos yet.")

@@ -45,7 +45,7 @@ class Example:
         if self.file:
             known = format_of(self.file)
             return known.kind if known else "photo"
-        return str(scope.db.value("SELECT kind FROM documents WHERE n = ?", self.document))
+        return "" if self.document is None else documents.get(scope.db, self.document).kind
 
     def stored(self, scope: Scope, analyser: Analyser) -> bytes | None:
         if self.document is None or self.region:
@@ -58,7 +58,7 @@ class Example:
             raise UsageError(f"The example is {kind}, and this search takes {' or '.join(sorted(analyser.kinds))}.")
         if not (data := self.stored(scope, analyser)):
             with self.subject(scope) as subject:
-                data = analyser.analyse(subject)
+                data = analyser.run(subject).data
         if not data:
             raise UsageError("The example holds nothing to search by.")
         return data
@@ -92,7 +92,7 @@ class Example:
             try:
                 path = local_file(scope.db, self.document)
             except UnavailableError as error:
-                path = Path(scope.db.value("SELECT name FROM documents WHERE n = ?", self.document))
+                path = Path(documents.get(scope.db, self.document).name)
                 thumbnail = from_bytes(documents.thumbnail_of(scope.db, self.document) or b"")
                 metadata = documents.metadata_of(scope.db, self.document)
                 if not (thumbnail and metadata.width and metadata.height):

@@ -1,27 +1,28 @@
 """A query's tree as SQL, and its order."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeGuard
 
 from humlens import limits
-from humlens.catalogue import collections
-from humlens.catalogue.rights import Right, default_order, permits
+from humlens.analysers import all_scalars
+from humlens.catalogue import collections, scalars
+from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.search.fields import all_fields
 from humlens.search.query import And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
 from humlens.search.scope import Scope, Sql, joined
 from humlens.text import suggestion, words
 
-SORTS = {
+_COLUMNS = {
     "taken": "d.captured",
-    "name": "d.name_key",
-    "title": "d.title_key",
-    "artist": "d.artist_key",
-    "album": "d.album_key",
+    "name": "d.folded_name",
+    "title": "d.folded_title",
+    "artist": "d.folded_artist",
+    "album": "d.folded_album",
     "year": "d.year",
     "rating": "d.rating",
     "duration": "d.duration",
-    "key": "d.wheel",
     "size": "d.size",
     "added": "d.added",
     "modified": "d.modified",
@@ -37,6 +38,13 @@ class Plan:
     sorted: bool
 
 
+@cache
+def all_sorts() -> dict[str, tuple[str, Right]]:
+    """For each name that `sort:` takes: its SQL, and the right without which a document comes last."""
+    sorts = {name: (column, Right.KNOW if name == "name" else Right.METADATA) for name, column in _COLUMNS.items()}
+    return sorts | {scalar.name: (scalars.column(scalar), scalars.right_for(scalar)) for scalar, _ in all_scalars()}
+
+
 def plan(scope: Scope, query: str) -> Plan:
     parts = conjuncts(_expanded(scope, _parse(query), (), [limits.QUERY_TERMS]))
     sorts = [part for part in parts if _is_sort(part)]
@@ -44,9 +52,9 @@ def plan(scope: Scope, query: str) -> Plan:
     order = list(dict.fromkeys(_sort(scope, key) for sort in sorts for key in sort.value.split(",")))
     for part in parts:
         if isinstance(part, Filter) and part.field == "in":
-            collection, _ = collections.lookup(scope.db, scope.user, part.value, to_read=True)
+            collection, _ = collections.lookup(scope, part.value, to_read=True)
             order.append(f"(SELECT position FROM collection_items WHERE collection = {collection} AND document = d.n)")
-    return Plan(tuple(parts), ", ".join([*order, default_order(scope.db, scope.user)]), bool(sorts))
+    return Plan(tuple(parts), ", ".join([*order, scope.default_order()]), bool(sorts))
 
 
 def _parse(query: str) -> Node:
@@ -67,7 +75,7 @@ def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[in
     if isinstance(node, Words) or node.field != "in":
         return node
     try:
-        collection, query = collections.lookup(scope.db, scope.user, node.value, to_read=True)
+        collection, query = collections.lookup(scope, node.value, to_read=True)
     except NotFoundError as error:
         raise UsageError(str(error)) from None
     if collection in within:
@@ -88,11 +96,11 @@ def _unsorted(typed: Node, expanded: Node) -> Node:
 
 def _sort(scope: Scope, key: str) -> str:
     name = key.lower().lstrip("+-")
-    if name not in SORTS:
-        raise UsageError(f"Hits cannot be sorted by '{name}'. {suggestion(name, SORTS)}")
-    right = Right.KNOW if name == "name" else Right.METADATA
+    if name not in all_sorts():
+        raise UsageError(f"Hits cannot be sorted by '{name}'. {suggestion(name, all_sorts())}")
+    column, right = all_sorts()[name]
     direction = "DESC" if key.startswith("-") else "ASC"
-    return f"CASE WHEN {permits(scope.user, right)} THEN {SORTS[name]} END {direction} NULLS LAST"
+    return f"CASE WHEN {scope.may(right)} THEN {column} END {direction} NULLS LAST"
 
 
 def condition(scope: Scope, node: Node) -> Sql:
@@ -101,7 +109,7 @@ def condition(scope: Scope, node: Node) -> Sql:
         return joined("AND", (text_match(scope, term) for term in node.terms))
     if isinstance(node, Filter):
         field = all_fields()[node.field]
-        return joined("AND", (field.condition(scope, node.value), Sql(permits(scope.user, field.right))))
+        return joined("AND", (field.condition(scope, node.value), Sql(scope.may(field.right))))
     if isinstance(node, Not):
         inner = condition(scope, node.part)
         return Sql(f"({inner.text} IS NOT 1)", inner.values)
@@ -116,7 +124,7 @@ def text_match(scope: Scope, term: str) -> Sql:
         "OR",
         (
             Sql(
-                f"(d.n IN (SELECT rowid FROM {table} WHERE {table} MATCH ?) AND {permits(scope.user, right)})",
+                f"(d.n IN (SELECT rowid FROM {table} WHERE {table} MATCH ?) AND {scope.may(right)})",
                 (f'{column}: "{phrase}"',),
             )
             for column, right in rights.items()

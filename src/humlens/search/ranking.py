@@ -1,6 +1,5 @@
 """Searches that are scored: by words, by an example, or by both."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +16,7 @@ from humlens.search.vectors import best
 
 
 def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: list[Node], space: Space | None) -> Hits:
-    """With both words and an example, the words choose and the example orders."""
+    """With both words and an example, the words filter the hits, and the example ranks them."""
     numbers = scope.numbers(filters, Right.CONTENT if space else Right.KNOW)
     ranking = _by_words(scope, worded, numbers) if worded else None
     if space:
@@ -68,9 +67,6 @@ def _ordered(scope: Scope, ranking: Ranking, priority: np.ndarray, plan: Plan, c
     if len(np.unique(priority[chosen])) == len(chosen) and np.isin(priority, priority[chosen[-1:]]).sum() <= 1:
         return chosen
     tied = ranking.numbers[priority >= priority[chosen[-1]]]
-    in_order = scope.db.column(
-        f"SELECT d.n FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value ORDER BY {plan.order}",
-        json.dumps(tied.tolist()),
-    )
+    in_order = scope.in_order(tied.tolist(), plan.order)
     positions = np.searchsorted(ranking.numbers, in_order)
     return np.asarray(positions[best(priority[positions], count)])

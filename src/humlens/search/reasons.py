@@ -16,7 +16,7 @@ def reasons(scope: Scope, document: int, query: str) -> list[Reason]:
 
 
 def _meets(scope: Scope, document: int, where: Sql) -> bool:
-    return bool(scope.db.value(f"SELECT 1 FROM documents d WHERE d.n = ? AND {where.text}", document, *where.values))
+    return bool(scope.select("1", where=f"d.n = ? AND {where.text}", values=(document, *where.values)).value())
 
 
 def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
@@ -58,9 +58,9 @@ def _of_words(scope: Scope, document: int, node: Words) -> Iterator[Reason]:
     written = [term for term in node.terms if _meets(scope, document, text_match(scope, term))]
     yield from (Reason(term, ["It is in its name, folder, tags or text."]) for term in written)
     if rest := tuple(term for term in node.terms if term not in written):
-        from humlens.vision.embedding.files import is_ready
+        from humlens.pretrained.registry import SIGLIP
 
-        if is_ready():
+        if SIGLIP.is_ready():
             import numpy as np
 
             from humlens.search.words import SURE, strengths

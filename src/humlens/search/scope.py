@@ -1,14 +1,14 @@
 """One user's view of the catalogue, in which a search runs."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
 from humlens.catalogue import features
-from humlens.catalogue.database import Database
-from humlens.catalogue.rights import Right, listed
-from humlens.model.users import User
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import View
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,13 +33,14 @@ def joined(operator: str, parts: Iterable[Sql]) -> Sql:
 
 EVERYTHING = Sql("1")
 
+EACH_OF = "json_each(?) j CROSS JOIN documents d ON d.n = j.value"
+"""Tables for the documents in a JSON list of numbers, in its order."""
+
 
 @dataclass(frozen=True)
-class Scope:
+class Scope(View):
     """`notes` collects what the user should know about the answer."""
 
-    db: Database
-    user: User
     notes: list[str] = field(default_factory=list)
 
     def note(self, text: str) -> None:
@@ -51,25 +52,23 @@ class Scope:
         """The ascending numbers of the listed documents that meet a condition. Do not change the array."""
         import numpy as np
 
-        sql = f"SELECT group_concat(d.n) FROM documents d WHERE {listed(self.user, right)} AND {where.text}"
+        query = self.select("group_concat(d.n)", where=where.text, values=where.values, right=right)
 
         def fetch() -> np.ndarray:  # one string crosses into Python ten times faster than a row for each
-            return np.sort(np.fromstring(self.db.value(sql, *where.values) or "", np.int64, sep=","))
+            return np.sort(np.fromstring(query.value() or "", np.int64, sep=","))
 
-        return self.db.cached((sql, where.values), fetch, annotations=where != EVERYTHING)
+        return self.db.cached(query.identity, fetch, annotations=where != EVERYTHING)
 
     def count(self, where: Sql = EVERYTHING, right: Right = Right.KNOW) -> int:
-        sql = f"SELECT count(*) FROM documents d WHERE {listed(self.user, right)} AND {where.text}"
-        return self.db.cached(
-            (sql, where.values), lambda: int(self.db.value(sql, *where.values)), annotations=where != EVERYTHING
-        )
+        query = self.select("count(*)", where=where.text, values=where.values, right=right)
+        return int(self.db.cached(query.identity, query.value, annotations=where != EVERYTHING))
 
-    def unanalysed(self, analyser: Analyser, filters: Sql = EVERYTHING) -> int:
+    def in_order(self, numbers: Iterable[int], order: str) -> list[int]:
+        """Some listed documents, sorted by SQL."""
+        return self.select("d.n", tables=EACH_OF, then=f"ORDER BY {order}", values=[json.dumps([*numbers])]).column()
+
+    def unanalysed(self, analyser: Analyser, filters: Sql = EVERYTHING, right: Right = Right.CONTENT) -> int:
         """How many documents an analyser has yet to see. Usually nobody has any, which is cheap to know."""
-        lacking = f"{analyser.applies} AND {features.lacking(analyser.name, analyser.version)}"
-        anyones = (
-            f"SELECT count(*) FROM (SELECT 1 FROM documents d WHERE d.active AND d.lead IS NULL AND {lacking} LIMIT 1)"
-        )
-        if not self.db.cached(anyones, lambda: self.db.value(anyones), annotations=False):
+        if not features.any_document_meets(self.db, analyser.pending):
             return 0
-        return self.count(joined("AND", (filters, Sql(lacking))), Right.CONTENT)
+        return self.count(joined("AND", (filters, Sql(analyser.pending))), right)

@@ -53,10 +53,10 @@ class TagMatch:
 
     def _documents(self) -> Iterator[str]:
         """The numbers of the documents with each tag that is meant, with commas between them."""
-        key = folded_path(self.value)
+        folded = folded_path(self.value)
         words = [*self._taxonomy.words_for(self._kinds), *map(local_name, self._individuals)]
         levels = "SELECT term FROM term_levels WHERE level IN (SELECT value FROM json_each(?1))"
-        spelled = "SELECT id FROM term_levels JOIN terms ON id = term WHERE level = ?2 AND instr(key, ?3)"
+        spelled = "SELECT id FROM term_levels JOIN terms ON id = term WHERE level = ?2 AND instr(folded, ?3)"
         choices = [f"WHERE term IN ({levels} UNION {spelled})"]
         if not self._kinds.isdisjoint([*AGENTS.values(), HL.Event]):
             choices.append("INDEXED BY annotations_of_individuals WHERE (context = 'who' OR kind = 'event')")
@@ -65,9 +65,11 @@ class TagMatch:
             f"AND removed = 0 AND {self.among} GROUP BY term, removed, context, kind"
             for choice in choices
         )
-        sql = f"SELECT path, key, context, kind, documents FROM ({grouped}) CROSS JOIN terms ON id = term"
-        for path, known, context, kind, documents in self.scope.db.run(sql, json.dumps(words), key.split("/")[1], key):
-            if key in known or self._cause(Annotation(kind, path, context)):
+        sql = f"SELECT path, folded, context, kind, documents FROM ({grouped}) CROSS JOIN terms ON id = term"
+        for path, known, context, kind, documents in self.scope.db.run(
+            sql, json.dumps(words), folded.split("/")[1], folded
+        ):
+            if folded in known or self._cause(Annotation(kind, path, context)):
                 yield documents
 
     def _cause(self, annotation: Annotation) -> Triple | None:

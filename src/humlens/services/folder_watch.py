@@ -9,13 +9,13 @@ from pathlib import Path
 import watchfiles
 
 from humlens.catalogue.accounts import all_users
-from humlens.catalogue.database import Database
 from humlens.catalogue.locations import below
 from humlens.catalogue.sources import Source, sources_of
 from humlens.index import disks
 from humlens.index.walk import is_skipped
 from humlens.media.formats import format_of
 from humlens.services.indexer import Indexer
+from humlens.session import Session
 
 _LOOK_SECONDS = 2
 _QUIET_SECONDS = 0.7  # a file that is being copied is left alone until it rests, but no longer than this:
@@ -26,8 +26,8 @@ _RESCAN_SECONDS = 3600  # servers and network mounts announce nothing
 class Watch:
     """Asks the indexer to scan a source whenever something in it may have changed."""
 
-    def __init__(self, db: Database, indexer: Indexer) -> None:
-        self._db, self._indexer = db, indexer
+    def __init__(self, session: Session, indexer: Indexer) -> None:
+        self._db, self._indexer = session.db, indexer
         self._stopping = threading.Event()
         self._rescanned = time.monotonic()
         self._present = self._look()
@@ -45,7 +45,10 @@ class Watch:
         """The folder and its inode, for each local source that is there."""
         present = {}
         for source in sources_of(self._db, None):
-            if not source.remote and not disks.absence(self._db, source := disks.follow(self._db, source)):
+            if source.remote:
+                continue
+            source = disks.follow(self._db, source)
+            if not disks.absence(self._db, source):
                 present[source.id] = (source.root, os.stat(source.root).st_ino)
         return present
 

@@ -7,13 +7,15 @@ from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
+from humlens.catalogue.accounts import all_users
 from humlens.catalogue.sources import sources_of
 from humlens.errors import HumlensError
 from humlens.index.workers import Workers
-from humlens.library import Library
 from humlens.model.sources import Activity, Report
 from humlens.model.users import User
 from humlens.progress import Progress, Watcher, unwatched
+from humlens.services import scans
+from humlens.session import Session
 
 _ANALYSIS_TURN_SECONDS = 20  # how long analysis may go on while new files wait
 
@@ -39,14 +41,14 @@ class Indexer:
 
     def __init__(
         self,
-        library: Library,
+        session: Session,
         *,
         quick: bool = False,
         jobs: int | None = None,
         display: Callable[[], AbstractContextManager[Watcher]] = lambda: nullcontext(unwatched),
         finished: Callable[[Report], None] = lambda report: None,
     ) -> None:
-        self._library, self._quick, self._jobs = library, quick, jobs
+        self._session, self._quick, self._jobs = session, quick, jobs
         self._display, self._finished = display, finished
         self.reader = Workers(1)
         """Reads uploads at once, whatever the scan is doing."""
@@ -65,7 +67,7 @@ class Indexer:
             return replace(activity, stage=activity.stage or waiting, paused=self._paused)
 
     def start(self) -> None:
-        for user in self._library.users():
+        for user in all_users(self._session.db):
             self.scan(user)
         self._thread.start()
 
@@ -78,7 +80,7 @@ class Indexer:
 
     def scan(self, user: User, sources: Collection[int] | None = None, *, retry: bool = False) -> None:
         """Ask for a scan of some of a user's sources, or of all."""
-        sources = [source.id for source in sources_of(self._library.db, user)] if sources is None else sources
+        sources = [source.id for source in sources_of(self._session.db, user)] if sources is None else sources
         with self._changed:
             if sources:
                 task = self._scans.setdefault(user.id, _Task(user))
@@ -101,7 +103,7 @@ class Indexer:
     def _work(self) -> None:
         while not self._stopping:
             total = Report()
-            while task := self._next():
+            for task in iter(self._next, None):
                 total.extend(self._fulfil(task))
             if not self._stopping:
                 self._finished(total)
@@ -135,7 +137,7 @@ class Indexer:
         return report
 
     def _run(self, task: _Task) -> Report:
-        library, began = self._library.for_visitor(task.user), time.monotonic()
+        session, began = self._session.for_visitor(task.user), time.monotonic()
         with self._display() as show:
 
             def watch(now: Progress) -> None:
@@ -148,8 +150,8 @@ class Indexer:
                     raise _Stopped
 
             if not task.sources:
-                return library.analyse(jobs=self._jobs, watcher=watch)
-            return library.scan(quick=True, retry=task.retry, only=task.sources, jobs=self._jobs, watcher=watch)
+                return scans.analyse(session, jobs=self._jobs, watcher=watch)
+            return scans.scan(session, quick=True, retry=task.retry, only=task.sources, jobs=self._jobs, watcher=watch)
 
     def _note(self, user: User, now: Progress) -> None:
         before = self._activities.get(user.id, Activity())

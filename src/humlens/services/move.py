@@ -8,13 +8,17 @@ import posixpath
 from contextlib import suppress
 from dataclasses import dataclass
 
+from humlens.catalogue import documents, sources
 from humlens.catalogue.database import Database
-from humlens.catalogue.locations import Location, locations_of, path_columns
+from humlens.catalogue.locations import Location, claim, delete, documents_at, is_claimed, locations_of, record
 from humlens.catalogue.sources import Source
 from humlens.devices.device import Device, Listed, hash_of, partial_name
 from humlens.errors import HumlensError, UnavailableError
-from humlens.index import identity
+from humlens.index import recording
 from humlens.index.walk import entries_of
+from humlens.model.documents import Reference
+from humlens.services import file_changes
+from humlens.session import Session
 from humlens.storage.cache import scratch
 
 
@@ -45,7 +49,7 @@ class Move:
         files, covers = [], set()
         for document, location in locations.items():
             if entry := entries.get(location.below):
-                file_hash = self.db.value("SELECT file_hash FROM documents WHERE n = ?", document)
+                file_hash = documents.get(self.db, document).file_hash
                 files += [_File(location, listed[posixpath.basename(path)], None) for path in entry.sidecars]
                 files.append(_File(location, listed[posixpath.basename(location.below)], file_hash))
                 covers |= {entry.cover} if entry.cover and not self._is_photo(location.source, entry.cover) else set()
@@ -61,8 +65,9 @@ class Move:
         self._remove(left, files)
         with self.db.write():
             for document, location in locations.items():
-                self.db.run("DELETE FROM locations WHERE id = ? AND source = ?", location.id, location.source)
-                identity.tidy(self.db, document)
+                if location.id in [known.id for known in locations_of(self.db, document)]:
+                    delete(self.db, location.id)
+                recording.tidy(self.db, document)
 
     def _is_photo(self, source: int, path: str) -> bool:
         return bool(self.db.value("SELECT 1 FROM locations WHERE source = ? AND path = ?", source, os.fsencode(path)))
@@ -71,8 +76,7 @@ class Move:
         return posixpath.join(self.folder, posixpath.basename(path))
 
     def _claimed(self, location: Location, path: str) -> bool:
-        claim = "SELECT 1 FROM moves WHERE location = ? AND source = ? AND path = ?"
-        return bool(self.db.value(claim, location.id, self.source.id, os.fsencode(path)))
+        return is_claimed(self.db, location.id, self.source.id, path)
 
     def _arrived(self, document: int, location: Location) -> bool:
         """Whether an earlier run got as far as removing the original."""
@@ -90,8 +94,7 @@ class Move:
                 )
         with self.db.write():
             for file in files:
-                claim = (file.location.id, self.source.id, os.fsencode(self._new(file.listed.name)))
-                self.db.run("INSERT OR IGNORE INTO moves VALUES (?, ?, ?)", *claim)
+                claim(self.db, file.location.id, self.source.id, self._new(file.listed.name))
 
     def _copy(self, path: str, listed: Listed, file_hash: bytes | None) -> None:
         """The copy is read back from its device."""
@@ -118,13 +121,14 @@ class Move:
         with self.db.write():
             for document, location in locations.items():
                 path, now = self._new(location.below), arrived[document]
-                sidecar = self.db.one("SELECT sidecar, sidecar_original FROM locations WHERE id = ?", location.id)
+                sidecar = self.db.one(
+                    "SELECT sidecar, sidecar_original, sidecar_version FROM locations WHERE id = ?", location.id
+                )
                 state = {"size": now.size, "modified": now.modified, "stamp": "", "present": 1, **dict(sidecar or {})}
-                columns = {"document": document, "source": self.source.id, **path_columns(path), **state}
-                self.db.insert("locations", conflict="REPLACE", **columns)
-                identity.vacate(self.db, self.source.id, path, keep=document)
+                record(self.db, document, self.source.id, path, **state)
+                recording.vacate(self.db, self.source.id, path, keep=document)
             for document in locations:
-                identity.tidy(self.db, document)
+                recording.tidy(self.db, document)
 
     def _remove(self, left: str, files: list[_File]) -> None:
         for file in files:
@@ -134,3 +138,48 @@ class Move:
         for file in files:
             with suppress(FileNotFoundError):
                 self.origin.remove(posixpath.join(left, file.listed.name))
+
+
+def move_document(
+    session: Session, document: Reference, source: str | os.PathLike[str], *, folder: str | None = None
+) -> str:
+    target = sources.find_source(session.db, session.user, os.fspath(source))
+    with file_changes.taking_turns(session):
+        *companions, parent = file_changes.stack_of(session, document)
+        location = _location_to_leave(session, document, parent, target, folder)
+        folder = posixpath.dirname(location.below) if folder is None else folder
+        path = file_changes.path_in(target, folder, posixpath.basename(location.below))
+        if (location.source, location.below) == (target.id, path):
+            return location.path
+        stem = (location.source, posixpath.splitext(location.below)[0])
+        locations = {
+            number: other
+            for number in companions
+            for other in locations_of(session.db, number)
+            if other.present and (other.source, posixpath.splitext(other.below)[0]) == stem
+        }
+        try:
+            with (
+                file_changes.device_of(session, sources.source_by_id(session.db, location.source)) as origin,
+                file_changes.device_of(session, target) as device,
+            ):
+                Move(session.db, origin, device, target, posixpath.dirname(path)).run(locations | {parent: location})
+        except OSError as error:
+            raise UnavailableError(
+                f"{location.path} was not moved to {target.root}: {error.strerror or error}. "
+                "Nothing is lost, and moving it again goes on from here."
+            ) from error
+    return target.path_of(path)
+
+
+def _location_to_leave(
+    session: Session, document: Reference, parent: int, target: Source, folder: str | None
+) -> Location:
+    """Of several copies: the one that was named, else one that is not at the target yet."""
+    named = not session.remote and documents_at(session.db, session.user.id, document) and os.path.realpath(document)
+
+    def rank(location: Location) -> tuple[bool, bool, bool]:
+        there = location.source == target.id and folder in (None, posixpath.dirname(location.below))
+        return location.path not in (named, document), not location.present, there
+
+    return min(locations_of(session.db, parent), key=rank)

@@ -10,8 +10,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from humlens.catalogue import maintenance
 from humlens.catalogue.database import Database
 from humlens.catalogue.format import FILE_NAME, check_format
+from humlens.catalogue.migrations import migrate
 from humlens.devices.local import flush
 from humlens.errors import HumlensError, NotFoundError
 from humlens.progress import Progress, Watcher
@@ -25,7 +27,7 @@ def back_up(db: Database, target: Path, *, replace: bool, watcher: Watcher) -> N
     """The catalogue arrives last and at once, so a backup that is cut short leaves the earlier one usable."""
     if target.resolve().is_relative_to(db.folder.resolve()):
         raise HumlensError("A backup cannot lie inside the library's own folder.")
-    identity, marker = db.value("SELECT id FROM library"), target / _MARKER
+    identity, marker = maintenance.library_id(db), target / _MARKER
     target.mkdir(mode=0o700, parents=True, exist_ok=True)
     if set(os.listdir(target)) - {_MARKER, "lost+found"}:
         if not marker.is_file() or marker.read_text() != identity:
@@ -55,7 +57,7 @@ def restore(source: Path, db: Database, watcher: Watcher) -> None:
     """Fill a library that holds nothing yet. It stays empty until everything is there."""
     if not (source / FILE_NAME).is_file():
         raise NotFoundError(f"{source} holds no finished backup.")
-    if _holds_anything(db):
+    if maintenance.holds_anything(db):
         raise HumlensError(f"The library in {db.folder} is in use. Restore into a new folder, named with --library.")
     with closing(sqlite3.connect(f"{(source / FILE_NAME).absolute().as_uri()}?mode=ro", uri=True)) as backup:
         _require_sound(backup, f"The backup in {source} is damaged.")
@@ -63,25 +65,8 @@ def restore(source: Path, db: Database, watcher: Watcher) -> None:
         _copy_files(source, db.folder, watcher)
         watcher(Progress("Copying the catalogue"))
         backup.backup(db.connection)
-    db.close()  # its caches describe the empty library
-
-
-def _holds_anything(db: Database) -> bool:
-    """Every table counts, but for the rows that a new library has and those that merely opening its page adds."""
-    harmless = {
-        "library": "1",
-        "inherited": "1",
-        "attempts": "1",
-        "users": "id = 1 AND password IS NULL",
-        "tokens": "purpose IN ('serve', 'session')",
-    }
-    tables = db.column("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%' AND name NOT LIKE 'sqlite%'")
-    word_indexes = ("words_", "texts_")
-    return any(
-        db.value(f"SELECT 1 FROM {table} WHERE NOT ({harmless.get(table, 0)})")
-        for table in tables
-        if not table.startswith(word_indexes)
-    )
+    db.close()  # its caches and triggers belong to the empty library
+    migrate(db, watcher, set_aside=False)  # the backup itself is the copy
 
 
 def _require_sound(connection: sqlite3.Connection, message: str) -> None:

@@ -58,6 +58,10 @@ def cached_file(db: Database, name: str, write: Callable[[Path], None]) -> Path:
     return path.resolve()
 
 
+def clear_files(db: Database) -> None:
+    shutil.rmtree(db.folder / "cache" / "files", ignore_errors=True)
+
+
 def _trim(folder: Path) -> None:
     with suppress(OSError):  # another process is trimming too
         files = [(file.stat(), file) for file in folder.iterdir() if file.suffix != ".lock"]

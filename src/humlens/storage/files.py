@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from humlens.catalogue import sources
+from humlens.catalogue import documents, kept, sources
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import Location, locations_of
 from humlens.devices import connected
@@ -27,12 +27,12 @@ def local_file(db: Database, document: int, *, even_if_changed: bool = False) ->
     """
     for path in _candidates(db, document, even_if_changed):
         return path
-    name = db.value("SELECT name FROM documents WHERE n = ?", document)
-    raise UnavailableError(f"{name} is off line, or has changed since the last scan.")
+    raise UnavailableError(f"{documents.get(db, document).name} is off line, or has changed since the last scan.")
 
 
 def _candidates(db: Database, document: int, even_if_changed: bool) -> Iterator[Path]:
-    id, file_hash = db.one("SELECT id, file_hash FROM documents WHERE n = ?", document)
+    row = documents.get(db, document)
+    id, file_hash = row.id, row.file_hash
     locations = locations_of(db, document)
     for location in (location for location in locations if not is_url(location.path)):
         with suppress(OSError):  # a disk may be back before any scan has seen it
@@ -51,9 +51,11 @@ def _candidates(db: Database, document: int, even_if_changed: bool) -> Iterator[
 
 
 def kept_file(db: Database, document: int) -> Path | None:
-    row = db.one("SELECT name, size FROM kept WHERE document = ?", document)
-    path = row and db.folder / KEPT_FOLDER / row["name"]
-    return path.resolve() if row and path.is_file() and path.stat().st_size == row["size"] else None
+    copy = kept.copy_of(db, document)
+    if not copy:
+        return None
+    path = db.folder / KEPT_FOLDER / copy.name
+    return path.resolve() if path.is_file() and path.stat().st_size == copy.size else None
 
 
 def fetch_verified(db: Database, location: Location, file_hash: bytes, target: Path) -> None:

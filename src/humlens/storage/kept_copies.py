@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from humlens.catalogue import documents
+from humlens.catalogue import documents, kept
 from humlens.catalogue.database import Database
 from humlens.catalogue.locations import locations_of
 from humlens.devices.device import hash_of
@@ -13,43 +13,36 @@ from humlens.storage.cache import copy_name, require_space, scratch
 from humlens.storage.files import KEPT_FOLDER, fetch_verified, kept_file
 
 
-def usage(db: Database, owner: int) -> tuple[int, int, int]:
-    """A user's number of copies, their bytes, and the limit. Each user has their own, so it tells nothing of others."""
-    count, size = db.one(
-        "SELECT count(*), total(k.size) FROM kept k JOIN documents d ON d.n = k.document WHERE d.owner = ?", owner
-    )
-    return count, int(size), db.value("SELECT keep_limit FROM users WHERE id = ?", owner)
-
-
 def keep(db: Database, document: int) -> None:
     """Hold a copy, or replace one that is damaged or older than the file."""
-    id, name, size, file_hash = db.one("SELECT id, name, size, file_hash FROM documents WHERE n = ?", document)
-    if (held := kept_file(db, document)) and hash_of(held) == file_hash:
+    row = documents.get(db, document)
+    held = kept_file(db, document)
+    if held and hash_of(held) == row.file_hash:
         return
-    _require_room(db, document)
-    require_space(db, size, name)
-    folder, stored = db.folder / KEPT_FOLDER, copy_name(id, file_hash, os.path.splitext(name)[1].lower())
+    _require_room(db, row)
+    require_space(db, row.size, row.name)
+    folder = db.folder / KEPT_FOLDER
     folder.mkdir(exist_ok=True)
+    name = copy_name(row.id, row.file_hash, os.path.splitext(row.name)[1].lower())
     with scratch(db) as temporary:
-        _fetch(db, document, file_hash, temporary / stored)
-        flush(temporary / stored)
+        _fetch(db, document, row.file_hash, temporary / name)
+        flush(temporary / name)
         with db.write():
-            _require_room(db, document)
-            former = db.value("SELECT name FROM kept WHERE document = ?", document)
-            (temporary / stored).replace(folder / stored)
+            _require_room(db, row)
+            former = kept.copy_of(db, document)
+            (temporary / name).replace(folder / name)
             flush(folder)
-            db.insert("kept", conflict="REPLACE", document=document, name=stored, size=size, file_hash=file_hash)
-            documents.refresh(db, document)
-    if former not in (None, stored):
-        (folder / former).unlink(missing_ok=True)
+            kept.record(db, kept.KeptCopy(document, name, row.size, row.file_hash))
+    if former and former.name != name:
+        (folder / former.name).unlink(missing_ok=True)
 
 
-def _require_room(db: Database, document: int) -> None:
-    owner, name, size = db.one("SELECT owner, name, size FROM documents WHERE n = ?", document)
-    _, used, limit = usage(db, owner)
-    if used + size > limit and not db.value("SELECT 1 FROM kept WHERE document = ?", document):
+def _require_room(db: Database, row: documents.DocumentRow) -> None:
+    _, used, limit = kept.usage(db, row.owner)
+    needed = used + row.size
+    if needed > limit and not kept.copy_of(db, row.number):
         raise HumlensError(
-            f"{name} is not kept: your copies would take {used + size:,} bytes, and the limit is {limit:,}. "
+            f"{row.name} is not kept: your copies would take {needed:,} bytes, and the limit is {limit:,}. "
             "Release some with 'humlens keep --undo', or have the limit raised with 'humlens keep --limit'."
         )
 
@@ -68,7 +61,7 @@ def has_original(db: Database, document: int) -> bool:
     """Whether some source can deliver the document's bytes now."""
     with scratch(db) as temporary:
         try:
-            _fetch(db, document, db.value("SELECT file_hash FROM documents WHERE n = ?", document), temporary / "copy")
+            _fetch(db, document, documents.get(db, document).file_hash, temporary / "copy")
         except UnavailableError:
             return False
     return True
@@ -76,16 +69,7 @@ def has_original(db: Database, document: int) -> bool:
 
 def release(db: Database, document: int) -> None:
     with db.write():
-        names = db.column("DELETE FROM kept WHERE document = ? RETURNING name", document)
-        documents.refresh(db, document)
-    for name in names:
-        (db.folder / KEPT_FOLDER / name).unlink(missing_ok=True)
-
-
-def outdated(db: Database, owners: set[int]) -> list[int]:
-    """The kept documents whose files have been retagged or edited since."""
-    rows = db.all(
-        "SELECT d.n, d.owner FROM kept k CROSS JOIN documents d ON d.n = k.document "
-        "WHERE d.active AND d.file_hash != k.file_hash"
-    )
-    return [document for document, owner in rows if owner in owners]
+        copy = kept.copy_of(db, document)
+        kept.remove(db, document)
+    if copy:
+        (db.folder / KEPT_FOLDER / copy.name).unlink(missing_ok=True)

@@ -3,29 +3,20 @@
 from collections.abc import AsyncIterator
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import anyio
 from fastapi import Depends, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from humlens import limits
-from humlens.catalogue.tokens import SESSION_DAYS
 from humlens.errors import HumlensError
-from humlens.json_output import to_json
 from humlens.library import Library
 from humlens.media.formats import FORMATS
-from humlens.storage.cache import require_space, scratch
+from humlens.model.users import SESSION_DAYS
+from humlens.services import hosting
 from humlens.web.guard import BODY_LIMIT
-
-
-class Json(JSONResponse):
-    """Takes dataclasses as they are."""
-
-    def render(self, content: Any) -> bytes:
-        return to_json(content).encode()
 
 
 def cookie_name(request: Request) -> str:
@@ -60,13 +51,13 @@ Visitor = Annotated[Library, Depends(_visitor)]
 async def _upload(most: int, request: Request, visitor: Visitor, name: str = "") -> AsyncIterator[Path]:
     suffix = Path(name).suffix.lower()
     request.scope[BODY_LIMIT].bytes = most
-    with scratch(visitor.db) as folder:
+    with hosting.folder_for_upload(visitor.session) as folder:
         path = folder / f"upload{suffix if suffix in FORMATS else ''}"
         try:
             async with await anyio.open_file(path, "wb") as file:
                 async for chunk in request.stream():
                     if most > limits.UPLOAD_BYTES:
-                        require_space(visitor.db, await file.tell(), "this upload")  # it is copied once more
+                        hosting.require_space(visitor.session, await file.tell())  # it is copied once more
                     await file.write(chunk)
         except ClientDisconnect:
             raise HTTPException(400, "The upload was cut off.") from None

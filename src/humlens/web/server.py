@@ -51,7 +51,7 @@ class Server:
         self.url = origin or self.local_url
         self.exposed = not bound.is_loopback and public.scheme != "https"
         self._indexer = indexer
-        self._watch = Watch(library.db, indexer) if watch else None
+        self._watch = Watch(library.session, indexer) if watch else None
         app = create_app(library, indexer, Site(names, not bound.is_loopback, origin))
         # No access log: the address that signs in holds a token.
         config = uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2, lifespan="off")

@@ -3,7 +3,8 @@ from typing import Any
 import click
 
 from humlens.cli.arguments import each_option, listed, split_annotation, values_meant
-from humlens.cli.common import counted, open_library, region_option, warn
+from humlens.cli.common import open_library, region_option
+from humlens.cli.output import counted, warn
 from humlens.errors import UsageError
 from humlens.media.regions import Region
 from humlens.ontology.annotations import KINDS

@@ -2,9 +2,10 @@ from pathlib import Path
 
 import click
 
-from humlens.cli.common import SOME_FILES_FAILED, json_option, print_listing, warn
-from humlens.cli.outputs import refuse_to_replace
-from humlens.cli.scan_output import progress_bar
+from humlens.cli.common import SOME_FILES_FAILED, json_option
+from humlens.cli.output import print_listing, warn
+from humlens.cli.progress import progress_bar
+from humlens.cli.result_files import refuse_to_replace
 from humlens.json_output import to_json
 
 

@@ -1,7 +1,8 @@
 import click
 
-from humlens.cli.common import open_library, say
-from humlens.cli.scan_output import progress_bar
+from humlens.cli.common import open_library
+from humlens.cli.output import say
+from humlens.cli.progress import progress_bar
 
 
 @click.command("backup")

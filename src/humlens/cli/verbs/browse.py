@@ -3,7 +3,8 @@ from collections.abc import Iterable
 
 import click
 
-from humlens.cli.common import json_option, open_library, print_listing
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_listing
 from humlens.errors import UsageError
 
 

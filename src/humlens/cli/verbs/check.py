@@ -1,7 +1,8 @@
 import click
 
-from humlens.cli.common import FAILED, json_option, open_library, print_json, say, warn
-from humlens.cli.scan_output import progress_bar
+from humlens.cli.common import FAILED, json_option, open_library
+from humlens.cli.output import print_json, say, warn
+from humlens.cli.progress import progress_bar
 
 
 @click.command("check")

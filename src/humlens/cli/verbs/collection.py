@@ -1,7 +1,8 @@
 import click
 
 from humlens.cli.arguments import is_document
-from humlens.cli.common import confirm, counted, json_option, open_library, print_listing, unasked_option
+from humlens.cli.common import confirm, json_option, open_library, unasked_option
+from humlens.cli.output import counted, print_listing, warn
 
 
 @click.group("collection")
@@ -50,6 +51,7 @@ def remove(name: str, documents: tuple[str, ...]) -> None:
 def save(name: str, query: tuple[str, ...]) -> None:
     """Save a search under a name."""
     open_library(create=True).save_search(name, " ".join(query))
+    warn(f"Saved the search '{' '.join(query)}' as '{name}'.")
 
 
 @command.command()
@@ -66,5 +68,5 @@ def rename(name: str, new_name: str) -> None:
 def delete(name: str, yes: bool) -> None:
     """Delete a collection or saved search. Its documents stay."""
     if not yes:
-        confirm(f"Delete the collection '{name}'? This cannot be undone.")
+        confirm(f"Delete the collection '{name}'? 'humlens undo' brings it back.")
     open_library().delete_collection(name)

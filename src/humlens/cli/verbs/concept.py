@@ -2,8 +2,9 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import confirm, json_option, open_library, print_listing, unasked_option
+from humlens.cli.common import confirm, json_option, open_library, unasked_option
 from humlens.cli.feedback_options import learner_option, no_option, yes_option
+from humlens.cli.output import print_listing
 
 
 @click.group("concept")

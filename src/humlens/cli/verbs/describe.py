@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from humlens.cli.common import json_option, print_json, warn
+from humlens.cli.common import json_option
+from humlens.cli.output import print_json, warn
 
 
 @click.command("describe")

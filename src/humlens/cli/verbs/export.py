@@ -2,7 +2,8 @@ import sys
 
 import click
 
-from humlens.cli.common import open_library, warn
+from humlens.cli.common import open_library
+from humlens.cli.output import warn
 
 
 @click.command("export")

@@ -3,8 +3,9 @@ from typing import Any
 import click
 
 from humlens.cli import hit_output
-from humlens.cli.common import json_option, open_library, print_json, region_option, warn
+from humlens.cli.common import json_option, open_library, region_option
 from humlens.cli.feedback_options import learner_option, no_option, yes_option
+from humlens.cli.output import print_json, warn
 
 
 @click.command("find")

@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import confirm, json_option, open_library, print_listing, unasked_option
+from humlens.cli.common import confirm, json_option, open_library, unasked_option
+from humlens.cli.output import print_listing
 
 
 @click.group("group")

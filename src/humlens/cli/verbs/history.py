@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_json, print_table
 
 
 @click.command("history")
@@ -8,7 +9,7 @@ from humlens.cli.common import json_option, open_library, print_json, print_tabl
 @click.option("--limit", type=click.IntRange(0), default=50, metavar="N", help="How many steps to list. Default: 50.")
 @json_option
 def command(document: str | None, limit: int, as_json: bool) -> None:
-    """List who added or removed which annotations and statements, the latest first."""
+    """List who changed what, the latest first."""
     steps = open_library().history(document, limit=limit)
     if as_json:
         print_json(steps)

@@ -2,7 +2,8 @@ import re
 
 import click
 
-from humlens.cli.common import counted, json_option, open_library, print_json, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import counted, print_json, say
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 

@@ -4,8 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from humlens.cli import outputs
-from humlens.cli.common import json_option, open_library, print_json, printable, say
+from humlens.cli import result_files
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_json, printable, say
 from humlens.errors import UsageError
 from humlens.text import clock
 
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 )
 @click.option("--set", "chosen", metavar="KEY", help="Do not listen: set the key of the library's documents FILE...")
 @click.option("--unset", is_flag=True, help="Take back --set, so that the tagged or detected key counts again.")
-@outputs.folder_option
-@outputs.overwrite_option
+@result_files.folder_option
+@result_files.overwrite_option
 @json_option
 def command(
     files: tuple[str, ...], chosen: str | None, unset: bool, output: Path, overwrite: bool, as_json: bool, **how: Any
@@ -44,9 +45,10 @@ def command(
     if any(how.values()) or (unset and chosen is not None):
         raise UsageError("--set and --unset go with no other option but --json.")
     library = open_library()
-    with library.db.write():
-        for document in files:
-            library.unset_key(document) if chosen is None else library.set_key(document, chosen)
+    if chosen is None:
+        library.unset_key(files)
+    else:
+        library.set_key(files, chosen)
     now = [(document, library.keys(document)) for document in files]
     if as_json:
         print_json([{"document": document} | keys.summary() for document, keys in now])
@@ -77,17 +79,19 @@ def _listen(
             raise UsageError("Key clusters come from the method 'tree'. Leave out --method.")
         method, timeline = "tree", timeline or not plot
 
-    def work(file: Path) -> tuple[outputs.Report, list[outputs.Writer]]:
+    def work(file: Path) -> tuple[result_files.Report, list[result_files.Writer]]:
         found = tonality.key(file, method=method, components=components, tree=tree)
-        report: outputs.Report = dict.fromkeys(_REPORTED) | (found.to_json() if found else {"timeline": ()})
+        report: result_files.Report = dict.fromkeys(_REPORTED) | (found.to_json() if found else {"timeline": ()})
         if clusters:
             report["timeline"] = (tree or tonality.cadence_tree(components)).cluster_timeline(file, count=clusters)
         spans = report["timeline"] if timeline else report.pop("timeline")
         title = printable(f"{file.name}: {_named(report['key'])}")
-        return report, [partial(outputs.save_figure, tonality.draw_timeline(spans, title))] if plot else []
+        return report, [partial(result_files.save_figure, tonality.draw_timeline(spans, title))] if plot else []
 
     endings = {"plot": ".key.png"} if plot else {}
-    return outputs.write_each(files, work, endings, output=output, overwrite=overwrite, tell=None if as_json else _tell)
+    return result_files.write_each(
+        files, work, endings, output=output, overwrite=overwrite, tell=None if as_json else _tell
+    )
 
 
 _REPORTED = ("key", "camelot", "confidence", "runner_up", "runner_up_confidence", "tuning_hz", "tuning_cents")

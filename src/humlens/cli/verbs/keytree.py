@@ -3,8 +3,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from humlens.cli import outputs
-from humlens.cli.common import json_option, print_json, print_table, say
+from humlens.cli import result_files
+from humlens.cli.common import json_option
+from humlens.cli.output import print_json, print_table, say
 from humlens.errors import UsageError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def command() -> None:
 @_components_option
 @click.option("--clusters", type=click.Choice([2, 4, 8, 16]), help="List so many key clusters instead.")
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), metavar="FILE.png", help="Also draw the tree.")
-@outputs.overwrite_option
+@result_files.overwrite_option
 @json_option
 def show(
     tree_file: Path | None,
@@ -42,8 +43,8 @@ def show(
     if plot:
         if plot.suffix.lower() != ".png":
             raise UsageError(f"The drawing is a PNG, so its name must end in .png, unlike {plot}.")
-        outputs.refuse_to_replace([] if overwrite else [plot])
-        outputs.save_figure(tree.draw(), plot)
+        result_files.refuse_to_replace([] if overwrite else [plot])
+        result_files.save_figure(tree.draw(), plot)
     if as_json:
         print_json(tree.clusters(clusters) if clusters else tree)
     elif clusters:
@@ -79,7 +80,7 @@ def show(
 @click.option("--folds", type=int, default=10, metavar="N", help="For pruning; 0 does not prune. Default: 10.")
 @click.option("--one-se", is_flag=True, help="Prune to the smallest tree within a standard error of the best.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For dealing the folds.")
-@outputs.overwrite_option
+@result_files.overwrite_option
 @json_option
 def train(
     labels: Path | None,
@@ -108,7 +109,7 @@ def train(
         raise UsageError(f"There is no folder {output.parent} to write the tree in.")
     clips, cadences = labelled_clips(labels) if labels else [], cadences or not labels
     read = {path.resolve() for path in [*(path for path, _ in clips), labels] if path}
-    outputs.refuse_to_replace([] if overwrite and output.resolve() not in read else [output])
+    result_files.refuse_to_replace([] if overwrite and output.resolve() not in read else [output])
     settings = ClassificationTree(
         rule,
         priors="equal" if equal_priors else None,

@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import json_option, open_library, print_listing, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_listing, say
 from humlens.cli.share_options import selection
 
 

@@ -3,14 +3,15 @@ from pathlib import Path
 
 import click
 
-from humlens.cli import outputs
-from humlens.cli.common import counted, json_option, printable, say
+from humlens.cli import result_files
+from humlens.cli.common import json_option
+from humlens.cli.output import counted, printable, say
 from humlens.errors import MediaError, UsageError
 
 
 @click.command("melody")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@outputs.method_option
+@result_files.method_option
 @click.option("--sonify", is_flag=True, help="Also write the melody as sound, to NAME.melody.wav.")
 @click.option(
     "--stages",
@@ -18,8 +19,8 @@ from humlens.errors import MediaError, UsageError
     metavar="SECONDS",
     help="Also draw every stage of the published method for five seconds from there, to NAME.stages.png.",
 )
-@outputs.folder_option
-@outputs.overwrite_option
+@result_files.folder_option
+@result_files.overwrite_option
 @json_option
 def command(
     files: tuple[Path, ...],
@@ -45,12 +46,12 @@ def command(
     if stages is not None:
         endings["stages"] = ".stages.png"
 
-    def work(file: Path) -> tuple[outputs.Report, list[outputs.Writer]]:
+    def work(file: Path) -> tuple[result_files.Report, list[result_files.Writer]]:
         found = melody(file, method=method, salience=True)
         title = printable(file.name).encode(errors="replace").decode()
-        writers: list[outputs.Writer] = [
+        writers: list[result_files.Writer] = [
             *(partial(write, found) for write in (exports.write_midi, exports.write_pitch, exports.write_notes)),
-            partial(outputs.save_figure, plots.piano_roll(found, title)),
+            partial(result_files.save_figure, plots.piano_roll(found, title)),
         ]
         if sonify:
             writers.append(partial(exports.write_sonification, found))
@@ -58,15 +59,19 @@ def command(
             from humlens.music.transcription import published
 
             try:
-                writers.append(partial(outputs.save_figure, plots.stage_sheet(published.stages(file, start=stages))))
+                writers.append(
+                    partial(result_files.save_figure, plots.stage_sheet(published.stages(file, start=stages)))
+                )
             except UsageError as error:
                 raise MediaError(f"{file}: {error}") from error
         notes = [note.described(found.tuning) for note in found.notes]
         return {"method": method, "tuning": found.tuning, "notes": notes}, writers
 
-    def tell(report: outputs.Report) -> None:
+    def tell(report: result_files.Report) -> None:
         heard = f"{counted(len(report['notes']), 'note')} with A4 at {report['tuning']:.1f} Hz"
         written = ", ".join(report[key] for key in endings)
         say(f"{report['path']}: {heard if report['notes'] else 'no melody was heard'}, in {written}")
 
-    return outputs.write_each(files, work, endings, output=output, overwrite=overwrite, tell=None if as_json else tell)
+    return result_files.write_each(
+        files, work, endings, output=output, overwrite=overwrite, tell=None if as_json else tell
+    )

@@ -1,7 +1,7 @@
 import click
 
-from humlens.cli.common import say
-from humlens.cli.scan_output import progress_bar
+from humlens.cli.output import say
+from humlens.cli.progress import progress_bar
 
 
 @click.command("model")
@@ -12,8 +12,9 @@ def command(folder: str | None) -> None:
     It comes from huggingface.co, or from a FOLDER that holds model.safetensors and tokenizer.model of
     google/siglip2-base-patch16-224.
     """
-    from humlens.vision.embedding.files import prepare
+    from humlens.pretrained.registry import MODELS
 
-    with progress_bar() as watcher:
-        ready = prepare(folder, watcher=watcher)
-    say(f"The model is ready in {ready}.")
+    for model in MODELS:
+        with progress_bar() as watcher:
+            ready = model.prepare(folder, watcher=watcher)
+        say(f"The model for {model.purpose} is ready in {ready}.")

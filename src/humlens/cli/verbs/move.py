@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import open_library, say
+from humlens.cli.common import open_library
+from humlens.cli.output import say
 
 
 @click.command("move")

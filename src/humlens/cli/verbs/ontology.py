@@ -1,6 +1,6 @@
 import click
 
-from humlens.cli.common import say
+from humlens.cli.output import say
 
 
 @click.command("ontology")

@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_json, say
 
 
 @click.group("rule")

@@ -1,7 +1,8 @@
 import click
 
 from humlens.cli.common import json_option, open_library
-from humlens.cli.scan_output import cluster_option, finish, jobs_option, progress_bar, quick_option
+from humlens.cli.progress import progress_bar
+from humlens.cli.scan_output import cluster_option, finish, jobs_option, quick_option
 
 
 @click.command("scan")

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from humlens.cli import outputs, picture_options
-from humlens.cli.common import counted, json_option, open_library, say, warn
+from humlens.cli import picture_options, result_files
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import counted, say, warn
 
 _MODEL = "scene.safetensors"
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -36,9 +37,9 @@ def command() -> None:
 @picture_options.pictures_argument
 @model_option
 @rules_option
-@outputs.method_option
-@outputs.folder_option
-@outputs.overwrite_option
+@result_files.method_option
+@result_files.folder_option
+@result_files.overwrite_option
 @json_option
 def label(
     pictures: tuple[Path, ...], model: Path | None, rules: Path | None, method: str, as_json: bool, **where: Any
@@ -55,7 +56,7 @@ def label(
 
     chosen, knowledge = SceneModel.load(model) if model else None, parse_rules(rules_text(rules))
 
-    def work(path: Path) -> tuple[outputs.Report, list[outputs.Writer]]:
+    def work(path: Path) -> tuple[result_files.Report, list[result_files.Writer]]:
         nonlocal method
         picture = read_picture(path)
         with warnings.catch_warnings(record=True) as caught:
@@ -70,10 +71,10 @@ def label(
         return report, [*picture_options.savers(images), lambda file: file.write_text(json.dumps(report))]
 
     endings = {"labels": ".scene.png", "overlay": ".scene-overlay.jpg", "json": ".scene.json"}
-    return outputs.write_each(pictures, work, endings, tell=None if as_json else _tell, **where)
+    return result_files.write_each(pictures, work, endings, tell=None if as_json else _tell, **where)
 
 
-def _tell(report: outputs.Report) -> None:
+def _tell(report: result_files.Report) -> None:
     shares = Counter[str]()
     for region in report["regions"]:
         shares[region["label"]] += region["share"]
@@ -89,15 +90,15 @@ def _tell(report: outputs.Report) -> None:
 @click.option(
     "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), default=_MODEL, help=f"Default: {_MODEL}."
 )
-@outputs.method_option
-@outputs.overwrite_option
+@result_files.method_option
+@result_files.overwrite_option
 def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str, overwrite: bool) -> None:
     """Learn classes of your own from label masks, or from tagged regions.
 
     FOLDER holds images/, labels/ with a PNG of class numbers for each picture, and classes.txt with a number and a
     name on each line.
     """
-    from humlens.cli.scan_output import progress_bar
+    from humlens.cli.progress import progress_bar
     from humlens.progress import Progress
     from humlens.vision.scenes import masks, train_scenes
 
@@ -107,7 +108,7 @@ def train(folder: Path | None, tags: tuple[str, ...], output: Path, method: str,
         raise click.UsageError(
             "Only the default method learns from tags. Leave out --method, or name a folder of masks."
         )
-    outputs.refuse_to_replace([] if overwrite else [output])
+    result_files.refuse_to_replace([] if overwrite else [output])
     output.parent.mkdir(parents=True, exist_ok=True)
     if folder:
         classes, pairs, lookup = masks.read_examples(folder)

@@ -3,17 +3,18 @@ from typing import Any
 
 import click
 
-from humlens.cli import outputs, picture_options
-from humlens.cli.common import counted, json_option, say
+from humlens.cli import picture_options, result_files
+from humlens.cli.common import json_option
+from humlens.cli.output import counted, say
 
 
 @click.command("segment")
 @picture_options.pictures_argument
 @click.option("--regions", type=click.IntRange(1, 100), metavar="N", help="How many there are. Default: find out.")
 @click.option("--u-matrix", is_flag=True, help="Also draw the self-organising map's U-matrix.")
-@outputs.folder_option
-@outputs.overwrite_option
-@outputs.method_option
+@result_files.folder_option
+@result_files.overwrite_option
+@result_files.method_option
 @picture_options.feature_options
 @click.option(
     "--clustering",
@@ -48,14 +49,14 @@ def command(
     if u_matrix:
         endings["u_matrix"] = ".u-matrix.png"
 
-    def work(picture: np.ndarray) -> tuple[outputs.Report, list[Any]]:
+    def work(picture: np.ndarray) -> tuple[result_files.Report, list[Any]]:
         found = segmentation(picture, regions, recipe, clustering)
         images = [overlays.label_map(found.labels), overlays.overlay(picture, found.labels)]
         if u_matrix:
             images.append(overlays.u_matrix_picture(found.u_matrix()))
         return {"regions": [{"label": n, "share": share} for n, share in overlays.shares(found.labels).items()]}, images
 
-    def tell(report: outputs.Report) -> None:
+    def tell(report: result_files.Report) -> None:
         files = ", ".join(report[key] for key in endings)
         say(f"{report['path']}: {counted(len(report['regions']), 'region')}, in {files}")
 

@@ -3,8 +3,10 @@ from pathlib import Path
 
 import click
 
-from humlens.cli.common import Options, open_library, say, warn
-from humlens.cli.scan_output import exclude_option, jobs_option, progress_bar, quick_option, summary, warn_of
+from humlens.cli.common import Options, open_library
+from humlens.cli.output import say, warn
+from humlens.cli.progress import progress_bar
+from humlens.cli.scan_output import exclude_option, jobs_option, quick_option, summary, warn_of
 
 
 @click.command("serve")
@@ -59,10 +61,11 @@ def command(
     def finished(report: Report) -> None:
         nonlocal told
         if report != told or report.added or report.updated:
-            warn_of(told := report)
+            told = report
+            warn_of(report)
             warn(f"Indexed: {summary(report, of_one_scan=False)}")
 
-    indexer = Indexer(library, quick=quick, jobs=jobs, display=progress_bar, finished=finished)
+    indexer = Indexer(library.session, quick=quick, jobs=jobs, display=progress_bar, finished=finished)
     server = Server(library, indexer, host=host, port=port, public_url=public_url, watch=not no_watch)
     address = f"{server.url}/?token={library.token('serve')}"
     say(f"Humlens is at {address}")

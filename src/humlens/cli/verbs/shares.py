@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table, say, warn
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_json, print_table, say, warn
 
 
 @click.command("shares")

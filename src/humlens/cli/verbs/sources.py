@@ -1,15 +1,7 @@
 import click
 
-from humlens.cli.common import (
-    confirm,
-    counted,
-    json_option,
-    open_library,
-    print_json,
-    print_table,
-    unasked_option,
-    warn,
-)
+from humlens.cli.common import confirm, json_option, open_library, unasked_option
+from humlens.cli.output import counted, print_json, print_table, warn
 
 
 @click.command("sources")

@@ -3,7 +3,8 @@ import sys
 import click
 
 from humlens import limits
-from humlens.cli.common import json_option, open_library, print_table, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_table, say
 
 
 @click.command("sparql")

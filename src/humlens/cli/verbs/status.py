@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import counted, json_option, open_library, print_json, print_table, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import counted, print_json, print_table, say
 
 
 @click.command("status")

@@ -1,7 +1,8 @@
 import click
 
 from humlens.cli.arguments import each_option, listed, split_tags, values_meant
-from humlens.cli.common import counted, open_library, region_option, warn
+from humlens.cli.common import open_library, region_option
+from humlens.cli.output import counted, warn
 from humlens.media.regions import Region
 
 

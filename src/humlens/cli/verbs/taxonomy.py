@@ -2,7 +2,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_json, say
 
 if TYPE_CHECKING:
     from humlens.ontology.taxonomy import Concept

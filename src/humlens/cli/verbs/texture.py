@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from humlens.cli import outputs, picture_options
-from humlens.cli.common import SOME_FILES_FAILED, counted, json_option, print_json, print_table, say, warn
-from humlens.cli.scan_output import progress_bar
+from humlens.cli import picture_options, result_files
+from humlens.cli.common import SOME_FILES_FAILED, json_option
+from humlens.cli.output import counted, print_json, print_table, say, warn
+from humlens.cli.progress import progress_bar
 from humlens.errors import MediaError, UsageError
 
 if TYPE_CHECKING:
@@ -31,10 +32,10 @@ def command() -> None:
     metavar="FILE",
     help=f"The model to write. Default: {_MODEL}.",
 )
-@outputs.overwrite_option
+@result_files.overwrite_option
 @click.option("--folds", type=click.IntRange(2, 100), default=5, metavar="N", help="Of cross-validation. Default: 5.")
 @click.option("--upright", is_flag=True, help="Do not learn the textures turned, rescaled or lit differently.")
-@outputs.method_option
+@result_files.method_option
 @picture_options.feature_options
 @click.option("--purity", type=float, default=0.95, metavar="SHARE", help="Published method: τ. Default: 0.95.")
 @json_option
@@ -48,7 +49,7 @@ def train(folder: Path, output: Path, overwrite: bool, folds: int, upright: bool
     from humlens.vision.texture.validation import fit_and_validate
 
     classifier = TextureClassifier(tolerant=not upright, **options)
-    outputs.refuse_to_replace([] if overwrite else [output])
+    result_files.refuse_to_replace([] if overwrite else [output])
     examples, failed = _examples(folder)
     output.parent.mkdir(parents=True, exist_ok=True)
     with progress_bar() as watcher:
@@ -73,8 +74,8 @@ def train(folder: Path, output: Path, overwrite: bool, folds: int, upright: bool
     help=f"What 'train' saved. Default: the first argument if it ends in .safetensors, else {_MODEL}.",
 )
 @click.option("--no-maps", is_flag=True, help="Only print the names.")
-@outputs.folder_option
-@outputs.overwrite_option
+@result_files.folder_option
+@result_files.overwrite_option
 @json_option
 def classify(
     pictures: tuple[Path, ...], model: Path | None, no_maps: bool, output: Path, overwrite: bool, as_json: bool
@@ -98,13 +99,13 @@ def classify(
     names = classifier.classes_.tolist()
     endings = {} if no_maps else {"labels": ".textures.png", "overlay": ".textures-overlay.jpg"}
 
-    def work(picture: np.ndarray) -> tuple[outputs.Report, list[Any]]:
+    def work(picture: np.ndarray) -> tuple[result_files.Report, list[Any]]:
         labels = classifier.labels(picture)
         found = [{"name": names[n], "label": n, "share": share} for n, share in overlays.shares(labels).items()]
         images = [] if no_maps else [overlays.label_map(labels), overlays.overlay(picture, labels, names)]
         return {"name": found[0]["name"], "textures": found}, images
 
-    def tell(report: outputs.Report) -> None:
+    def tell(report: result_files.Report) -> None:
         say(f"{report['path']}: " + ", ".join(f"{found['name']} {found['share']:.1%}" for found in report["textures"]))
 
     return picture_options.label_each(

@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_listing, say
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_listing, say
 
 
 @click.group("token", invoke_without_command=True)

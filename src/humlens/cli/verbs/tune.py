@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from humlens.cli.common import json_option, open_library, print_json, print_table, warn
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_json, print_table, warn
 from humlens.errors import HumlensError
 
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)

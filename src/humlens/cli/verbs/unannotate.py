@@ -1,7 +1,8 @@
 import click
 
 from humlens.cli.arguments import each_option, listed, split_annotation
-from humlens.cli.common import open_library, warn
+from humlens.cli.common import open_library
+from humlens.cli.output import warn
 from humlens.text import fold
 
 

@@ -1,20 +1,12 @@
 import click
 
-from humlens.cli.common import counted, json_option, open_library, print_json, say
-
-_SHOWN = 10
+from humlens.cli.common import json_option, open_library
+from humlens.cli.undo_output import print_steps
 
 
 @click.command("undo")
 @click.argument("change", type=int, required=False)
 @json_option
 def command(change: int | None, as_json: bool) -> None:
-    """Take back your latest change to annotations, or the one of that number in 'humlens history'."""
-    steps = open_library().undo(change)
-    if as_json:
-        print_json(steps)
-        return
-    for step in steps[:_SHOWN]:
-        say(f"{'Restored' if step.action == 'add' else 'Removed'}: {step.summary}")
-    if len(steps) > _SHOWN:
-        say(f"... and {counted(len(steps) - _SHOWN, 'more step')}.")
+    """Take back your latest edit, or the one of that number in 'humlens history'."""
+    print_steps(open_library().undo(change), as_json)

@@ -2,7 +2,8 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import counted, open_library, warn
+from humlens.cli.common import open_library
+from humlens.cli.output import counted, warn
 from humlens.cli.share_options import selection, with_option
 
 

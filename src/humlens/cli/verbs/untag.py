@@ -1,7 +1,8 @@
 import click
 
 from humlens.cli.arguments import listed, split_tags
-from humlens.cli.common import open_library, warn
+from humlens.cli.common import open_library
+from humlens.cli.output import warn
 
 
 @click.command("untag")

@@ -2,7 +2,8 @@ from contextlib import closing
 
 import click
 
-from humlens.cli.common import SOME_FILES_FAILED, open_library, say, warn
+from humlens.cli.common import SOME_FILES_FAILED, open_library
+from humlens.cli.output import say, warn
 from humlens.errors import MediaError, UsageError
 
 

@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import json_option, open_library, print_listing, warn
+from humlens.cli.common import json_option, open_library
+from humlens.cli.output import print_listing, warn
 from humlens.cli.passwords import read_password, stdin_option
 
 

@@ -1,6 +1,7 @@
 import click
 
-from humlens.cli.common import SOME_FILES_FAILED, counted, json_option, open_library, print_json, say, warn
+from humlens.cli.common import SOME_FILES_FAILED, json_option, open_library
+from humlens.cli.output import counted, print_json, say, warn
 
 
 @click.group("xmp")

@@ -5,7 +5,7 @@ import json
 from functools import cache
 
 from humlens import analysers
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
 from humlens.discovery import module_names
 from humlens.knowledge.describer import Described, Describer, Section
 from humlens.ontology.features import DATA_TERMS, TERMS, Description, Extracted
@@ -21,16 +21,16 @@ def _descriptions() -> dict[tuple[str, int], Description]:
     }
 
 
-def _features(view: Describer) -> Described:
-    wanted = view.wanted
+def _features(describer: Describer) -> Described:
+    wanted = describer.wanted
     names = [name for (name, _), each in _descriptions().items() if wanted is None or wanted & (TERMS | each.terms)]
     tables = f"documents d JOIN features f ON f.document = d.n AND f.analyser IN ({', '.join(map(repr, names))})"
     rejected = (
         "SELECT json_group_array(value) FROM annotations WHERE document = d.n AND kind = 'rejection' "
-        f"AND {permits(view.user, Right.METADATA)}"
+        f"AND {describer.view.may(Right.METADATA)}"
     )
     columns = f"f.analyser, f.version, f.created, f.data, ({rejected})"
-    for number, node, name, version, created, data, refused in view.rows(columns, tables, Right.CONTENT):
+    for number, node, name, version, created, data, refused in describer.rows(columns, tables, Right.CONTENT):
         if data and (description := _descriptions().get((name, version))):
             extracted = Extracted(node, name, version, created, data, tuple(json.loads(refused)))
             yield number, extracted.feature()

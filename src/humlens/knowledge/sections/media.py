@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 
 from humlens.catalogue import documents
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
 from humlens.knowledge.describer import Described, Describer, Section, part
 from humlens.knowledge.sections.system import CLASSES
 from humlens.media.metadata import Original
@@ -24,9 +24,9 @@ _EDITS |= {"changed": HL.editDetails, "parameters": HL.editDetails}
 _EDIT = re.compile(r"Xmp\.xmpMM\.History\[(\d+)\]/\w+:(\w+)|Xmp\.darktable\.history\[(\d+)\]/darktable:operation")
 
 
-def _fields(view: Describer) -> Described:
-    fields = [item for item in _FIELDS.items() if view.wanted is None or item[1] in view.wanted]
-    for number, node, text in view.rows(
+def _fields(describer: Describer) -> Described:
+    fields = [item for item in _FIELDS.items() if describer.wanted is None or item[1] in describer.wanted]
+    for number, node, text in describer.rows(
         "m.merged", "documents d JOIN descriptions m ON m.document = d.n", Right.METADATA
     ):
         stated, triples = json.loads(text), []
@@ -39,14 +39,16 @@ def _fields(view: Describer) -> Described:
         yield number, triples
 
 
-def _file_tags(view: Describer) -> Described:
-    graph = view.vocabulary.graph
+def _file_tags(describer: Describer) -> Described:
+    graph = describer.vocabulary.graph
     sources: dict[str, list[str]] = defaultdict(list)
     for term, tag in graph.pairs(HL.fileTag):
-        sources[term] += [text_of(tag)] if view.wanted is None or term in view.wanted else []
+        sources[term] += [text_of(tag)] if describer.wanted is None or term in describer.wanted else []
     ends = {term: (graph.value(term, RDFS.domain), graph.value(term, RDFS.range)) for term in sources}
-    for number, node, kind, own in view.rows(f"d.kind, {permits(view.user, Right.OWN)}", "documents d", Right.METADATA):
-        original = documents.original_of(view.db, number, paths=own)
+    for number, node, kind, own in describer.rows(
+        f"d.kind, {describer.view.may(Right.OWN)}", "documents d", Right.METADATA
+    ):
+        original = documents.original_of(describer.view.db, number, paths=own)
         yield number, _edits(node, original)
         for term, names in sources.items():
             values, (domain, datatype) = next((original[name] for name in names if name in original), []), ends[term]
@@ -72,10 +74,12 @@ def _edits(document: str, original: Original) -> Iterator[Triple]:
             yield node, term, literal(values[0])
 
 
-def _places(view: Describer) -> Described:
+def _places(describer: Describer) -> Described:
     tables = "located l CROSS JOIN documents d ON d.n = l.document LEFT JOIN terms t ON t.id = l.term"
     place = cache(meaning.place)
-    for number, node, latitude, longitude, path in view.rows("l.latitude, l.longitude, t.path", tables, Right.METADATA):
+    for number, node, latitude, longitude, path in describer.rows(
+        "l.latitude, l.longitude, t.path", tables, Right.METADATA
+    ):
         spot, position = below(node, "gps"), ((HL.latitude, literal(latitude)), (HL.longitude, literal(longitude)))
         yield (
             number,

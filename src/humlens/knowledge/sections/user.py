@@ -1,31 +1,33 @@
 """Annotations, their history, free statements, and the user's collections."""
 
-import sqlite3
 from collections import Counter
 from functools import cache
 
 from humlens.catalogue import annotations, journal
 from humlens.catalogue.rights import Right
+from humlens.catalogue.view import Query
 from humlens.knowledge.describer import Described, Describer, Section, part
 from humlens.ontology import meaning
 from humlens.ontology.annotations import KINDS
 from humlens.ontology.terms import HL, XSD, Triple, below, literal, topic_of
 
 
-def _annotated(view: Describer, columns: str, removed: bool = False) -> sqlite3.Cursor:
-    tables = "documents d JOIN annotations a ON a.document = d.n JOIN users u ON u.id = a.author"
-    return view.rows(
-        columns, tables, Right.METADATA, f"AND a.removed <= {removed} AND {annotations.showable(view.user)}"
+def _annotated(describer: Describer, columns: str, removed: bool = False) -> Query:
+    tables = f"{annotations.TABLES} JOIN documents d ON d.n = a.document"
+    return describer.rows(
+        columns, tables, Right.METADATA, f"a.removed <= {removed} AND {annotations.showable(describer.view)}"
     )
 
 
-def _effects(view: Describer) -> Described:
+def _effects(describer: Describer) -> Described:
     @cache
     def template(*columns: str) -> list[Triple]:  # many documents have the same tag
-        triples = meaning.effects("<>", annotations.annotation_of(*columns), view.vocabulary.taxonomy)
-        return [triple for triple in triples if view.wanted is None or topic_of(triple) in view.wanted]
+        triples = meaning.effects("<>", annotations.annotation_of(*columns), describer.vocabulary.taxonomy)
+        return [triple for triple in triples if describer.wanted is None or topic_of(triple) in describer.wanted]
 
-    for number, node, *columns in _annotated(view, "a.kind, a.value, a.context, a.position, a.details"):
+    for number, node, *columns in _annotated(
+        describer, f"a.kind, {annotations.NAME}, a.context, a.position, a.details"
+    ):
         if triples := template(*columns):
             stem = node[:-1]
             yield (
@@ -34,8 +36,8 @@ def _effects(view: Describer) -> Described:
             )
 
 
-def _annotations(view: Describer) -> Described:
-    for row in _annotated(view, "a.*, u.name AS author_name", view.withdrawn):
+def _annotations(describer: Describer) -> Described:
+    for row in _annotated(describer, annotations.COLUMNS, describer.withdrawn):
         document, stored = row[1], annotations.from_row(row)
         annotation, author = stored.annotation, stored.credit or stored.author_name
         node = below(document, meaning.digest(annotation, author, stored.origin))
@@ -48,7 +50,7 @@ def _annotations(view: Describer) -> Described:
             *meaning.spelled_out(document, node, annotation),
         ]
         if not stored.removed:
-            direct = meaning.effects(document, annotation, view.vocabulary.taxonomy)
+            direct = meaning.effects(document, annotation, describer.vocabulary.taxonomy)
             triples += [
                 (node, HL.item, value) for subject, _, value in direct if subject == document and value[0] == "<"
             ]
@@ -56,31 +58,35 @@ def _annotations(view: Describer) -> Described:
         yield row[0], triples
 
 
-def _history(view: Describer) -> Described:
+def _history(describer: Describer) -> Described:
     orders: Counter[int] = Counter()
-    rest = f"AND {journal.readable_by(view.user)} ORDER BY h.created, h.id"
-    rows = view.rows(f"{journal.AUTHOR}, h.created, h.action, h.summary", journal.STEPS, Right.METADATA, rest)
+    readable = journal.readable_by(describer.view)
+    rows = describer.rows(
+        f"{journal.AUTHOR}, h.created, h.action, h.summary",
+        journal.STEPS,
+        Right.METADATA,
+        readable,
+        "ORDER BY h.created, h.id",
+    )
     for number, document, author, created, action, summary in rows:
         orders[number] += 1
-        node, annotation = (
-            below(document, f"change/{orders[number]}"),
-            {"author": author, "action": action, "summary": summary},
-        )
-        yield number, part(below(document, "user"), HL.log, node, HL.Change, order=orders[number], **annotation)
+        node = below(document, f"change/{orders[number]}")
+        step = {"author": author, "action": action, "summary": summary}
+        yield number, part(below(document, "user"), HL.log, node, HL.Change, order=orders[number], **step)
         yield number, [(node, HL.timeStamp, literal(created, XSD.dateTime))]
 
 
-def _statements(view: Describer) -> Described:
+def _statements(describer: Describer) -> Described:
     tables = "statements s CROSS JOIN documents d ON d.n = s.document"
-    known = f"AND {journal.tells_nothing(view.user, 's.object')}"
-    for number, node, predicate, value in view.rows("s.predicate, s.object", tables, Right.METADATA, known):
+    known = journal.tells_nothing(describer.view, "s.object")
+    for number, node, predicate, value in describer.rows("s.predicate, s.object", tables, Right.METADATA, known):
         yield number, [(node, predicate, value)]
 
 
-def _collections(view: Describer) -> Described:
+def _collections(describer: Describer) -> Described:
     tables = "documents d JOIN collection_items i ON i.document = d.n JOIN collections c ON c.id = i.collection"
-    for number, node, name, position in view.rows(
-        "c.name, i.position", tables, Right.KNOW, f"AND c.owner = {view.user.id}"
+    for number, node, name, position in describer.rows(
+        "c.name, i.position", tables, Right.KNOW, f"c.owner = {describer.view.user.id}"
     ):
         entry = below(node, meaning.digest("in", name))
         yield number, part(node, HL.collected, entry, HL.CollectionEntry, collectionName=name, order=position + 1)

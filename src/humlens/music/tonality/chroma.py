@@ -49,7 +49,14 @@ ALL, STRONG, HELD = range(3)
 
 
 def chromagram(blocks: Iterable[np.ndarray]) -> Chromagram:
-    """Hear mono blocks at `SOUND_RATE`. Only a few are held at a time, and a step takes about 260 bytes."""
+    """Measure the pitch classes over time. Only a few blocks are held at once.
+
+    Args:
+        blocks: Mono samples at `SOUND_RATE`.
+
+    Returns:
+        The chromagram, of about 260 bytes for each step.
+    """
     lengths: list[int] = []
     parts = [_tuned(rows) for rows in overlapped(_fine_steps(blocks, lengths), 600, _TUNING_STEPS, _TUNING_STEPS)]
     if not parts:

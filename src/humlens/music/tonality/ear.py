@@ -50,7 +50,14 @@ def _filter_spectra() -> np.ndarray:
 
 
 def nerve_image(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-    """Mono blocks at `RATE` become blocks of (samples, channels) at `NERVE_RATE`, the lowest channel first."""
+    """Run the model of the ear.
+
+    Args:
+        blocks: Mono samples at `RATE`.
+
+    Returns:
+        Blocks of (samples, channels) at `NERVE_RATE`, the lowest channel first.
+    """
     smoothing = signal.butter(4, _SYNCHRONY_HZ, fs=RATE, output="sos").astype(np.float32)
     sharpening = signal.butter(2, _TEXTURE_HZ, "highpass", fs=NERVE_RATE, output="sos").astype(np.float32)
     means, delays = np.full((2, CHANNELS), _REST, np.float32), np.zeros((2, 2, CHANNELS), np.float32)

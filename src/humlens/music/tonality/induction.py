@@ -46,9 +46,15 @@ def echo(images: Iterable[np.ndarray], half_decay_seconds: float) -> Iterator[np
 def induced_images(
     sound: Sound, rate: float | None = None, *, half_decay_seconds: float = KEY_HALF_DECAY_SECONDS
 ) -> Iterator[np.ndarray]:
-    """Blocks of induced pitch images as (frames, 69), each centred and of unit length, or zero in silence.
+    """Compute the induced pitch images of a recording.
 
-    A half-decay time of 1.5 s gives the images of keys, and 0.5 s those of chords.
+    Args:
+        sound: The path of a file, or mono samples.
+        rate: Samples a second, if `sound` is an array.
+        half_decay_seconds: 1.5 gives the images of keys, and 0.5 those of chords.
+
+    Returns:
+        Blocks of (frames, 69). Each image is centred and of unit length, or zero in silence.
     """
     for block in echo(periodicity_images(nerve_image(blocks_of(sound, rate, RATE))), half_decay_seconds):
         block = block - block.mean(axis=1, keepdims=True)

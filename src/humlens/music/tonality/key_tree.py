@@ -147,7 +147,14 @@ class KeyTree:
 
 @cache
 def cadence_tree(components: int | None = None) -> KeyTree:
-    """The dissertation's tree: the twoing rule on the 264 cadences, pruned by tenfold cross-validation."""
+    """The dissertation's tree: the twoing rule on the 264 cadences, pruned by tenfold cross-validation.
+
+    Args:
+        components: How many principal components of the Shepard basis to work in.
+
+    Returns:
+        The tree.
+    """
     return KeyTree.train(cadences=True, components=components)
 
 

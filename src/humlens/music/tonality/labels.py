@@ -13,9 +13,14 @@ _LARGEST_TABLE_BYTES = 16 << 20
 
 
 def labelled_clips(source: str | os.PathLike[str]) -> list[tuple[Path, Key]]:
-    """Files with their keys, from a folder that has a subfolder named after each key, or from a CSV file.
+    """Read a set of recordings with known keys.
 
-    That has a column `file`, with paths that start from its own folder, and a column `key`.
+    Args:
+        source: A folder that has a subfolder named after each key, or a CSV file. That has a column `file`, with paths
+            that start from its own folder, and a column `key`.
+
+    Returns:
+        Each file with its key.
     """
     source = Path(source)
     try:

@@ -24,10 +24,17 @@ def key(
     components: int | None = None,
     tree: "KeyTree | None" = None,
 ) -> KeyEstimate | None:
-    """The key of a file, or of samples at `rate`, with its changes. None if there is no key.
+    """Find the key of a recording, and its changes.
 
-    `method` is `default`, or the dissertation's `distance` or `tree`. Those two work in so many
-    `components` of the Shepard basis: 4 unless told. `tree` is one's own.
+    Args:
+        sound: The path of a file, or mono samples.
+        rate: Samples a second, if `sound` is an array.
+        method: `default`, or the dissertation's `distance` or `tree`.
+        components: For those two, how many components of the Shepard basis to work in. The default is 4.
+        tree: One's own tree.
+
+    Returns:
+        The estimate, or None if there is no key.
     """
     method = method or ("tree" if tree else "default")
     if method not in ("default", "distance", "tree"):

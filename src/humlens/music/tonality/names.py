@@ -97,7 +97,14 @@ def read_key(text: str) -> Key | None:
 
 
 def parse_key(text: str) -> Key:
-    """The key of `Am`, `a minor`, `8A` or `1m`, with sharps or flats, in any letter case."""
+    """Read the name of a key.
+
+    Args:
+        text: Such as `Am`, `a minor`, `8A` or `1m`, with sharps or flats, in any letter case.
+
+    Returns:
+        The key.
+    """
     if key := read_key(text):
         return key
     raise UsageError(

@@ -15,7 +15,15 @@ if TYPE_CHECKING:
 
 
 def draw_timeline(timeline: Sequence["KeySpan | ClusterSpan"], title: str = "") -> Figure:
-    """A row for each key or cluster that occurs, in the order of the Camelot wheel or of the tree."""
+    """A row for each key or cluster that occurs, in the order of the Camelot wheel or of the tree.
+
+    Args:
+        timeline: The spans of a key estimate, or of a tree's clusters.
+        title: The plot's title.
+
+    Returns:
+        The figure.
+    """
     rows = sorted({_row(span) for span in timeline})
     figure = Figure((10, 1.1 + 0.24 * len(rows)), layout="constrained")
     axes = figure.subplots()

@@ -35,7 +35,14 @@ def shepard_tone(pitch_class: int, seconds: float) -> np.ndarray:
 
 
 def shepard_cadence(key: Key) -> np.ndarray:
-    """A key's cadence in Shepard chords, as three seconds of samples at the ear's `RATE`."""
+    """Synthesise a cadence in Shepard chords.
+
+    Args:
+        key: Its key.
+
+    Returns:
+        Three seconds of samples at the ear's `RATE`.
+    """
     chords = np.array([sum(shepard_tone(note, CHORD_SECONDS) for note in chord) for chord in cadence(key)])
     t = np.linspace(0, CHORD_SECONDS, chords.shape[1])
     return np.asarray(0.08 * chords * np.minimum(1, np.minimum(t, t[::-1]) / 0.02), np.float32).ravel()
@@ -69,7 +76,11 @@ class Basis:
 
 @cache
 def shepard_basis() -> Basis:
-    """The principal components of the 24 Shepard templates (3.4.3)."""
+    """The principal components of the 24 Shepard templates (3.4.3).
+
+    Returns:
+        The basis.
+    """
     templates = cadence_templates()[0]
     _, spreads, axes = np.linalg.svd(templates - templates.mean(axis=0))
     # An axis has no sign of its own. Fixing one lets a saved tree mean the same on every machine.

@@ -15,10 +15,18 @@ METHODS = ("default", "published")
 
 
 def melody(sound: Sound, rate: float | None = None, *, method: str = "default", salience: bool = False) -> Melody:
-    """The leading voice or instrument of a file, or of samples at `rate`, every 10 ms and as notes.
+    """Transcribe the leading voice or instrument.
 
-    `method` is "default" or "published". With `salience` the result holds what the pitch was chosen from.
     A MIDI file gives the notes of its likeliest track, while the published method listens to its sound.
+
+    Args:
+        sound: The path of a file, or mono samples.
+        rate: Samples a second, if `sound` is an array.
+        method: `default`, or `published` for the dissertation's.
+        salience: Keep what the pitch was chosen from.
+
+    Returns:
+        The pitch every 10 ms, and the notes.
     """
     if method == "default" and rate is None and isinstance(sound, str | os.PathLike) and is_midi(sound):
         return _of_midi(sound)

@@ -6,7 +6,7 @@ from humlens.catalogue.sources import sources_of
 from humlens.model.overviews import Completion
 from humlens.search.browse.facets import COUNTED, values_of
 from humlens.search.fields import all_fields
-from humlens.search.filters import SORTS
+from humlens.search.filters import all_sorts
 from humlens.search.query import term
 from humlens.search.scope import EVERYTHING, Scope
 from humlens.text import fold, words
@@ -55,10 +55,10 @@ def _known(scope: Scope, field: str) -> list[tuple[str, int | None]]:
     if field in COUNTED:
         return [(one.value, one.count) for one in values_of(scope, field, EVERYTHING)]
     if field == "in":
-        return [(collection.name, collection.size) for collection in collections_of(scope.db, scope.user)]
+        return [(collection.name, collection.size) for collection in collections_of(scope)]
     if field == "concept":
-        return [(concept.name, None) for concept in concepts_of(scope.db, scope.user)]
+        return [(concept.name, None) for concept in concepts_of(scope)]
     if field == "source":
         return [(source.name, None) for source in sources_of(scope.db, scope.user)]
-    fixed = {"is": ["offline", "online", "kept"], "sort": [sign + key for key in SORTS for sign in ("", "-")]}
+    fixed = {"is": ["offline", "online", "kept"], "sort": [sign + key for key in all_sorts() for sign in ("", "-")]}
     return [(value, None) for value in fixed.get(field, [])]

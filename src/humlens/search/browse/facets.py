@@ -4,12 +4,15 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
-from humlens.catalogue import documents
-from humlens.catalogue.rights import Right, listed
+from humlens.analysers import all_scalars
+from humlens.catalogue import documents, scalars
+from humlens.catalogue.rights import Right
+from humlens.catalogue.view import Query
 from humlens.media.metadata import Metadata
+from humlens.model.analysis import Scalar
 from humlens.model.overviews import Facet, FacetValue
-from humlens.music.tonality.names import WHEEL
 from humlens.search.fields.tags import TAG_FIELDS
 from humlens.search.query import term
 from humlens.search.scope import EVERYTHING, Scope, Sql
@@ -18,30 +21,36 @@ from humlens.text import fold
 Counts = Iterable[tuple[str, int]]
 
 
-def _among(scope: Scope, where: Sql, right: Right = Right.METADATA) -> str:
-    return f"{listed(scope.user, right)} AND {where.text}"
+def _select(scope: Scope, among: Sql, columns: str, where: str = "1", **more: Any) -> Query:
+    """Rows about the documents that are counted, by default those whose metadata the user may see."""
+    more.setdefault("right", Right.METADATA)
+    return scope.select(columns, where=f"{among.text} AND {where}", values=among.values, **more)
 
 
 def _column(column: str, right: Right, scope: Scope, where: Sql) -> Counts:
-    sql = (
-        f"SELECT {column} AS v, count(*) FROM documents d WHERE {_among(scope, where, right)} AND v NOT NULL GROUP BY v"
+    rows = _select(scope, where, f"{column} AS v, count(*)", "v NOT NULL", then="GROUP BY v", right=right)
+    return [(str(value), count) for value, count in rows]
+
+
+def _scalar(scalar: Scalar, scope: Scope, where: Sql) -> Counts:
+    rows = _select(
+        scope,
+        where,
+        f"round(s.value / {scalar.step!r}) AS steps, count(*)",
+        f"s.name = '{scalar.name}'",
+        tables="scalars s JOIN documents d ON d.n = s.document",
+        then="GROUP BY steps",
+        right=scalars.right_for(scalar),
     )
-    return [(str(value), count) for value, count in scope.db.run(sql, *where.values)]
-
-
-def _keys(scope: Scope, where: Sql) -> Counts:
-    return [(str(WHEEL[int(place)]), count) for place, count in _column("d.wheel", Right.METADATA, scope, where)]
+    return [(scalar.format(steps * scalar.step), count) for steps, count in rows]
 
 
 def _described(column: str, spelled: Callable[[Metadata], list[str | None]], scope: Scope, where: Sql) -> Counts:
     """Counted by the folded column, and spelled as one of the documents has it."""
     counts: Counter[str] = Counter()
     spellings: dict[str, str] = {}
-    for document, count in scope.db.all(
-        f"SELECT min(d.n), count(*) FROM documents d WHERE {_among(scope, where)} AND d.{column} NOT NULL "
-        f"GROUP BY d.{column}",
-        *where.values,
-    ):
+    groups = _select(scope, where, "min(d.n), count(*)", f"d.{column} NOT NULL", then=f"GROUP BY d.{column}")
+    for document, count in groups.all():
         names = spelled(documents.metadata_of(scope.db, document))
         for name in {spellings.setdefault(fold(name), name) for name in names if name}:
             counts[name] += count
@@ -50,14 +59,16 @@ def _described(column: str, spelled: Callable[[Metadata], list[str | None]], sco
 
 def _tags(field: str, scope: Scope, where: Sql) -> Counts:
     """Every level of a hierarchy counts the documents below it, each once. Places include those of GPS positions."""
-    tagged = f"SELECT document, term FROM tags WHERE NOT removed AND {TAG_FIELDS[field]}"
+    tagged = f"SELECT document, term FROM annotations WHERE term NOT NULL AND NOT removed AND {TAG_FIELDS[field]}"
     tagged += " UNION ALL SELECT document, term FROM located" if field == "where" else ""
     holders: dict[str, set[int]] = {}
     spellings: dict[str, str] = {}
-    for path, numbers in scope.db.run(
-        f"SELECT m.path, json_group_array(d.n) FROM ({tagged}) t JOIN documents d ON d.n = t.document "
-        f"JOIN terms m ON m.id = t.term WHERE {_among(scope, where)} GROUP BY t.term ORDER BY m.path",
-        *where.values,
+    for path, numbers in _select(
+        scope,
+        where,
+        "m.path, json_group_array(d.n)",
+        tables=f"({tagged}) t JOIN documents d ON d.n = t.document JOIN terms m ON m.id = t.term",
+        then="GROUP BY t.term ORDER BY m.path",
     ):
         levels, numbers = [level.strip() for level in path.split("/") if level.strip()], json.loads(numbers)
         names = ["/".join(levels[: depth + 1]) for depth in range(len(levels))]
@@ -67,11 +78,11 @@ def _tags(field: str, scope: Scope, where: Sql) -> Counts:
 
 
 def _scenes(scope: Scope, where: Sql) -> Counts:
-    return scope.db.run(
-        "SELECT s.label, count(*) FROM scene_shares s JOIN documents d ON d.n = s.document "
-        f"WHERE {_among(scope, where, Right.CONTENT)} AND s.label != 'other' GROUP BY s.label",
-        *where.values,
+    tables = "scene_shares s JOIN documents d ON d.n = s.document"
+    rows = _select(
+        scope, where, "s.label, count(*)", "s.label != 'other'", tables=tables, then="GROUP BY 1", right=Right.CONTENT
     )
+    return [(label, count) for label, count in rows]
 
 
 COUNTED: dict[str, tuple[str, Callable[[Scope, Sql], Counts]]] = {
@@ -82,11 +93,14 @@ COUNTED: dict[str, tuple[str, Callable[[Scope, Sql], Counts]]] = {
     "where": ("Places", partial(_tags, "where")),
     "tag": ("Tags", partial(_tags, "tag")),
     "scene": ("Scene", _scenes),
-    "camera": ("Camera", partial(_described, "camera_key", lambda metadata: [metadata.model or metadata.make])),
-    "artist": ("Artist", partial(_described, "artist_key", lambda metadata: [*metadata.artist, metadata.album_artist])),
-    "album": ("Album", partial(_described, "album_key", lambda metadata: [metadata.album])),
-    "genre": ("Genre", partial(_described, "genre_key", lambda metadata: [*metadata.genre])),
-    "key": ("Key", _keys),
+    "camera": ("Camera", partial(_described, "folded_camera", lambda metadata: [metadata.model or metadata.make])),
+    "artist": (
+        "Artist",
+        partial(_described, "folded_artist", lambda metadata: [*metadata.artist, metadata.album_artist]),
+    ),
+    "album": ("Album", partial(_described, "folded_album", lambda metadata: [metadata.album])),
+    "genre": ("Genre", partial(_described, "folded_genre", lambda metadata: [*metadata.genre])),
+    **{scalar.name: (scalar.title, partial(_scalar, scalar)) for scalar, _ in all_scalars()},
     "rating": ("Rating", partial(_column, "CASE WHEN d.rating > 0 THEN printf('%g', d.rating) END", Right.METADATA)),
 }
 """For each field that has facets: their title, and what counts them."""

@@ -1,9 +1,10 @@
 """The folders of a user's sources."""
 
 import os
+import sqlite3
 
 from humlens.catalogue.locations import absolute
-from humlens.catalogue.rights import Right, listed
+from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source, sources_of
 from humlens.errors import NotFoundError
 from humlens.model.overviews import Folder, Listing
@@ -12,18 +13,16 @@ from humlens.search.scope import Scope
 from humlens.text import fold, readable
 
 # SQLite takes the other columns of a group from the row that has the minimum: the first with a thumbnail.
-_SUMMARY = (
-    "count(DISTINCT d.n), CASE WHEN t.document THEN d.id END, min((t.document IS NULL) || d.place) FROM locations l "
-    "JOIN documents d ON d.n = l.document LEFT JOIN thumbnails t ON t.document = d.n"
-)
+_SUMMARY = "count(DISTINCT d.n), CASE WHEN t.document THEN d.id END, min((t.document IS NULL) || d.ordering)"
+_TABLES = "locations l JOIN documents d ON d.n = l.document LEFT JOIN thumbnails t ON t.document = d.n"
 
 
 def listing(scope: Scope, path: str) -> Listing:
     """`path` is a source's name and the folders below it, between slashes. An empty one lists the sources."""
     sources = sources_of(scope.db, scope.user)
-    if not (path := path.strip("/")):
-        sql = f"SELECT {_SUMMARY} WHERE l.source = ? AND {listed(scope.user, Right.OWN)}"
-        return Listing([Folder(s.name, s.name, *scope.db.one(sql, s.id)[:2]) for s in sources], None)
+    path = path.strip("/")
+    if not path:
+        return Listing([_whole(scope, source) for source in sources], None)
     source = next((source for source in sources if f"{path}/".startswith(f"{source.name}/")), None)
     if not source:
         raise NotFoundError(f"There is no folder '{readable(path)[:300]}'. Paths begin with the name of a source.")
@@ -46,10 +45,20 @@ def _shown(name: bytes) -> str:
     return readable(os.fsdecode(name))
 
 
-def _inside(scope: Scope, source: Source, below: bytes) -> list[tuple[bytes, int, str | None, str]]:
-    sql = (
-        f"SELECT substr(l.path, ?3, instr(substr(l.path, ?3), x'2f') - 1) AS inside, {_SUMMARY} "
-        "WHERE l.source = ?1 AND substr(l.path, 1, ?3 - 1) = ?2 AND instr(substr(l.path, ?3), x'2f') "
-        f"AND (l.present OR NOT d.available) AND {listed(scope.user, Right.OWN)} GROUP BY inside"
+def _whole(scope: Scope, source: Source) -> Folder:
+    row = scope.select(_SUMMARY, tables=_TABLES, where="l.source = ?", values=[source.id], right=Right.OWN).one()
+    return Folder(source.name, source.name, count=row[0], cover=row[1])
+
+
+def _inside(scope: Scope, source: Source, below: bytes) -> list[sqlite3.Row]:
+    """The name of each folder right inside one, and its `_SUMMARY`."""
+    query = scope.select(
+        f"substr(l.path, ?3, instr(substr(l.path, ?3), x'2f') - 1) AS inside, {_SUMMARY}",
+        tables=_TABLES,
+        where="l.source = ?1 AND substr(l.path, 1, ?3 - 1) = ?2 AND instr(substr(l.path, ?3), x'2f') "
+        "AND (l.present OR NOT d.available)",
+        then="GROUP BY inside",
+        values=(source.id, below, len(below) + 1),
+        right=Right.OWN,
     )
-    return scope.db.cached((sql, source.id, below), lambda: list(scope.db.run(sql, source.id, below, len(below) + 1)))
+    return scope.db.cached(query.identity, query.all)

@@ -10,7 +10,7 @@ import numpy as np
 from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.model.overviews import Cell, Map
-from humlens.search.scope import Scope
+from humlens.search.scope import EACH_OF, Scope
 from humlens.search.spaces import find_space
 from humlens.search.table import table
 
@@ -38,10 +38,8 @@ def collection_map(scope: Scope, by: str | None) -> Map:
     placed = _placement(scope, by := by.lower())
     order = np.argsort(placed.distances, kind="stable")
     nodes, first, counts = np.unique(placed.nodes[order], return_index=True, return_counts=True)
-    covers = scope.db.column(
-        "SELECT d.id FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value",
-        json.dumps(placed.numbers[order[first]].tolist()),
-    )
+    typical = json.dumps(placed.numbers[order[first]].tolist())
+    covers = scope.select("d.id", tables=EACH_OF, values=[typical]).column()
     places = (divmod(node, placed.side) for node in nodes.tolist())
     cells = [
         Cell(row, column, count, cover, f"cell:{by}/{row},{column}")

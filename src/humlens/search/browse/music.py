@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from humlens.catalogue.rights import Right, listed, permits
+from humlens.catalogue.locations import BEST_LOCATION
+from humlens.catalogue.rights import Right
 from humlens.media.metadata import Metadata
 from humlens.model.music import Album, Artist
 from humlens.search.scope import Scope
@@ -27,20 +28,22 @@ class Track:
 
 
 def _tracks(scope: Scope) -> list[Track]:
-    sql = (
-        f"SELECT d.n, d.id, m.merged, {permits(scope.user, Right.CONTENT)} AND "
-        "EXISTS (SELECT 1 FROM thumbnails WHERE document = d.n), l.source, l.folder_key FROM documents d "
-        "JOIN descriptions m ON m.document = d.n JOIN locations l ON l.id = "
-        "(SELECT id FROM locations WHERE document = d.n ORDER BY present DESC, id LIMIT 1) "
-        f"WHERE d.kind = 'audio' AND {listed(scope.user, Right.METADATA)} ORDER BY d.name_key, d.id"
+    query = scope.select(
+        f"d.n, d.id, m.merged, {scope.may(Right.CONTENT)} AND EXISTS (SELECT 1 FROM thumbnails WHERE document = d.n), "
+        "l.source, l.folded_folder",
+        tables=f"documents d JOIN descriptions m ON m.document = d.n JOIN locations l ON l.id = {BEST_LOCATION}",
+        where="d.kind = 'audio'",
+        then="ORDER BY d.folded_name, d.id",
+        right=Right.METADATA,
     )
-    return scope.db.cached(
-        sql,
-        lambda: [
+
+    def fetch() -> list[Track]:
+        return [
             Track(number, id, Metadata.from_json(tags), bool(cover), (source, folder))
-            for number, id, tags, cover, source, folder in scope.db.run(sql)
-        ],
-    )
+            for number, id, tags, cover, source, folder in query
+        ]
+
+    return scope.db.cached(query.identity, fetch)
 
 
 def _cover(tracks: list[Track]) -> str | None:

@@ -6,6 +6,7 @@ from functools import cache
 
 from humlens.catalogue.rights import Right
 from humlens.discovery import collect
+from humlens.errors import HumlensError
 from humlens.search.scope import Scope, Sql
 
 
@@ -22,4 +23,9 @@ class Field:
 
 @cache
 def all_fields() -> dict[str, Field]:
-    return {field.name: field for fields in collect(__name__, "FIELDS") for field in fields}
+    found: dict[str, Field] = {}
+    for field in (field for fields in collect(__name__, "FIELDS") for field in fields):
+        if field.name in found or field.name == "sort":
+            raise HumlensError(f"Two query fields are called '{field.name}'. Rename the newer field or scalar.")
+        found[field.name] = field
+    return found

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humlens.catalogue import saved_concepts
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.search.examples import Example
 from humlens.search.fields import Field
@@ -24,7 +24,7 @@ def remembered(scope: Scope, concept: sqlite3.Row) -> Feedback:
     from humlens.media.pictures import from_bytes
 
     judged: tuple[list[Example], list[Example]] = [], []
-    for document, png, relevant in saved_concepts.judgements(scope.db, scope.user, concept["id"]):
+    for document, png, relevant in saved_concepts.judgements(scope, concept["id"]):
         picture = from_bytes(png) if png else None
         judged[relevant].append(
             Example(file=Path("example.png"), image=picture.image) if picture else Example(document)
@@ -37,11 +37,7 @@ def _model(scope: Scope, concept: sqlite3.Row, vectors: "Coded") -> "Relevance |
     from humlens.learn.relevance import Relevance
     from humlens.search.feedback import trained
 
-    seen = permits(scope.user, Right.CONTENT)
-    if not scope.db.value(
-        f"SELECT 1 FROM json_each(?) j CROSS JOIN documents d ON d.n = j.value WHERE d.owner != ? AND NOT {seen}",
-        *(concept["basis"], scope.user.id),
-    ):
+    if not saved_concepts.rests_on_hidden(scope, concept):
         return Relevance.from_bytes(concept["model"])
     feedback = remembered(scope, concept)
     return trained(scope, vectors, feedback.yes, feedback) if feedback.yes else None
@@ -66,7 +62,7 @@ def _members(scope: Scope, concept: sqlite3.Row) -> tuple[str, int]:
 
 def _concept(scope: Scope, name: str) -> Sql:
     try:
-        concept = saved_concepts.lookup(scope.db, scope.user, name)
+        concept = saved_concepts.lookup(scope, name)
     except NotFoundError as error:
         raise UsageError(str(error)) from None
     members, unjudged = scope.db.cached(("concept", scope.user, concept["id"]), lambda: _members(scope, concept))

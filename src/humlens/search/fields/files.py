@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from humlens.catalogue import collections
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import find_source, sources_of
 from humlens.devices.addresses import is_url
 from humlens.errors import NotFoundError, UsageError
@@ -19,7 +19,7 @@ _LOCATED = "d.n IN (SELECT document FROM locations WHERE {})"
 
 
 def _name(scope: Scope, value: str) -> Sql:
-    return Sql("instr(d.name_key, ?) > 0", (fold(value),))
+    return Sql("instr(d.folded_name, ?) > 0", (fold(value),))
 
 
 def _kind(scope: Scope, value: str) -> Sql:
@@ -34,7 +34,7 @@ def _state(scope: Scope, value: str) -> Sql:
     state = fold(value).replace("-", "")
     if state not in _STATES:
         raise UsageError(f"There is no state '{value}'. {suggestion(state, _STATES)}")
-    return Sql(f"{_STATES[state]} AND {permits(scope.user, Right.OWN)}" if state == "kept" else _STATES[state])
+    return Sql(f"{_STATES[state]} AND {scope.may(Right.OWN)}" if state == "kept" else _STATES[state])
 
 
 def _source(scope: Scope, value: str) -> Sql:
@@ -52,13 +52,13 @@ def _folder(scope: Scope, value: str) -> Sql:
         root = "/" + fold(Path(source.root).as_posix()).strip("/")
         # Above the source only a full path counts, or `folder:home` would match everything.
         above = root if is_url(value) or os.path.isabs(os.path.expanduser(value)) else root[root.rindex("/") :]
-        parts.append(Sql("(source = ? AND instr(? || folder_key, ?))", (source.id, above, f"/{levels}/")))
+        parts.append(Sql("(source = ? AND instr(? || folded_folder, ?))", (source.id, above, f"/{levels}/")))
     inside = joined("OR", parts)
     return Sql(_LOCATED.format(inside.text), inside.values)
 
 
 def _collection(scope: Scope, value: str) -> Sql:
-    collection, _ = collections.lookup(scope.db, scope.user, value, to_read=True)
+    collection, _ = collections.lookup(scope, value, to_read=True)
     return Sql("d.n IN (SELECT document FROM collection_items WHERE collection = ?)", (collection,))
 
 

@@ -6,8 +6,10 @@ from datetime import date
 from functools import partial
 
 from humlens.errors import UsageError
+from humlens.model.analysis import parse_number
 from humlens.search.fields import Field
-from humlens.search.scope import Scope, Sql, joined
+from humlens.search.fields.ranges import between
+from humlens.search.scope import Scope, Sql
 from humlens.text import fold
 
 
@@ -16,16 +18,7 @@ def _contains(column: str, scope: Scope, value: str) -> Sql:
 
 
 def _between(column: str, bounds: Callable[[str], tuple[object, object]], scope: Scope, value: str) -> Sql:
-    """`A`, `A..B`, `A..` or `..B`, ends included. `bounds` gives the least and greatest value that one end means."""
-    first, dots, last = value.replace("…", "..").partition("..")
-    last = last if dots else first
-    if not first and not last:
-        raise UsageError("A range needs at least one end, as in 2019.. or ..2021.")
-    low, high = bounds(first)[0] if first else None, bounds(last)[1] if last else None
-    if first and last and low > high:  # type: ignore[operator]
-        raise UsageError(f"The range {value} runs backwards. Write {last}..{first}.")
-    ends = ((">=", low), ("<=", high))
-    return joined("AND", (Sql(f"d.{column} {sign} ?", (end,)) for sign, end in ends if end is not None))
+    return between(f"d.{column}", bounds, value)
 
 
 def _period(text: str) -> tuple[str, str]:
@@ -39,9 +32,8 @@ def _period(text: str) -> tuple[str, str]:
 
 
 def _number(text: str) -> tuple[float, float]:
-    if not re.fullmatch(r"-?\d{1,9}(\.\d+)?", text):
-        raise UsageError(f"'{text}' is not a number. Write 4, 4.., ..2 or 2..4.")
-    return float(text), float(text)
+    number = parse_number(text)
+    return number, number
 
 
 def _seconds(text: str) -> tuple[float, float]:
@@ -56,9 +48,9 @@ FIELDS = [
     Field("year", "year:1959", "The year of release or capture", partial(_between, "year", _number)),
     Field("rating", "rating:4..", "Stars, from 0 to 5", partial(_between, "rating", _number)),
     Field("duration", "duration:..3:30", "Playing time", partial(_between, "duration", _seconds)),
-    Field("title", "title:harbour", "Part of the title", partial(_contains, "title_key")),
-    Field("camera", "camera:nikon", "Part of the camera's make and model", partial(_contains, "camera_key")),
-    Field("artist", "artist:bach", "Part of an artist's or album artist's name", partial(_contains, "artist_key")),
-    Field("album", 'album:"kind of blue"', "Part of a music album's name", partial(_contains, "album_key")),
-    Field("genre", "genre:jazz", "Part of a genre", partial(_contains, "genre_key")),
+    Field("title", "title:harbour", "Part of the title", partial(_contains, "folded_title")),
+    Field("camera", "camera:nikon", "Part of the camera's make and model", partial(_contains, "folded_camera")),
+    Field("artist", "artist:bach", "Part of an artist's or album artist's name", partial(_contains, "folded_artist")),
+    Field("album", 'album:"kind of blue"', "Part of a music album's name", partial(_contains, "folded_album")),
+    Field("genre", "genre:jazz", "Part of a genre", partial(_contains, "folded_genre")),
 ]

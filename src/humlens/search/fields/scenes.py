@@ -4,7 +4,7 @@ import re
 
 from humlens.analysers.scene import ANALYSER
 from humlens.catalogue import features
-from humlens.catalogue.rights import Right, listed
+from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.search.fields import Field
 from humlens.search.scope import Scope, Sql
@@ -39,15 +39,12 @@ def _scene(scope: Scope, value: str) -> Sql:
 
 def _label(scope: Scope, label: str) -> str:
     """A label that no picture of the user's has may be a slip of the finger, so the others are named."""
-    if not scope.db.value(f"SELECT 1 FROM scene_shares s {_visible(scope)} AND label = ?", label):
-        known = scope.db.column(f"SELECT DISTINCT label FROM scene_shares s {_visible(scope)}")
+    tables = "scene_shares s CROSS JOIN documents d ON d.n = s.document"
+    if not scope.select("1", tables=tables, where="s.label = ?", values=[label], right=Right.CONTENT).value():
+        known = scope.select("DISTINCT s.label", tables=tables, right=Right.CONTENT).column()
         if known:
-            scope.notes.append(f"No picture has a region '{label}'. {suggestion(label, known)}")
+            scope.note(f"No picture has a region '{label}'. {suggestion(label, known)}")
     return label
-
-
-def _visible(scope: Scope) -> str:
-    return f"CROSS JOIN documents d ON d.n = s.document WHERE {listed(scope.user, Right.CONTENT)}"
 
 
 def _related(value: str) -> Sql:

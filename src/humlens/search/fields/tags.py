@@ -6,7 +6,7 @@ import re
 from functools import partial
 
 from humlens.catalogue import gazetteer
-from humlens.catalogue.rights import Right, permits
+from humlens.catalogue.rights import Right
 from humlens.catalogue.tags import folded_path
 from humlens.errors import UsageError
 from humlens.search.fields import Field
@@ -32,12 +32,12 @@ def located(scope: Scope, value: str) -> Sql:
     """The GPS position lies in a place of that name."""
     if not scope.db.value("SELECT 1 FROM located"):
         return Sql("0")
-    keys = [folded_path(value), *(folded_path(path) for path, _, _ in gazetteer.towns_named(value))]
+    paths = [folded_path(value), *(folded_path(path) for path, _, _ in gazetteer.towns_named(value))]
     return Sql(
         "d.n IN (SELECT document FROM located WHERE term IN (SELECT t.id FROM json_each(?) j "
         "CROSS JOIN term_levels l ON l.level = json_extract(j.value, '$[0]') "
-        "CROSS JOIN terms t ON t.id = l.term AND instr(t.key, json_extract(j.value, '$[1]'))))",
-        (json.dumps([(key.split("/")[-2], key) for key in keys]),),
+        "CROSS JOIN terms t ON t.id = l.term AND instr(t.folded, json_extract(j.value, '$[1]'))))",
+        (json.dumps([(folded.split("/")[-2], folded) for folded in paths]),),
     )
 
 
@@ -64,8 +64,11 @@ def _centre(scope: Scope, text: str) -> tuple[float, float]:
         if math.fabs(latitude) > 90 or math.fabs(longitude) > 180:
             raise UsageError(f"{text} is not on Earth. Write the latitude first, as in near:51.05,3.72.")
         return latitude, longitude
-    sql = "SELECT latitude, longitude FROM located JOIN documents d ON d.n = document WHERE d.id = ? AND "
-    if row := scope.db.one(sql + permits(scope.user, Right.METADATA), text):
+    tables = "located JOIN documents d ON d.n = document"
+    row = scope.select(
+        "latitude, longitude", tables=tables, where="d.id = ?", values=[text], right=Right.METADATA
+    ).one()
+    if row:
         return row[0], row[1]
     *regions, town = text.split("/")
     for path, latitude, longitude in gazetteer.towns_named(town):
@@ -80,7 +83,7 @@ def _centre(scope: Scope, text: str) -> tuple[float, float]:
 def _suggested(scope: Scope, value: str) -> Sql:
     from humlens.knowledge import suggestions
 
-    return Sql(*suggestions.condition(scope.db, scope.user, value))
+    return Sql(*suggestions.condition(scope, value))
 
 
 FIELDS = [

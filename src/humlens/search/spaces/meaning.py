@@ -5,11 +5,11 @@ import numpy as np
 from humlens.analysers.embedding import ANALYSER
 from humlens.catalogue.rights import Right
 from humlens.errors import UnavailableError
+from humlens.pretrained.registry import SIGLIP
 from humlens.search.examples import Example
 from humlens.search.scope import Scope
 from humlens.search.spaces import Ranking, Space
 from humlens.search.vectors import CODING, EXACT, Vectors, best, decode
-from humlens.vision.embedding.files import is_ready
 
 _SURE_COSINE = 0.72
 _SAMPLE = 2048
@@ -35,7 +35,7 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     numbers = vectors.held(candidates)
     if not len(numbers):
         return Ranking.empty()
-    if not example.stored(scope, ANALYSER) and not is_ready():
+    if not example.stored(scope, ANALYSER) and not SIGLIP.is_ready():
         raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by colour.")
     (query,) = decode(example.feature(scope, ANALYSER))
     mean, along = centre(scope, vectors)

@@ -4,32 +4,27 @@ import numpy as np
 from PIL import Image
 
 from humlens.analysers.parts import ANALYSER
-from humlens.catalogue import documents
+from humlens.catalogue import documents, features
 from humlens.errors import UnavailableError, UsageError
 from humlens.media.pictures import WORKING_PIXELS, reduced
 from humlens.media.regions import Region, region_fractions, region_pixels
+from humlens.pretrained.registry import SIGLIP
 from humlens.search.examples import Example
 from humlens.search.scope import Scope
+from humlens.search.segments import segment_vectors
 from humlens.search.spaces import Ranking, Space
-from humlens.search.table import table
-from humlens.search.vectors import code_dots
-from humlens.vision.embedding.files import is_ready
-from humlens.vision.scenes.parts import CODES, LENGTH, PARTS, appearance, matching_box, region_vector
+from humlens.vision.scenes.parts import LENGTH, PARTS, appearance, matching_box, region_vector
 from humlens.vision.scenes.patches import patch_features
 
 _SURE_COSINE = 0.6
 _LEAST_SHARE = 0.15  # of the width or height that the model is shown; around a smaller region the view closes in
 
 
-def _convert(rows: np.ndarray) -> tuple[np.ndarray, ...]:
-    return (rows[:, CODES].view(np.int8),)
-
-
 def _query(scope: Scope, example: Example) -> np.ndarray:
     """The region is seen amid its surroundings, as the stored parts were."""
     if example.kind(scope) not in ANALYSER.kinds:
         raise UsageError("Only a picture has regions.")
-    if not is_ready():
+    if not SIGLIP.is_ready():
         raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by texture.")
     image, region = example.whole(scope)
     image, region = _closer(image, region)
@@ -46,16 +41,13 @@ def _closer(image: Image.Image, region: Region) -> tuple[Image.Image, Region]:
 
 
 def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
-    query, held = _query(scope, example), table(scope.db, ANALYSER, _convert)
-    numbers = held.held(candidates)
-    if not len(numbers):
-        return Ranking.empty()
-    dots = code_dots(held.arrays[0][: held.size].reshape(-1, LENGTH), query).reshape(-1, PARTS)
-    scores = np.maximum.reduce([*dots.T])[numbers] / 127
+    query = _query(scope, example)
+    numbers, dots = segment_vectors(scope.db, ANALYSER, LENGTH).best_dots(candidates, query)
+    scores = np.maximum(dots / 127, 0)
     scores[numbers == example.document] = 1
 
     def details(document: int) -> dict[str, object]:
-        box = matching_box(held.stored(scope.db, np.array([document]))[0], query)
+        box = _matching_box(scope, document, query)
         metadata = documents.metadata_of(scope.db, document)
         if document == example.document and example.region:
             box = region_fractions(example.region, metadata.width, metadata.height)
@@ -63,6 +55,14 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
         return {"region": pixels, "region_fractions": [round(part, 4) for part in box]}
 
     return Ranking(numbers, scores, scores >= _SURE_COSINE, details)
+
+
+def _matching_box(scope: Scope, document: int, query: np.ndarray) -> Region:
+    part_scores = np.zeros(PARTS)
+    for segment in features.segments_of(scope.db, document, ANALYSER.name):
+        part_scores[segment.number] = np.frombuffer(segment.vector or b"", np.int8) @ query / 127
+    stored = features.load(scope.db, document, ANALYSER.name, ANALYSER.version)
+    return matching_box(part_scores, np.frombuffer(stored, np.uint8)) if stored else (0, 0, 1, 1)
 
 
 SPACE = Space(ANALYSER, rank)

@@ -5,6 +5,7 @@ they come, which outliers would ruin. So blocks of channels are first turned by 
 a large channel over 64 and is undone in the weights, and before `fc2` each token is scaled to its own maximum.
 """
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 from scipy.linalg import hadamard
 
+from humlens.cores import gpu_wanted
 from humlens.vision.embedding import DIMENSIONS
 
 _LAYERS = 12
@@ -141,3 +143,9 @@ def build(checkpoint: Path, folder: Path, *, floats: bool) -> None:
         for start in range(0, rows, 16_000):
             halved[start : start + 16_000] = table[start : start + 16_000]
         halved.flush()
+
+
+def build_from(published: Path, folder: Path) -> None:
+    """Fill a folder with all that the towers need. A GPU gets them in floats."""
+    shutil.copyfile(published / "tokenizer.model", folder / "tokenizer.model")
+    build(published / "model.safetensors", folder, floats=gpu_wanted())

@@ -11,9 +11,9 @@ from PIL import Image
 from humlens.cores import gpu_wanted
 from humlens.learn.networks import open_network
 from humlens.media.pictures import as_rgb
+from humlens.pretrained.registry import SIGLIP
 from humlens.text import readable
 from humlens.vision.embedding import DIMENSIONS
-from humlens.vision.embedding.files import prepare
 
 _TEXT_LENGTH = 64
 
@@ -28,7 +28,7 @@ class ForwardPass:
 
 @cache
 def _session(tower: str) -> Any:
-    return open_network(prepare() / f"{tower}.onnx", gpu=gpu_wanted())
+    return open_network(SIGLIP.prepare() / f"{tower}.onnx", gpu=gpu_wanted())
 
 
 def see(picture: np.ndarray) -> ForwardPass:
@@ -40,12 +40,26 @@ def see(picture: np.ndarray) -> ForwardPass:
 
 
 def embed(pictures: Iterable[np.ndarray]) -> np.ndarray:
-    """A unit vector for each picture, as (n, 768) float32. Downloads the model on first use."""
+    """Embed pictures in the model's space. Downloads the model on first use.
+
+    Args:
+        pictures: uint8 arrays of (height, width, 3).
+
+    Returns:
+        A unit vector for each, as (n, 768) float32.
+    """
     return np.array([see(picture).vector for picture in pictures], np.float32).reshape(-1, DIMENSIONS)
 
 
 def embed_text(texts: Iterable[str]) -> np.ndarray:
-    """A unit vector for each text, as (n, 768) float32. The model reads the first 63 word pieces."""
+    """Embed texts in the same space as pictures.
+
+    Args:
+        texts: The model reads the first 63 word pieces of each.
+
+    Returns:
+        A unit vector for each, as (n, 768) float32.
+    """
     return np.array([_read(text) for text in texts], np.float32).reshape(-1, DIMENSIONS)
 
 
@@ -53,7 +67,7 @@ def embed_text(texts: Iterable[str]) -> np.ndarray:
 def _vocabulary() -> tuple[Any, np.ndarray]:
     from sentencepiece import SentencePieceProcessor
 
-    folder = prepare()
+    folder = SIGLIP.prepare()
     pieces = SentencePieceProcessor(model_proto=(folder / "tokenizer.model").read_bytes())
     return pieces, np.load(folder / "tokens.npy", mmap_mode="r")
 

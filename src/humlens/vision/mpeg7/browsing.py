@@ -32,6 +32,13 @@ def texture_browsing(picture: np.ndarray, *, quantised: bool = True) -> np.ndarr
 
     Unquantised: regularity from 0 to 1, degrees anticlockwise from the horizontal (-1 for none), and wavelengths
     in pixels. The central 256x256 pixels stand for the picture.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+
+    Returns:
+        The descriptor.
     """
     top, left = (max(length - _SIDE, 0) // 2 for length in as_picture(picture).shape[:2])
     grey = mirrored_to(mean_grey(picture[top : top + _SIDE, left : left + _SIDE]), _SIDE).astype(np.float32)
@@ -64,7 +71,15 @@ def _regularity(power: np.ndarray, energies: np.ndarray) -> float:
 
 
 def texture_browsing_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """0.6 for each step of regularity, and 0.1 for each of direction or scale. No direction is 3 steps from any."""
+    """0.6 for each step of regularity, and 0.1 for each of direction or scale. No direction is 3 steps from any.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     steps = abs(np.subtract(first, second, dtype=np.float32))
     turns = steps[..., 1::2]
     steps[..., 1::2] = np.where((first[..., 1::2] == 0) != (second[..., 1::2] == 0), 3, np.minimum(turns, 6 - turns))

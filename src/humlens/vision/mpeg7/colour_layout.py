@@ -21,7 +21,15 @@ WEIGHTS = np.array([3, 3, 3, 1, 1, 1, 2, 2, 2, 4, 2, 2], np.float32)
 
 
 def color_layout(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
-    """12 uint8 codes, or DCT terms: six of Y, three of Cb and three of Cr, each in zigzag order from the DC term."""
+    """12 uint8 codes, or DCT terms: six of Y, three of Cb and three of Cr, each in zigzag order from the DC term.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+
+    Returns:
+        The descriptor.
+    """
     terms = (_DCT @ _grid(as_rgb(picture)) @ _DCT.T)[:, _ZIGZAG[0], _ZIGZAG[1]]
     if not quantised:
         return np.concatenate([terms[0], terms[1, :3], terms[2, :3]])
@@ -33,7 +41,15 @@ def color_layout(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
 
 
 def color_layout_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The sum over Y, Cb and Cr of a weighted Euclidean distance."""
+    """The sum over Y, Cb and Cr of a weighted Euclidean distance.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     squares = np.subtract(first, second, dtype=np.float32) ** 2 * WEIGHTS
     return np.asarray(np.sqrt(np.add.reduceat(squares, [0, 6, 9], axis=-1)).sum(axis=-1))
 

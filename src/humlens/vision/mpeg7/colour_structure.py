@@ -54,7 +54,16 @@ def _joined(bins: int) -> np.ndarray:
 
 
 def color_structure(picture: np.ndarray, *, quantised: bool = True, bins: int = 256) -> np.ndarray:
-    """256, 128, 64 or 32 uint8 codes, or shares. Large pictures are subsampled to about 256x256, as is standard."""
+    """256, 128, 64 or 32 uint8 codes, or shares. Large pictures are subsampled to about 256x256, as is standard.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+        bins: 256, 128, 64 or 32.
+
+    Returns:
+        The descriptor.
+    """
     if bins not in (256, *_FEWER):
         raise UsageError(f"Color Structure has 256, 128, 64 or 32 bins, not {bins}.")
     rgb = as_rgb(picture)
@@ -68,7 +77,15 @@ def color_structure(picture: np.ndarray, *, quantised: bool = True, bins: int = 
 
 
 def color_structure_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The city-block distance of the codes."""
+    """The city-block distance of the codes.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     return city_block(first, second)
 
 

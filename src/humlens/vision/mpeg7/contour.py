@@ -24,6 +24,13 @@ def contour_shape(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
 
     A place is a share of the outline, clockwise from the first peak. The code of the first height has 7 bits, and
     each further one is in sevenths of the one before.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+
+    Returns:
+        The descriptor.
     """
     return of_outline(outline(silhouette(picture), POINTS), quantised=quantised)
 
@@ -95,6 +102,13 @@ def contour_shape_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 
     One of the two highest peaks of each outline is laid on one of the other's, mirrored or not. From the highest
     down, each peak then takes the nearest free one within a tenth of the outline. Unmatched ones cost their height.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
     """
     first, second = np.broadcast_arrays(first, second)
     a, b = (_LOW[:2] + (codes[..., :2] + 0.5) * (_HIGH - _LOW)[:2] / 64 for codes in (first, second))

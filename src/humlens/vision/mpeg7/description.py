@@ -50,9 +50,18 @@ def describe(
     spread: bool = False,
     discarded: int = 0,
 ) -> dict[str, np.ndarray]:
-    """The values of the named descriptors, or of all. A boolean `mask` is the shape for the two that describe one.
+    """Compute several MPEG-7 descriptors of a picture.
 
-    `spread` goes to `dominant_color`, and `discarded` to `scalable_color`.
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        names: The descriptors' names. The default is all.
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+        mask: A boolean shape, for the two descriptors of one.
+        spread: Add Dominant Color's variances and coherency.
+        discarded: How many of Scalable Color's lowest bits are left out.
+
+    Returns:
+        Each descriptor's values, by its name.
     """
     options: dict[str, dict[str, int]] = {
         "DominantColor": {"spread": spread},

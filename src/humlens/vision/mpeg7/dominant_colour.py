@@ -29,6 +29,15 @@ def dominant_color(picture: np.ndarray, *, quantised: bool = True, bits: int = 7
 
     `spread` adds four columns: the colour's variances in L, U and V (as 0 for low and 1 for high), and the whole
     descriptor's spatial coherency (as a code from 1 to 31), which is the same in every row.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+        bits: How many of each channel's bits tell pixels apart.
+        spread: Add the variances and the coherency.
+
+    Returns:
+        The descriptor.
     """
     pixels = (picture := as_rgb(picture)).reshape(-1, 3)
     cells = np.zeros((min(len(pixels), 8**bits), 4), np.int64)
@@ -60,7 +69,15 @@ def shares_of(colours: np.ndarray) -> np.ndarray:
 
 
 def dominant_color_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The root of Σp² + Σq² − 2 Σ a·p·q over the shares, where a falls from 1 for equal colours to 0 for unlike."""
+    """The root of Σp² + Σq² − 2 Σ a·p·q over the shares, where a falls from 1 for equal colours to 0 for unlike.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     p, q = shares_of(first), shares_of(second)
     a, b = luv(first[..., 1:4]), luv(second[..., 1:4])
     apart = np.sqrt(sum((a[..., :, None, axis] - b[..., None, :, axis]) ** 2 for axis in range(3)))

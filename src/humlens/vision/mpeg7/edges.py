@@ -37,7 +37,15 @@ GROUPS = np.kron(_groups(), np.eye(5, dtype=np.float32)).T
 
 
 def edge_histogram(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
-    """80 uint8 codes from 0 to 7, or shares: five kinds of edge for each part, the parts in reading order."""
+    """80 uint8 codes from 0 to 7, or shares: five kinds of edge for each part, the parts in reading order.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+
+    Returns:
+        The descriptor.
+    """
     grey = mean_grey(picture)
     if min(grey.shape) < _LEAST_SIDE:
         size = [min(round(side * _LEAST_SIDE / min(grey.shape)), max(side, 4096)) for side in grey.shape[::-1]]
@@ -59,6 +67,14 @@ def edge_histogram(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray
 
 
 def edge_histogram_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The city-block distance of the 80 local, 5 global and 65 semi-global shares that the codes stand for."""
+    """The city-block distance of the 80 local, 5 global and 65 semi-global shares that the codes stand for.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     levels, kinds = LEVELS.astype(np.float32).ravel(), np.arange(80, dtype=np.uint8) % 5 * 8
     return city_block(levels[first + kinds] @ GROUPS, levels[second + kinds] @ GROUPS)

@@ -64,6 +64,13 @@ def homogeneous_texture(picture: np.ndarray, *, quantised: bool = True) -> np.nd
 
     The channels go from coarse to fine, and within an octave by 30 degrees. As in the reference software, the
     top left 128x128 pixels stand for the picture.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+
+    Returns:
+        The descriptor.
     """
     grey = mirrored_to(mean_grey(as_picture(picture)[:SIDE, :SIDE]), SIDE).astype(np.float32)
     # By the Fourier slice theorem, this polar spectrum is that of the Radon transform.
@@ -76,7 +83,16 @@ def homogeneous_texture(picture: np.ndarray, *, quantised: bool = True) -> np.nd
 
 
 def homogeneous_texture_distance(first: np.ndarray, second: np.ndarray, *, any_rotation: bool = False) -> np.ndarray:
-    """A weighted city-block distance. With `any_rotation`, the least over turns by 30 degrees."""
+    """A weighted city-block distance.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+        any_rotation: Take the least over turns by 30 degrees.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     first, second = ((_LOW + codes * (_HIGH - _LOW) / 255) / _USUAL * _WEIGHTS for codes in (first, second))
     channels = np.arange(2, 62).reshape(10, 6)
     turns = [np.r_[0, 1, np.roll(channels, turn, axis=1).ravel()] for turn in range(6 if any_rotation else 1)]

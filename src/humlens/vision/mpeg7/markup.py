@@ -36,8 +36,17 @@ _LISTS: dict[str, dict[str, slice]] = {
 
 
 def descriptor_element(name: str, values: np.ndarray, tag: str = "Descriptor", *, discarded: int = 0) -> Element:
-    """One descriptor, for a document whose default namespace is `NAMESPACE`. In a still region, `tag` is
-    `VisualDescriptor`. `discarded` is what `scalable_color` was given."""
+    """Write one descriptor, for a document whose default namespace is `NAMESPACE`.
+
+    Args:
+        name: The descriptor's name.
+        values: Its codes.
+        tag: In a still region it is `VisualDescriptor`.
+        discarded: How many of Scalable Color's lowest bits are left out.
+
+    Returns:
+        The XML element.
+    """
     element = Element(_MPEG7 + tag, {_TYPE: f"{name}Type"})
     for child, part in _LISTS.get(name, {}).items():
         _add(element, child, *values[part])
@@ -74,7 +83,15 @@ def _add(parent: Element, tag: str, *values: object) -> None:
 
 
 def to_xml(descriptors: Mapping[str, np.ndarray], *, discarded: int = 0) -> str:
-    """A whole document, from what `describe` gives and the `discarded` that it was given."""
+    """Write descriptors as a whole MPEG-7 document.
+
+    Args:
+        descriptors: What `describe` gave.
+        discarded: How many of Scalable Color's lowest bits are left out.
+
+    Returns:
+        The XML.
+    """
     root = Element(f"{_MPEG7}Mpeg7")
     unit = SubElement(root, f"{_MPEG7}DescriptionUnit", {_TYPE: "DescriptorCollectionType"})
     unit.extend(descriptor_element(name, values, discarded=discarded) for name, values in descriptors.items())

@@ -27,6 +27,13 @@ def region_shape(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
 
     The region is a boolean mask, such as `silhouette` gives. Of any other picture it is the dark pixels, as in the
     reference software.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+
+    Returns:
+        The descriptor.
     """
     mask = silhouette(picture if np.asarray(picture).dtype == bool else mean_grey(picture) < 128)
     height, width = mask.shape
@@ -42,5 +49,13 @@ def region_shape(picture: np.ndarray, *, quantised: bool = True) -> np.ndarray:
 
 
 def region_shape_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The city-block distance of the magnitudes that the codes stand for."""
+    """The city-block distance of the magnitudes that the codes stand for.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     return city_block(_LEVELS[first], _LEVELS[second])

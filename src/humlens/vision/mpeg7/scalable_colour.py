@@ -68,6 +68,14 @@ def scalable_color(picture: np.ndarray, *, quantised: bool = True, discarded: in
 
     Unquantised, they are the transform of the plain shares. Quantised, each loses its `discarded` lowest bits, and one
     that keeps only its sign becomes 0 if it is negative and else 1.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        quantised: Give the standard's codes. Otherwise the values that they are made from.
+        discarded: How many of Scalable Color's lowest bits are left out.
+
+    Returns:
+        The descriptor.
     """
     if discarded not in _DISCARDABLE:
         raise UsageError(f"Scalable Color can discard 0, 1, 2, 3, 4, 6 or 8 bit planes, not {discarded}.")
@@ -82,7 +90,15 @@ def scalable_color(picture: np.ndarray, *, quantised: bool = True, discarded: in
 
 
 def scalable_color_distance(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The city-block distance of the coefficients that both have."""
+    """The city-block distance of the coefficients that both have.
+
+    Args:
+        first: One picture's codes.
+        second: Another's.
+
+    Returns:
+        The distance, which is 0 for equal descriptors.
+    """
     size = min(first.shape[-1], second.shape[-1])
     return city_block(first[..., :size], second[..., :size])
 

@@ -13,6 +13,13 @@ def silhouette(picture: np.ndarray, alpha: np.ndarray | None = None) -> np.ndarr
     """A boolean mask of what stands out from the colour of the border, or is opaque where the border is not.
 
     A mask is its own silhouette, and a blank picture is all shape.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        alpha: The picture's opacity, as (height, width).
+
+    Returns:
+        The mask, as (height, width) bool.
     """
     if np.asarray(picture).dtype == bool and np.ndim(picture) == 2:
         mask = picture

@@ -10,7 +10,7 @@ from PIL import Image
 
 from humlens.errors import UnavailableError, UsageError
 from humlens.media.pictures import as_rgb, reduced
-from humlens.vision.embedding.files import prepare
+from humlens.pretrained.registry import SIGLIP
 from humlens.vision.embedding.towers import see
 
 from . import published
@@ -31,9 +31,16 @@ def label_scene(
     model: SceneModel | str | os.PathLike[str] | None = None,
     rules: Rules | str | os.PathLike[str] | None = None,
 ) -> Scene:
-    """Label a photo. `model` holds classes of your own, and `rules` is a Turtle file that replaces the outdoor rules.
+    """Label a photo. If the embedding model cannot be had, the published method stands in, with a warning.
 
-    If the embedding model cannot be had, the published method stands in, with a warning.
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        method: `default`, or `published` for the dissertation's.
+        model: Classes of your own, or the path of their file.
+        rules: Rules in place of those about outdoor scenes, or the path of their Turtle file.
+
+    Returns:
+        Each pixel's class, the regions and their relations.
     """
     if method not in ("default", "published"):
         raise UsageError(f"The method is 'default' or 'published', not {method!r}.")
@@ -92,7 +99,7 @@ def _obstacle(model: SceneModel) -> str | None:
     if "weights" not in model.arrays:
         return "These classes were trained for that method only."
     try:
-        prepare()
+        SIGLIP.prepare()
     except UnavailableError as error:
         return str(error)
     return None

@@ -10,8 +10,6 @@ from .patches import SIDE
 
 PARTS = 16
 LENGTH = 128
-CODES = slice(0, PARTS * LENGTH)
-"""In the stored bytes, the parts' int8 vectors. Each patch's part follows them."""
 
 _CLASS_WEIGHT = 0.6
 _LEAST_PATCHES = 2
@@ -29,8 +27,8 @@ def appearance(features: np.ndarray, model: SceneModel | None = None) -> np.ndar
     return unit(np.dstack([components, _CLASS_WEIGHT * np.sqrt(model.probabilities(features))]))
 
 
-def encode_parts(patches: np.ndarray) -> bytes:
-    """Cluster the patches' `appearance`."""
+def cluster_parts(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From the patches' `appearance`: each part's int8 vector, zero for a speck, and each patch's part, (14, 14)."""
     from scipy.cluster.hierarchy import fcluster, ward
     from scipy.spatial.distance import squareform
 
@@ -39,7 +37,7 @@ def encode_parts(patches: np.ndarray) -> bytes:
     which = fcluster(ward(squareform(distances, checks=False)), PARTS, "maxclust") - 1
     members = which == np.arange(PARTS)[:, None]
     vectors = unit(members @ patches) * (members.sum(1, keepdims=True) >= _LEAST_PATCHES)
-    return bytes(np.rint(127 * vectors).astype(np.int8).tobytes() + which.astype(np.uint8).tobytes())
+    return np.rint(127 * vectors).astype(np.int8), which.astype(np.uint8).reshape(SIDE, SIDE)
 
 
 def region_vector(patches: np.ndarray, region: Region) -> np.ndarray:
@@ -50,10 +48,14 @@ def region_vector(patches: np.ndarray, region: Region) -> np.ndarray:
     return unit(np.tensordot(cover, patches, 2)).astype(np.float32)
 
 
-def matching_box(stored: np.ndarray, query: np.ndarray) -> Region:
+def matching_box(part_scores: np.ndarray, part_of_patch: np.ndarray) -> Region:
     """Where in a picture a query matches best, in fractions: its best part, with those that join it and match too."""
-    scores = stored[CODES].view(np.int8).reshape(PARTS, LENGTH) @ query / 127
-    patches = scores[stored[CODES.stop :]].reshape(SIDE, SIDE)
+    patches = part_scores[part_of_patch].reshape(SIDE, SIDE)
     blobs, _ = ndimage.label(patches >= patches.max() - _NEARLY_AS_GOOD)
-    down, across = ndimage.find_objects(blobs)[np.bincount(blobs[patches == patches.max()]).argmax() - 1]
+    return box_around(blobs == np.bincount(blobs[patches == patches.max()]).argmax())
+
+
+def box_around(patches: np.ndarray) -> Region:
+    """In fractions, around the true ones of (14, 14) patches."""
+    down, across = ndimage.find_objects(patches.astype(np.uint8))[0]
     return across.start / SIDE, down.start / SIDE, (across.stop - across.start) / SIDE, (down.stop - down.start) / SIDE

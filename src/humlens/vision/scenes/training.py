@@ -93,9 +93,16 @@ class Lessons:
 def train_scenes(
     examples: Iterable[tuple[np.ndarray, np.ndarray]], classes: Sequence[str], *, method: str = "default"
 ) -> SceneModel:
-    """Learn from pictures, each with a mask of its size that holds positions in `classes`, or 255 for unlabelled.
+    """Learn classes from labelled pictures.
 
-    The result serves both methods. With `method="published"` it serves only that one, and needs no embedding model.
+    Args:
+        examples: Pictures, each with a mask of its size that holds positions in `classes`, or 255 for unlabelled.
+        classes: The names of the classes.
+        method: With `published` the model serves only that method, and needs no embedding model. Otherwise it serves
+            both.
+
+    Returns:
+        The model.
     """
     classes = [clean_name(name, "class") for name in classes]
     if not 2 <= len(set(classes)) == len(classes) <= MOST_CLASSES:

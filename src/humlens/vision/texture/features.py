@@ -161,6 +161,16 @@ def texture_features(
     The default method gives 50 features, listed in `energies`. The published one gives 32 smoothed Gabor responses,
     then 32 of enhanced grating cells, then 3 colour values if `colour` is "cov" or "hsi". Its `parts` may be any of
     simple, smoothed, grating, enhanced, cov, hsi, lbp, flbp, gmrf, gmrf13 and glcm. A CuPy picture gives a CuPy array.
+
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        method: `default`, or `published` for the dissertation's.
+        patch: The side of a block, in pixels.
+        colour: `cov` or `hsi` adds colour to the published method.
+        parts: The published method's kinds of features.
+
+    Returns:
+        The features, with a row and a column for each block.
     """
     recipe, surface = Recipe.of(method, parts, colour, patch), Surface(picture)
     return module_of(picture).asarray(surface.whole(recipe.blocks(surface), recipe.patch))

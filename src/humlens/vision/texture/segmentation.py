@@ -54,11 +54,20 @@ def segment(
     parts: Sequence[str] | None = None,
     clustering: str = "som",
 ) -> np.ndarray:
-    """Region numbers from 0, largest region first, as (height, width) uint8. One texture may lie in several places.
+    """Divide a picture into textures. One texture may lie in several places.
 
-    Without `regions` their number is found, which for the published method is at least two unless the picture is
-    blank. `patch`, `colour` and `parts` (see `texture_features`) and `clustering` ("som" or "kmeans") are options of
-    the published method.
+    Args:
+        picture: A uint8 array of (height, width, 3) or (height, width).
+        regions: How many there are. Without it their number is found, which for the published method is at least two
+            unless the picture is blank.
+        method: `default`, or `published` for the dissertation's.
+        patch: The side of a block, in pixels.
+        colour: `cov` or `hsi` adds colour to the published method.
+        parts: The published method's kinds of features.
+        clustering: `som` or `kmeans`, for the published method.
+
+    Returns:
+        Region numbers from 0, largest region first, as (height, width) uint8.
     """
     return segmentation(picture, regions, Recipe.of(method, parts, colour, patch), clustering).labels
 

@@ -2,59 +2,79 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Query, Request, Response
-from pydantic import BaseModel
+from fastapi import HTTPException, Query, Request, Response
 
-from humlens.catalogue.passwords import LockedOutError
+from humlens.errors import LockedOutError
 from humlens.library import Library
-from humlens.web.common import Json, Visitor, cookie_name, start_session
+from humlens.model.record import Record
+from humlens.model.users import Group, Token
+from humlens.web.common import Visitor, cookie_name, start_session
+from humlens.web.routing import Body, Json, api_router
 
-router = APIRouter(prefix="/api", tags=["accounts"])
+router = api_router("accounts")
 
 
-class Credentials(BaseModel):
+class Credentials(Body):
     name: str
     password: str
 
 
-class NewUser(BaseModel):
+class NewUser(Body):
     name: str
     password: str | None = None
     administrator: bool = False
 
 
-class UserChange(BaseModel):
+class UserChange(Body):
     name: str
     new_name: str | None = None
     administrator: bool | None = None
 
 
-class NewPassword(BaseModel):
+class NewPassword(Body):
     password: str
     current: str | None = None
     user: str | None = None
 
 
-class Members(BaseModel):
+class Members(Body):
     name: str
     users: list[str] = []
 
 
-class NewToken(BaseModel):
+class NewToken(Body):
     name: str = ""
     days: float | None = None
 
 
-def _about(library: Library) -> Json:
+class Member(Record):
+    name: str
+    administrator: bool
+
+
+class Account(Record):
+    """`password` says whether the visitor has one."""
+
+    name: str
+    administrator: bool
+    groups: list[str]
+    password: bool
+
+
+class Secret(Record):
+    token: str
+
+
+def _about(library: Library) -> Json[Account]:
     user = library.user
     groups = [group.name for group in library.groups() if user.name in group.members]
     return Json(
-        {"name": user.name, "administrator": user.administrator, "groups": groups, "password": library.has_password()}
+        Account(name=user.name, administrator=user.administrator, groups=groups, password=library.has_password())
     )
 
 
 @router.post("/session")
-def sign_in(request: Request, credentials: Credentials) -> Json:
+def sign_in(request: Request, credentials: Credentials) -> Json[Account]:
     """Sign in, which sets the session's cookie. 401 if wrong, and 429 after too many failures."""
     library: Library = request.app.state.library
     try:
@@ -70,7 +90,7 @@ def sign_in(request: Request, credentials: Credentials) -> Json:
 
 
 @router.get("/session")
-def who_am_i(library: Visitor) -> Json:
+def who_am_i(library: Visitor) -> Json[Account]:
     """The visitor's name and groups, whether they are an administrator, and whether they have a password."""
     return _about(library)
 
@@ -89,9 +109,9 @@ def set_password(library: Visitor, new: NewPassword) -> None:
 
 
 @router.get("/users")
-def users(library: Visitor) -> Json:
+def users(library: Visitor) -> Json[list[Member]]:
     """Everyone who can be shared with."""
-    return Json([{"name": user.name, "administrator": user.administrator} for user in library.users()])
+    return Json([Member(name=user.name, administrator=user.administrator) for user in library.users()])
 
 
 @router.post("/users", status_code=204)
@@ -119,7 +139,7 @@ def restore_user(library: Visitor, name: str) -> None:
 
 
 @router.get("/groups")
-def groups(library: Visitor) -> Json:
+def groups(library: Visitor) -> Json[list[Group]]:
     """Every group with its members."""
     return Json(library.groups())
 
@@ -143,15 +163,15 @@ def remove_from_group(library: Visitor, name: str, user: Annotated[list[str], Qu
 
 
 @router.get("/tokens")
-def tokens(library: Visitor) -> Json:
+def tokens(library: Visitor) -> Json[list[Token]]:
     """The visitor's API tokens and sessions."""
     return Json(library.tokens())
 
 
 @router.post("/tokens")
-def new_token(library: Visitor, token: NewToken) -> Json:
+def new_token(library: Visitor, token: NewToken) -> Json[Secret]:
     """A new API token, which is shown this once."""
-    return Json({"token": library.token(name=token.name, days=token.days)})
+    return Json(Secret(token=library.token(name=token.name, days=token.days)))
 
 
 @router.delete("/tokens/{id}", status_code=204)

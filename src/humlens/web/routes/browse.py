@@ -1,57 +1,68 @@
 """Overviews of the library, and documents in formats that every browser reads."""
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from humlens.web.common import Json, Visitor
+from humlens.model.hits import Hit
+from humlens.model.music import Album, Artist
+from humlens.model.overviews import Completion, Facet, Listing, Map, Month
+from humlens.model.record import Record
+from humlens.web.common import Visitor
+from humlens.web.routing import Json, api_router
 
-router = APIRouter(prefix="/api", tags=["browsing"])
+router = api_router("browsing")
+
+
+class AlbumWithTracks(Record):
+    album: Album
+    tracks: list[Hit]
 
 
 @router.get("/timeline")
-def timeline(library: Visitor) -> Json:
+def timeline(library: Visitor) -> Json[list[Month]]:
     """How many photos and videos each month holds, in the order in which an unsorted search lists them."""
     return Json(library.timeline())
 
 
 @router.get("/folders")
-def folders(library: Visitor, path: str = "") -> Json:
+def folders(library: Visitor, path: str = "") -> Json[Listing]:
     """The visitor's sources, or the folders inside one, with the query that lists the documents below it."""
     return Json(library.folders(path))
 
 
 @router.get("/music/albums")
-def albums(library: Visitor, artist: str = "") -> Json:
+def albums(library: Visitor, artist: str = "") -> Json[list[Album]]:
     """Music albums: all, or those on which an artist appears."""
     return Json(library.albums(artist))
 
 
 @router.get("/music/albums/{id}")
-def album(library: Visitor, id: str) -> Json:
+def album(library: Visitor, id: str) -> Json[AlbumWithTracks]:
     """The album that a recording is on, and its tracks in disc and track order."""
-    return Json(dict(zip(("album", "tracks"), library.album(id), strict=True)))
+    album, tracks = library.album(id)
+    return Json(AlbumWithTracks(album=album, tracks=tracks))
 
 
 @router.get("/music/artists")
-def artists(library: Visitor) -> Json:
+def artists(library: Visitor) -> Json[list[Artist]]:
     """Everyone who is credited on a recording."""
     return Json(library.artists())
 
 
 @router.get("/facets")
-def facets(library: Visitor, q: str = "", limit: int = 50) -> Json:
+def facets(library: Visitor, q: str = "", limit: int = 50) -> Json[list[Facet]]:
     """The values of fields among a query's confident hits, with counts and the term that narrows to each."""
     return Json(library.facets(q, limit=limit))
 
 
 @router.get("/completions")
-def completions(library: Visitor, text: str = "", limit: int = 12) -> Json:
+def completions(library: Visitor, text: str = "", limit: int = 12) -> Json[list[Completion]]:
     """Ways to finish one term of a query."""
     return Json(library.complete(text, limit=limit))
 
 
 @router.get("/map")
-def collection_map(library: Visitor, by: str = "") -> Json:
+def collection_map(library: Visitor, by: str = "") -> Json[Map]:
     """The pictures on a self-organising map, in a space such as `meaning`. Each cell has the query that lists it."""
     return Json(library.map(by))
 

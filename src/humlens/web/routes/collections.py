@@ -1,62 +1,77 @@
-"""Collections and saved searches. Names travel as parameters, since they may hold slashes."""
+"""Collections and saved searches. Names travel as parameters, since they may hold slashes.
+
+An edit answers with the header X-Change, which holds its number for `/api/undo`.
+"""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from fastapi import Query, Response
 
-from humlens.web.common import Json, Visitor
+from humlens.model.collections import Collection
+from humlens.web.common import Visitor
+from humlens.web.routing import Body, Json, api_router, no_content
 
-router = APIRouter(prefix="/api/collections", tags=["collections"])
+router = api_router("collections", "/api/collections")
 
 
-class Items(BaseModel):
+class Items(Body):
     name: str
     documents: list[str] = []
     position: int | None = None
 
 
-class SavedSearch(BaseModel):
+class TakenItems(Body):
+    name: str
+    documents: list[str]
+
+
+class SavedSearch(Body):
     name: str
     query: str
 
 
-class Renaming(BaseModel):
+class Renaming(Body):
     name: str
     new_name: str
 
 
 @router.get("")
-def collections(library: Visitor) -> Json:
+def collections(library: Visitor) -> Json[list[Collection]]:
     """The visitor's collections and saved searches. Search for `in:NAME` to list one."""
     return Json(library.collections())
 
 
 @router.patch("", status_code=204)
-def rename(library: Visitor, renaming: Renaming) -> None:
+def rename(library: Visitor, renaming: Renaming) -> Response:
     """Rename a collection or saved search."""
-    library.rename_collection(renaming.name, renaming.new_name)
+    return no_content(library.rename_collection(renaming.name, renaming.new_name))
 
 
 @router.delete("", status_code=204)
-def delete(library: Visitor, name: str) -> None:
+def delete(library: Visitor, name: str) -> Response:
     """Delete a collection or saved search."""
-    library.delete_collection(name)
+    return no_content(library.delete_collection(name))
 
 
 @router.post("/items", status_code=204)
-def collect(library: Visitor, items: Items) -> None:
+def collect(library: Visitor, items: Items) -> Response:
     """Put documents in a collection, which is created if need be, or move them within it."""
-    library.collect(items.name, *items.documents, position=items.position)
+    return no_content(library.collect(items.name, *items.documents, position=items.position))
 
 
 @router.delete("/items", status_code=204)
-def uncollect(library: Visitor, name: str, id: Annotated[list[str], Query()]) -> None:
+def uncollect(library: Visitor, name: str, id: Annotated[list[str], Query()]) -> Response:
     """Take documents out of a collection."""
-    library.uncollect(name, *id)
+    return no_content(library.uncollect(name, *id))
+
+
+@router.post("/items/remove", status_code=204)
+def uncollect_many(library: Visitor, items: TakenItems) -> Response:
+    """The same, for more documents than an address holds."""
+    return no_content(library.uncollect(items.name, *items.documents))
 
 
 @router.put("/searches", status_code=204)
-def save(library: Visitor, search: SavedSearch) -> None:
+def save(library: Visitor, search: SavedSearch) -> Response:
     """Save a search under a name."""
-    library.save_search(search.name, search.query)
+    return no_content(library.save_search(search.name, search.query))

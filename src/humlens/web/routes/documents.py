@@ -3,25 +3,30 @@
 import hashlib
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import FileResponse
-from pydantic import BaseModel
 
 from humlens.media.regions import Region
-from humlens.web.common import Json, Visitor
+from humlens.model.documents import Document, Forgotten
+from humlens.web.common import Visitor
 from humlens.web.files import ContentResponse
+from humlens.web.routing import Body, Changed, Json, api_router, change_header, changed, no_content
 
-router = APIRouter(prefix="/api", tags=["documents"])
+router = api_router("documents")
 
 
-class Tags(BaseModel):
+class Documents(Body):
+    documents: list[str]
+
+
+class Tags(Body):
     names: list[str]
     context: str = "misc"
     region: Region | None = None
 
 
 @router.get("/documents/{id}")
-def show(library: Visitor, id: str, original: bool = False) -> Json:
+def show(library: Visitor, id: str, original: bool = False) -> Json[Document]:
     """All that the visitor may know of a document."""
     return Json(library.show(id, original=original))
 
@@ -43,32 +48,38 @@ def content(library: Visitor, id: str) -> Response:
 
 
 @router.post("/documents/{id}/tags")
-def tag(library: Visitor, id: str, tags: Tags) -> Json:
+def tag(library: Visitor, id: str, tags: Tags) -> Json[Document]:
     """Add tags. Answers with the document."""
-    library.tag(id, *tags.names, context=tags.context, region=tags.region)
-    return Json(library.show(id))
+    change = library.tag(id, *tags.names, context=tags.context, region=tags.region)
+    return Json(library.show(id), headers=change_header(change))
 
 
 @router.delete("/documents/{id}/tags")
-def untag(library: Visitor, id: str, name: Annotated[list[str], Query()]) -> Json:
+def untag(library: Visitor, id: str, name: Annotated[list[str], Query()]) -> Json[Document]:
     """Take tags off. Answers with the document."""
-    library.untag(id, *name)
-    return Json(library.show(id))
+    change = library.untag(id, *name)
+    return Json(library.show(id), headers=change_header(change))
 
 
 @router.get("/forgotten")
-def forgotten(library: Visitor) -> Json:
+def forgotten(library: Visitor) -> Json[list[Forgotten]]:
     """The documents that were dropped from the catalogue."""
     return Json(library.forgotten())
 
 
+@router.post("/forgotten")
+def forget_many(library: Visitor, selection: Documents) -> Json[Changed]:
+    """Forget several documents as one change: all of them, or none."""
+    return changed(library.forget(*selection.documents))
+
+
 @router.put("/forgotten/{id}", status_code=204)
-def forget(library: Visitor, id: str) -> None:
+def forget(library: Visitor, id: str) -> Response:
     """Drop a document from the catalogue, never from disk."""
-    library.forget(id)
+    return no_content(library.forget(id))
 
 
 @router.delete("/forgotten/{id}", status_code=204)
-def remember(library: Visitor, id: str) -> None:
+def remember(library: Visitor, id: str) -> Response:
     """Bring a forgotten document back."""
-    library.remember(id)
+    return no_content(library.remember(id))

@@ -2,21 +2,21 @@
 
 import tempfile
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
 from humlens.json_output import to_json
-from humlens.model.upkeep import EXPORT_FORMATS
-from humlens.web.common import BINARY_BODY, Json, Upload, Visitor
+from humlens.model.upkeep import EXPORT_FORMATS, Imported, Written
+from humlens.web.common import BINARY_BODY, Upload, Visitor
+from humlens.web.routing import Body, Json, api_router
 
-router = APIRouter(prefix="/api", tags=["exchange"])
+router = api_router("exchange")
 
 _SUFFIXES = {"turtle": "ttl", "jsonld": "jsonld"}
 
 
-class Sidecars(BaseModel):
+class Sidecars(Body):
     query: str = ""
     dry_run: bool = False
 
@@ -37,12 +37,12 @@ def export(library: Visitor, q: str = "", format: str = "turtle") -> Response:
 
 
 @router.post("/import", openapi_extra=BINARY_BODY)
-def import_(library: Visitor, file: Upload) -> Json:
+def import_(library: Visitor, file: Upload) -> Json[Imported]:
     """Take in the body: Turtle, JSON-LD, RDF/XML, MPEG-7 or DIG35. If anything is wrong, nothing changes."""
     return Json(library.import_(file))
 
 
 @router.post("/xmp")
-def write_xmp(library: Visitor, sidecars: Sidecars) -> Json:
+def write_xmp(library: Visitor, sidecars: Sidecars) -> Json[Written]:
     """Merge the annotations of the visitor's own documents into sidecars."""
     return Json(library.write_xmp(sidecars.query, dry_run=sidecars.dry_run))

@@ -2,28 +2,30 @@
 
 import os
 
-from fastapi import APIRouter, Request
-from pydantic import BaseModel
+from fastapi import Request
 
-from humlens.web.common import BINARY_BODY, Json, LargeUpload, Visitor
+from humlens.model.documents import Document
+from humlens.model.sources import Kept, Uploaded
+from humlens.web.common import BINARY_BODY, LargeUpload, Visitor
+from humlens.web.routing import Body, Json, api_router
 
-router = APIRouter(prefix="/api", tags=["devices"])
+router = api_router("devices")
 
 _LATEST_MILLISECONDS = 2**42
 
 
-class Limit(BaseModel):
+class Limit(Body):
     limit: int
     user: str | None = None
 
 
-class Destination(BaseModel):
+class Destination(Body):
     source: str
     folder: str | None = None
 
 
 @router.get("/kept")
-def kept(library: Visitor) -> Json:
+def kept(library: Visitor) -> Json[Kept]:
     """How many copies the visitor keeps, their size and the limit, in bytes. `is:kept` finds them."""
     return Json(library.kept())
 
@@ -47,7 +49,7 @@ def release(library: Visitor, id: str, force: bool = False) -> None:
 
 
 @router.post("/documents/{id}/move")
-def move(library: Visitor, id: str, to: Destination) -> Json:
+def move(library: Visitor, id: str, to: Destination) -> Json[Document]:
     """Move a document's files to another of the visitor's sources. Answers with the document."""
     library.move(id, to.source, folder=to.folder)
     return Json(library.show(id))
@@ -62,7 +64,7 @@ def upload(
     source: str | None = None,
     folder: str | None = None,
     modified: int = 0,
-) -> Json:
+) -> Json[Uploaded]:
     """Store the request's body as the file `name` in one of the visitor's sources, and index it.
 
     `modified` is the file's date in milliseconds since 1970, as browsers give it. Answers with `id`, `path`, and

@@ -3,16 +3,17 @@
 from html import escape
 from urllib.parse import quote
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
 from humlens.errors import NotFoundError
 from humlens.library import Library
 from humlens.model.hits import Hit
-from humlens.web.common import Json
+from humlens.model.shares import Visit
 from humlens.web.files import ContentResponse
+from humlens.web.routing import STRICT, Json, api_router
 
-router = APIRouter(prefix="/guest/{secret}", tags=["guests"])
+router = api_router("guests", "/guest/{secret}", strict=False)
 
 _PAGE_SIZE = 300
 _PAGE = """<!doctype html>
@@ -47,8 +48,8 @@ def page(request: Request, secret: str, offset: int = 0) -> Response:
     return HTMLResponse(_PAGE.format(title=escape(visit.name or "Shared with you"), body=body))
 
 
-@router.get("/documents")
-def documents(request: Request, secret: str, limit: int = _PAGE_SIZE, offset: int = 0) -> Json:
+@router.get("/documents", dependencies=[STRICT])
+def documents(request: Request, secret: str, limit: int = _PAGE_SIZE, offset: int = 0) -> Json[Visit]:
     """What a guest link holds."""
     return Json(_library(request).visit(secret, limit=limit, offset=offset))
 

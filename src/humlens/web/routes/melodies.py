@@ -4,16 +4,35 @@ import math
 from pathlib import Path
 from urllib.parse import quote
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 
-from humlens.web.common import BINARY_BODY, Json, Upload, Visitor
+from humlens.model.hits import Hit
+from humlens.model.music import Tune
+from humlens.model.record import Record
+from humlens.web.common import BINARY_BODY, Upload, Visitor
 from humlens.web.files import ContentResponse
+from humlens.web.routing import Json, api_router
 
-router = APIRouter(prefix="/api", tags=["melodies"])
+router = api_router("melodies")
+
+
+class Pitch(Record):
+    """What was heard: `rate` MIDI numbers a second, null in silence."""
+
+    rate: float
+    midi: list[float | None]
+
+
+class HumHits(Record):
+    hits: list[Hit]
+    total: int
+    unanalysed: int
+    notes: list[str]
+    pitch: Pitch
 
 
 @router.post("/hum", openapi_extra=BINARY_BODY)
-def search_by_hum(library: Visitor, hum: Upload, q: str = "", limit: int = 50, offset: int = 0) -> Json:
+def search_by_hum(library: Visitor, hum: Upload, q: str = "", limit: int = 50, offset: int = 0) -> Json[HumHits]:
     """Search by the hum in the request's body, in any format of sound or as MIDI.
 
     `hits` are as from /api/search, and `pitch` is what was heard: `rate` MIDI numbers a second, null in silence.
@@ -24,11 +43,11 @@ def search_by_hum(library: Visitor, hum: Upload, q: str = "", limit: int = 50, o
     contour = read_hum(hum)
     hits = library.find(q, hum=contour, limit=limit or None, offset=offset)
     heard = [None if math.isnan(pitch) else round(pitch, 2) for pitch in contour.semitones.tolist()]
-    return Json({"hits": hits, **vars(hits), "pitch": {"rate": FRAME_RATE, "midi": heard}})
+    return Json(HumHits(hits=hits, **vars(hits), pitch=Pitch(rate=FRAME_RATE, midi=heard)))
 
 
 @router.get("/documents/{id}/melody")
-def melody(library: Visitor, id: str) -> Json:
+def melody(library: Visitor, id: str) -> Json[Tune]:
     """The notes of a recording's melody, for a piano roll: `start` and `end` in seconds, `hz`, and `midi`."""
     return Json(library.tune(id))
 

@@ -1,14 +1,13 @@
 """Saved concepts. Names travel as parameters, since they may hold slashes."""
 
-from fastapi import APIRouter
-from pydantic import BaseModel
+from humlens.model.collections import SavedConcept
+from humlens.web.common import Visitor
+from humlens.web.routing import Body, Json, api_router
 
-from humlens.web.common import Json, Visitor
-
-router = APIRouter(prefix="/api/saved-concepts", tags=["concepts"])
+router = api_router("concepts", "/api/saved-concepts")
 
 
-class Lesson(BaseModel):
+class Lesson(Body):
     name: str
     yes: list[str] = []
     no: list[str] = []
@@ -21,7 +20,7 @@ class NewConcept(Lesson):
 
 
 @router.get("")
-def saved_concepts(library: Visitor) -> Json:
+def saved_concepts(library: Visitor) -> Json[list[SavedConcept]]:
     """The visitor's saved concepts, with the ids that each was taught by. Search for `concept:NAME` to apply one."""
     return Json(library.saved_concepts())
 

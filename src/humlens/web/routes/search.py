@@ -4,17 +4,33 @@ import json
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query
+from fastapi import Depends, Query
 
 from humlens.library import Library
 from humlens.media.regions import parse_region
+from humlens.model.hits import Duplicates, Hit
+from humlens.model.record import Record
 from humlens.search.fields import all_fields
-from humlens.search.filters import SORTS
+from humlens.search.filters import all_sorts
 from humlens.search.request import LEARNERS
 from humlens.search.spaces import space_names
-from humlens.web.common import BINARY_BODY, Json, Upload, Visitor
+from humlens.web.common import BINARY_BODY, Upload, Visitor
+from humlens.web.routing import Json, api_router
 
-router = APIRouter(prefix="/api", tags=["search"])
+router = api_router("search")
+
+
+class QueryField(Record):
+    name: str
+    example: str
+    help: str
+
+
+class Language(Record):
+    fields: list[QueryField]
+    sorts: list[str]
+    spaces: list[str]
+    learners: list[str]
 
 
 @dataclass
@@ -31,7 +47,7 @@ class Parameters:
     limit: int = 50
     offset: int = 0
 
-    def answer(self, library: Library, **example: Any) -> Json:
+    def answer(self, library: Library, **example: Any) -> Json[list[Hit]]:
         hits = library.find(
             self.q,
             region=parse_region(self.region) if self.region else None,
@@ -53,7 +69,7 @@ class Parameters:
 @router.get("/search")
 def search(
     library: Visitor, parameters: Annotated[Parameters, Depends()], like: Annotated[tuple[str, ...], Query()] = ()
-) -> Json:
+) -> Json[list[Hit]]:
     """The hits, best first. Each `like` is a document's id, and `hum` typed notes or a contour.
 
     The headers X-Total, X-Unanalysed and X-Notes say more.
@@ -64,7 +80,7 @@ def search(
 @router.post("/search", openapi_extra=BINARY_BODY)
 def search_by_upload(
     library: Visitor, parameters: Annotated[Parameters, Depends()], example: Upload, sketch: bool = False
-) -> Json:
+) -> Json[list[Hit]]:
     """Search by the file in the request's body, which is a drawing if `sketch` is set.
 
     `name` is its file name, which all but plain pictures need.
@@ -73,13 +89,13 @@ def search_by_upload(
 
 
 @router.get("/language")
-def language(library: Visitor) -> Json:
+def language(library: Visitor) -> Json[Language]:
     """The fields, sort keys, spaces and learners that a search can name."""
-    fields = [{"name": field.name, "example": field.example, "help": field.help} for field in all_fields().values()]
-    return Json({"fields": fields, "sorts": list(SORTS), "spaces": space_names(), "learners": LEARNERS})
+    fields = [QueryField(name=field.name, example=field.example, help=field.help) for field in all_fields().values()]
+    return Json(Language(fields=fields, sorts=[*all_sorts()], spaces=space_names(), learners=[*LEARNERS]))
 
 
 @router.get("/duplicates")
-def duplicates(library: Visitor, near: bool = True) -> Json:
+def duplicates(library: Visitor, near: bool = True) -> Json[list[Duplicates]]:
     """Groups of files that are there more than once."""
     return Json(library.duplicates(near=near))

@@ -2,15 +2,19 @@
 
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request
-from pydantic import BaseModel
+from fastapi import Request
 
-from humlens.web.common import Json, Visitor
+from humlens.model.documents import Access
+from humlens.model.record import Record
+from humlens.model.shares import Share, ShareOutcome
+from humlens.model.users import Token
+from humlens.web.common import Visitor
+from humlens.web.routing import Body, Json, api_router
 
-router = APIRouter(prefix="/api", tags=["sharing"])
+router = api_router("sharing")
 
 
-class Selection(BaseModel):
+class Selection(Body):
     """Documents, or one folder (its full path, or `SOURCE/below`), collection or query."""
 
     documents: list[str] = []
@@ -36,41 +40,45 @@ class NewLink(Selection):
     days: float = 7
 
 
+class Link(Record):
+    url: str
+
+
 @router.get("/shares")
-def shares(library: Visitor, document: str | None = None) -> Json:
+def shares(library: Visitor, document: str | None = None) -> Json[list[Share]]:
     """What the visitor has shared, or the shares that bear on one of their documents."""
     return Json(library.shares(document))
 
 
 @router.put("/shares")
-def share(library: Visitor, share: NewShare) -> Json:
+def share(library: Visitor, share: NewShare) -> Json[ShareOutcome]:
     """Set the rights of the user or group `to`. Answers how many documents it covers, and how many they know of."""
     return Json(library.share(*share.documents, **share.options()))
 
 
 @router.post("/shares/withdraw")
-def unshare(library: Visitor, share: Holder) -> Json:
+def unshare(library: Visitor, share: Holder) -> Json[ShareOutcome]:
     """Take a share back. Answers how many documents it covered, and how many stay known through other shares."""
     return Json(library.unshare(*share.documents, **share.options()))
 
 
 @router.get("/documents/{id}/audience")
-def audience(library: Visitor, id: str) -> Json:
+def audience(library: Visitor, id: str) -> Json[dict[str, Access]]:
     """The other users who know of one of the visitor's documents, with their rights."""
     return Json(library.audience(id))
 
 
 @router.get("/links")
-def links(library: Visitor) -> Json:
+def links(library: Visitor) -> Json[list[Token]]:
     """The visitor's guest links that have not expired."""
     return Json(library.links())
 
 
 @router.post("/links")
-def link(library: Visitor, request: Request, link: NewLink) -> Json:
+def link(library: Visitor, request: Request, link: NewLink) -> Json[Link]:
     """A new guest link. Its address is shown this once."""
     origin = request.app.state.site.public_origin or str(request.base_url).rstrip("/")
-    return Json({"url": origin + library.link(*link.documents, **link.options())})
+    return Json(Link(url=origin + library.link(*link.documents, **link.options())))
 
 
 @router.delete("/links/{id}", status_code=204)

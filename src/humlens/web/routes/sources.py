@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
-from pydantic import BaseModel
+from fastapi import Depends, Request
 
-from humlens.catalogue.accounts import find_user
 from humlens.devices.addresses import Login
 from humlens.errors import NotAllowedError
+from humlens.model.sources import Activity, SourceState, Status
 from humlens.services.indexer import Indexer
-from humlens.web.common import Json, Visitor
+from humlens.text import fold
+from humlens.web.common import Visitor
+from humlens.web.routing import Body, Json, api_router
 
-router = APIRouter(prefix="/api", tags=["indexing"])
+router = api_router("indexing")
 
 
 def _indexer(request: Request) -> Indexer:
@@ -22,7 +23,7 @@ def _indexer(request: Request) -> Indexer:
 Indexing = Annotated[Indexer, Depends(_indexer)]
 
 
-class NewSource(BaseModel):
+class NewSource(Body):
     """`path` is a folder of the server's machine or a URL, and `user` whose source it is, if not the visitor's."""
 
     path: str
@@ -32,27 +33,28 @@ class NewSource(BaseModel):
     login: Login | None = None
 
 
-class Pause(BaseModel):
+class Pause(Body):
     paused: bool
 
 
 @router.get("/status")
-def status(library: Visitor) -> Json:
+def status(library: Visitor) -> Json[Status]:
     """Counts, how far analysis has come, and failed files."""
     return Json(library.status())
 
 
 @router.get("/sources")
-def sources(library: Visitor) -> Json:
+def sources(library: Visitor) -> Json[list[SourceState]]:
     """The visitor's sources, and whether they are reachable."""
     return Json(library.sources())
 
 
 @router.post("/sources")
-def add_source(library: Visitor, indexer: Indexing, source: NewSource) -> Json:
+def add_source(library: Visitor, indexer: Indexing, source: NewSource) -> Json[list[SourceState]]:
     """Register a folder or URL, and start indexing it. For administrators. Answers with the visitor's sources."""
     library.register(source.path, name=source.name, exclude=source.exclude, login=source.login, user=source.user)
-    indexer.scan(library.user if source.user is None else find_user(library.db, source.user))
+    named = [user for user in library.users() if source.user and fold(user.name) == fold(source.user)]
+    indexer.scan(named[0] if named else library.user)
     return Json(library.sources())
 
 
@@ -63,20 +65,20 @@ def remove_source(library: Visitor, name: str) -> None:
 
 
 @router.get("/indexing")
-def activity(library: Visitor, indexer: Indexing) -> Json:
+def activity(library: Visitor, indexer: Indexing) -> Json[Activity]:
     """What indexing is doing for the visitor."""
     return Json(indexer.activity(library.user))
 
 
 @router.post("/indexing")
-def scan(library: Visitor, indexer: Indexing, retry: bool = False) -> Json:
+def scan(library: Visitor, indexer: Indexing, retry: bool = False) -> Json[Activity]:
     """Start a scan of the visitor's sources. With `retry`, failed files are tried again."""
     indexer.scan(library.user, retry=retry)
     return Json(indexer.activity(library.user))
 
 
 @router.patch("/indexing")
-def pause(library: Visitor, indexer: Indexing, body: Pause) -> Json:
+def pause(library: Visitor, indexer: Indexing, body: Pause) -> Json[Activity]:
     """Pause or resume all indexing. For administrators."""
     if not library.user.administrator:
         raise NotAllowedError("Only an administrator may pause indexing.")

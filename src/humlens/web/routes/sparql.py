@@ -11,6 +11,7 @@ from humlens.errors import UsageError
 from humlens.knowledge.sparql import GRAPH_FORMATS, RESULT_FORMATS
 from humlens.web.common import Visitor
 
+# Clients of the protocol add parameters of their own, such as `format`, so unknown ones are passed over here.
 router = APIRouter(tags=["ontology"])
 
 _FORMATS = {media_type: name for name, media_type in (RESULT_FORMATS | GRAPH_FORMATS).items()}

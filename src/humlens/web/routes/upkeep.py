@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import Depends, Response
 from fastapi.responses import FileResponse
 
-from humlens.web.common import Json, Visitor
+from humlens.model.upkeep import Checkup
+from humlens.web.common import Visitor
+from humlens.web.routing import Json, api_router
 
-router = APIRouter(prefix="/api", tags=["maintenance"])
+router = api_router("maintenance")
 
 
 def _scratch() -> Iterator[Path]:
@@ -29,6 +31,6 @@ def backup(library: Visitor, scratch: Annotated[Path, Depends(_scratch)]) -> Res
 
 
 @router.post("/check")
-def check(library: Visitor, hashes: bool = False, rebuild: bool = True) -> Json:
+def check(library: Visitor, hashes: bool = False, rebuild: bool = True) -> Json[Checkup]:
     """Look for damage, and rebuild the caches."""
     return Json(library.check(hashes=hashes, rebuild=rebuild))

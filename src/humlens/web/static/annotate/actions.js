@@ -1,12 +1,13 @@
 // What can be done with one document or a selection, as `[symbol, label, action]`, the most wanted first.
 
-import { put, remove } from "../core/api.js";
+import { post, put, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
 import { player } from "../music/player.js";
 import { ask } from "../ui/dialog.js";
-import { done, toast } from "../ui/toasts.js";
+import { done, recorded } from "../ui/journal.js";
+import { toast } from "../ui/toasts.js";
 import { RIGHTS, askAnnotation, askDetails, askUntag } from "./annotations.js";
 import { FAVOURITES, askCollection, collect, collectionWord, uncollect } from "./collections.js";
 import { shareEntries } from "./sharing.js";
@@ -72,10 +73,7 @@ export function askForget(hits, afterwards = () => {}) {
     "What is forgotten leaves every search and album, but its file stays on disk. The Library page can bring it back.",
   );
   ask(`Forget ${what}?`, advice, "Forget", async () => {
-    for (const { id } of hits) await put(`/api/forgotten/${id}`);
-    done(`Forgot ${what}.`, async () => {
-      for (const { id } of hits) await remove(`/api/forgotten/${id}`);
-    });
+    await post("/api/forgotten", { documents: hits.map((hit) => hit.id) }).then(recorded(`Forgot ${what}.`));
     afterwards();
   });
 }

@@ -5,18 +5,12 @@ import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { field, select } from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
-import { done, toast } from "../ui/toasts.js";
+import { recorded } from "../ui/journal.js";
 
 const CONTEXTS = { misc: "Anything", who: "Who", what: "What", where: "Where", when: "When" };
 
 export const knownValues = (name) =>
   get("/api/completions", { text: `${name}:`, limit: 500 }).then((offers) => offers.map(({ value }) => value));
-
-/** Report the answer of a route that changes annotations or statements. */
-export const recorded =
-  (message) =>
-  ({ change }) =>
-    change ? done(message, () => post("/api/undo", { change })) : toast("That was so already.");
 
 const ids = (hits) => hits.map((hit) => hit.id);
 

@@ -8,7 +8,7 @@ import { count } from "../core/format.js";
 import { visitor } from "../core/session.js";
 import { button, field, select } from "../ui/controls.js";
 import { ask, showSecret } from "../ui/dialog.js";
-import { done } from "../ui/toasts.js";
+import { done } from "../ui/journal.js";
 
 const CONTENT = { view: "May see and hear it", hide: "May not see or hear it" };
 const METADATA = {

@@ -6,8 +6,8 @@ import { count } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { iconButton } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
+import { recorded } from "../ui/journal.js";
 import { spinner } from "../ui/states.js";
-import { recorded } from "./annotations.js";
 
 /** A chip for each concept that is suggested for any of the hits. */
 export async function suggestionChips(hits, signal) {

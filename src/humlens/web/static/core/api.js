@@ -37,7 +37,10 @@ export async function request(method, url, body, { signal, headers = {} } = {}) 
   throw new ApiError(response.status, detail ?? `The server answered ${response.status}. Try again in a moment.`);
 }
 
-const json = async (response) => (response.status === 204 ? null : response.json());
+/** The number of the change that an edit made in the journal, or null if all was so already. */
+export const changeOf = (response) => ({ change: Number(response.headers.get("X-Change")) || null });
+
+const json = async (response) => (response.status === 204 ? changeOf(response) : response.json());
 
 export const get = (path, parameters, signal) =>
   request("GET", address(path, parameters), undefined, { signal }).then(json);

@@ -7,7 +7,7 @@ import { searchAddress, term } from "../core/query.js";
 import { changed, navigate } from "../core/router.js";
 import { button, cover, field, iconButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { done } from "../ui/toasts.js";
+import { done } from "../ui/journal.js";
 
 const LEARNERS = {
   radial: "Radial kernel",
@@ -43,20 +43,18 @@ export function verdictButtons(parameters, hit, index) {
 /** What has been judged, and what can be done with that. It keeps its height, so that hits do not jump. */
 export function judgements(parameters, chooser) {
   const judged = ["yes", "no"].flatMap((verdict) =>
-    parameters
-      .getAll(verdict)
-      .map((id, i) =>
-        h(
-          `button.judged.${verdict}`,
-          {
-            type: "button",
-            title: "Take this back",
-            "aria-label": `Take back ${verdict} ${i + 1}`,
-            onclick: () => judge(parameters, id, null),
-          },
-          cover(id),
-        ),
+    parameters.getAll(verdict).map((id, i) =>
+      h(
+        `button.judged.${verdict}`,
+        {
+          type: "button",
+          title: "Take this back",
+          "aria-label": `Take back ${verdict} ${i + 1}`,
+          onclick: () => judge(parameters, id, null),
+        },
+        cover(id),
       ),
+    ),
   );
   const proposing = parameters.has("propose");
   const learners = Object.entries(LEARNERS).map(([learner, label]) => [label, null, changed({ learner })]);

@@ -11,6 +11,7 @@ import { searchBox } from "../search/box.js";
 import { accountButton } from "./account.js";
 import { activityLink } from "./activity.js";
 import { iconButton } from "./controls.js";
+import "./journal.js"; // for its keys
 import { toasts } from "./toasts.js";
 
 const RETRY_SECONDS = 3;

@@ -1,13 +1,11 @@
-// Short messages, and undoing the change that one reports.
+// Short messages at the foot of the page.
 
-import { fill, h, keyIsTaken } from "../core/dom.js";
-import { emit } from "../core/events.js";
-import { button, iconButton } from "./controls.js";
+import { fill, h } from "../core/dom.js";
+import { iconButton } from "./controls.js";
 
 const SECONDS = 8;
 
 export const toasts = h("div.toasts", { role: "status" });
-const undoable = [];
 let timer;
 
 export function toast(message, ...actions) {
@@ -25,23 +23,6 @@ export function toast(message, ...actions) {
   clearTimeout(timer);
   timer = setTimeout(() => toasts.matches(":hover, :focus-within") || close(), SECONDS * 1000);
 }
-
-/** Report a change that has been made. `reverse` takes it back, by the message's button or Ctrl+Z. */
-export function done(message, reverse, ...actions) {
-  if (reverse) undoable.push(reverse);
-  toast(message, reverse && button("Undo", undo), actions);
-  emit("changed");
-}
-
-async function undo() {
-  if (!undoable.length) return toast("There is nothing to undo.");
-  await undoable.pop()();
-  done("Undone.");
-}
-
-addEventListener("keydown", (event) => {
-  if (event.key === "z" && (event.ctrlKey || event.metaKey) && !keyIsTaken(event)) undo();
-});
 
 // Whatever the server refuses, and no view explains in place, is said here.
 addEventListener("unhandledrejection", (event) => {

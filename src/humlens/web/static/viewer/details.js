@@ -18,8 +18,17 @@ import { commentsPart, mayAdd, peoplePart, rating, rightsPart, tagsPart } from "
 /** A document with all that the panel shows of it. What the visitor may not see is empty. */
 export async function described(id, signal) {
   const optional = (name) => get(documentAddress(id, name), {}, signal).catch(absent);
-  const [shown, annotations, me] = await Promise.all([get(documentAddress(id), {}, signal), optional("annotations"), visitor]);
-  return { ...shown, annotations: annotations ?? [], me, audience: shown.access.own ? await optional("audience") : null };
+  const [shown, annotations, me] = await Promise.all([
+    get(documentAddress(id), {}, signal),
+    optional("annotations"),
+    visitor,
+  ]);
+  return {
+    ...shown,
+    annotations: annotations ?? [],
+    me,
+    audience: shown.access.own ? await optional("audience") : null,
+  };
 }
 
 /** `why` gives the reasons for which it is a hit, if it is one. */
@@ -38,7 +47,11 @@ export function details(shown, why, signal) {
     !shown.available &&
       notice(`The file is off line. Connect ${shown.locations?.[0]?.source ?? "its disk"} to open it.`, "offline"),
     readable
-      ? [rating(shown, annotations, shown.me), tagsPart(shown, annotations, suggestions), peoplePart(shown, annotations)]
+      ? [
+          rating(shown, annotations, shown.me),
+          tagsPart(shown, annotations, suggestions),
+          peoplePart(shown, annotations),
+        ]
       : notice("Its owner has not shared its details."),
     part(
       "About",

@@ -1,6 +1,6 @@
 // A recording: its cover, and its melody and keys, which follow the player.
 
-import { absent, address, documentAddress, get, put, remove } from "../core/api.js";
+import { absent, address, changeOf, documentAddress, get, request } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { clock, joined, titleOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
@@ -9,7 +9,7 @@ import { pianoRoll } from "../music/pitch.js";
 import { player } from "../music/player.js";
 import { button, cover, field, iconButton, part, select } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { done } from "../ui/toasts.js";
+import { recorded } from "../ui/journal.js";
 import { keyColour } from "../views/keys.js";
 
 /** `hit` says where a search by melody matched, if that is how the visitor came. */
@@ -126,7 +126,7 @@ function keyTimeline(spans, seek) {
 async function askKey({ id }, now) {
   const all = Object.fromEntries((await get("/api/keys")).map(({ key, camelot }) => [key, `${key} (${camelot})`]));
   const before = now.key_origin === "user" ? (now.key ?? "none") : "";
-  const set = (key) => (key ? put(documentAddress(id, "key"), { key }) : remove(documentAddress(id, "key")));
+  const set = (key) => request(key ? "PUT" : "DELETE", documentAddress(id, "key"), key ? { key } : undefined);
   const choice = select({ "": "As tagged or detected", none: "No key", ...all }, before, { name: "key" });
-  ask("Set the key", field("Key", choice), "Save", ({ key }) => set(key).then(() => done("Saved.", () => set(before))));
+  ask("Set the key", field("Key", choice), "Save", ({ key }) => set(key).then(changeOf).then(recorded("Saved.")));
 }

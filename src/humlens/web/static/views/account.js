@@ -7,7 +7,7 @@ import { joined, moment } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { button, chip, field, heading, iconButton, menuButton, panel, row, rows, select } from "../ui/controls.js";
 import { ask, showSecret, suggesting } from "../ui/dialog.js";
-import { done } from "../ui/toasts.js";
+import { done } from "../ui/journal.js";
 
 const PURPOSES = { api: "API token", session: "Browser", serve: "The address that ‘humlens serve’ printed" };
 

@@ -1,8 +1,8 @@
 // Albums, playlists, favourites and saved searches: all of them, or the one that `name` names.
 
-import { FAVOURITES, deleteCollection, reorder } from "../annotate/collections.js";
+import { FAVOURITES, reorder } from "../annotate/collections.js";
 import { shareEntries } from "../annotate/sharing.js";
-import { address, get, patch, put, remove } from "../core/api.js";
+import { address, get, patch, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, count, titleOf } from "../core/format.js";
 import { term } from "../core/query.js";
@@ -12,13 +12,13 @@ import { Results } from "../grid/results.js";
 import { playButtons } from "../music/buttons.js";
 import { button, card, cards, cover, field, heading, iconButton, menuButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
+import { recorded } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
-import { done } from "../ui/toasts.js";
 
 const albumAddress = (name) => address("/albums", { name });
 
 export default async function albums(parameters, signal) {
-  if (parameters.has("name")) return one(parameters.get("name"), signal);
+  if (parameters.has("name")) return one(parameters.get("name"), signal).catch(gone);
   const { album, playlist, search } = await shelves(signal);
   const advice = "Select some photos or tracks, and choose “Add to album”. A search can be saved here too.";
   const groups = Object.entries({ Albums: album, Playlists: playlist, "Saved searches": search }).filter(
@@ -50,6 +50,13 @@ export async function shelves(signal) {
     );
   });
   return found;
+}
+
+/** An album can go while it is shown, as when its making or its renaming is undone. */
+function gone(error) {
+  if (error.status !== 400) throw error;
+  const back = button("Go to your albums", "/albums", { primary: true });
+  return { title: "Albums", content: empty("album", "This album is not here", error.message, back) };
 }
 
 async function one(name, signal) {
@@ -102,16 +109,17 @@ function rename(name) {
     field("Name", h("input", { name: "new_name", value: name, required: true })),
     "Rename",
     async ({ new_name }) => {
-      await patch("/api/collections", { name, new_name });
-      navigate(albumAddress(new_name.trim()), { replace: true });
+      const renamed = await patch("/api/collections", { name, new_name });
+      await navigate(albumAddress(new_name.trim()), { replace: true });
+      recorded(`Renamed ${name}.`)(renamed);
     },
   );
 }
 
-function discard({ name, query }) {
+function discard({ name }) {
   ask(`Delete ${name}?`, h("p", "What it holds stays in the library."), "Delete", async () => {
-    const restore = query == null ? await deleteCollection(name) : await remove("/api/collections", { name });
+    const deleted = await remove("/api/collections", { name });
     await navigate("/albums", { replace: true });
-    done(`Deleted ${name}.`, restore ?? (() => put("/api/collections/searches", { name, query })));
+    recorded(`Deleted ${name}.`)(deleted);
   });
 }

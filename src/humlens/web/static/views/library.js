@@ -11,8 +11,8 @@ import { visitor } from "../core/session.js";
 import { progressBar, progressInWords, watchActivity } from "../ui/activity.js";
 import { button, field, heading, iconButton, panel, row, rows, select } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
+import { done, recorded } from "../ui/journal.js";
 import { notice } from "../ui/states.js";
-import { done } from "../ui/toasts.js";
 
 const ANALYSES = {
   mpeg7: "Colours and edges",
@@ -203,7 +203,7 @@ const failuresPanel = (failures) =>
   );
 
 function forgottenPanel(forgotten) {
-  const back = (id) => remove(`/api/forgotten/${id}`).then(() => done("Brought back."));
+  const back = (id) => remove(`/api/forgotten/${id}`).then(recorded("Brought back."));
   const items = forgotten.map(({ id, path, forgotten: when }) =>
     row(
       null,

@@ -1,6 +1,6 @@
 // People and events, and how people are related.
 
-import { knownValues, recorded } from "../annotate/annotations.js";
+import { knownValues } from "../annotate/annotations.js";
 import { absent, address, documentAddress, get, post, remove } from "../core/api.js";
 import { boxStyle, clamp, h } from "../core/dom.js";
 import { count } from "../core/format.js";
@@ -22,6 +22,7 @@ import {
   tabs,
 } from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
+import { recorded } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
 
 const PARTS = { People: "/people", Events: "/people?show=events" };
@@ -115,15 +116,18 @@ async function askRelation(name) {
     field("Relation", select(choices, "isParent", { name: "property" })),
     field("Other person", suggesting({ name: "value" }, names)),
   ];
-  ask("Add a relation", inputs, "Save", (statement) => post("/api/statements", statement).then(recorded("Saved the relation.")));
+  ask("Add a relation", inputs, "Save", (statement) =>
+    post("/api/statements", statement).then(recorded("Saved the relation.")),
+  );
 }
 
 /** A picture of someone, cut to their region in it if they have one. */
 const portrait = (name) =>
   coverOfSearch(term("who", name), "person", async (hit, picture) => {
     const statement = await get(documentAddress(hit.id, "annotations")).catch(absent);
-    const box = statement?.find(({ context, value, position }) => context === "who" && value.endsWith(name) && position?.box)
-      ?.position.box;
+    const box = statement?.find(
+      ({ context, value, position }) => context === "who" && value.endsWith(name) && position?.box,
+    )?.position.box;
     if (!box) return;
     const [left, top, width, height] = box;
     const side = Math.min(1.4 * Math.max(width, height), hit.width, hit.height);

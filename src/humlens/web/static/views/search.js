@@ -13,7 +13,7 @@ import { judgements, verdictButtons } from "../search/feedback.js";
 import { hitList } from "../search/hits.js";
 import { button, cover, field, heading, iconButton, menuButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { done } from "../ui/toasts.js";
+import { recorded } from "../ui/journal.js";
 
 const SPACE_NAMES = { mpeg7: "All MPEG-7 descriptors", sketch: "Layout", region: "Any part" };
 
@@ -108,9 +108,6 @@ function save(query) {
     "Save this search",
     field("Name", h("input", { name: "name", required: true }), "It is kept with your albums, and stays up to date."),
     "Save",
-    async ({ name }) => {
-      await put("/api/collections/searches", { name, query });
-      done(`Saved as ${name}.`);
-    },
+    ({ name }) => put("/api/collections/searches", { name, query }).then(recorded(`Saved as ${name}.`)),
   );
 }

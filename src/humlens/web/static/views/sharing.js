@@ -7,7 +7,7 @@ import { count, moment } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { button, cover, heading, panel, row, rows } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { done } from "../ui/toasts.js";
+import { done } from "../ui/journal.js";
 
 const ONE_BY_ONE = 8;
 

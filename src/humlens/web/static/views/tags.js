@@ -1,6 +1,5 @@
 // The taxonomy, the visitor's tags, places and saved concepts as trees. An entry lists what it holds.
 
-import { recorded } from "../annotate/annotations.js";
 import { address, get, post, remove, request } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, count, listed } from "../core/format.js";
@@ -10,8 +9,8 @@ import { Results } from "../grid/results.js";
 import { hitList } from "../search/hits.js";
 import { button, field, heading, tabs } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
+import { done, recorded } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
-import { done } from "../ui/toasts.js";
 import { tree } from "../ui/tree.js";
 
 const ADVICE = {

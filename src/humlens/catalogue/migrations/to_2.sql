@@ -1,0 +1,96 @@
+-- Derived data is now kept in step by `derived.py`.
+DROP VIEW revised;
+DROP VIEW tags;
+DROP TABLE unsettled;
+DROP TABLE inherited;
+
+ALTER TABLE library RENAME COLUMN generation TO version;
+ALTER TABLE library RENAME COLUMN roll TO listing_version;
+ALTER TABLE library ADD COLUMN installation TEXT NOT NULL DEFAULT '';
+ALTER TABLE users RENAME COLUMN key TO folded;
+ALTER TABLE users RENAME COLUMN seat TO bit_slot;
+ALTER TABLE terms RENAME COLUMN key TO folded;
+ALTER TABLE collections RENAME COLUMN key TO folded;
+ALTER TABLE saved_concepts RENAME COLUMN key TO folded;
+ALTER TABLE audiences RENAME COLUMN key TO rights;
+ALTER TABLE audiences RENAME COLUMN seats TO permission_bits;
+ALTER TABLE locations RENAME COLUMN folder_key TO folded_folder;
+ALTER TABLE locations ADD COLUMN sidecar_version INTEGER NOT NULL DEFAULT 1;
+
+DROP INDEX documents_by_lead;
+ALTER TABLE documents RENAME COLUMN lead TO stack_parent;
+ALTER TABLE documents RENAME COLUMN seats TO permission_bits;
+ALTER TABLE documents RENAME COLUMN place TO ordering;
+ALTER TABLE documents RENAME COLUMN name_key TO folded_name;
+ALTER TABLE documents RENAME COLUMN title_key TO folded_title;
+ALTER TABLE documents RENAME COLUMN camera_key TO folded_camera;
+ALTER TABLE documents RENAME COLUMN artist_key TO folded_artist;
+ALTER TABLE documents RENAME COLUMN album_key TO folded_album;
+ALTER TABLE documents RENAME COLUMN genre_key TO folded_genre;
+CREATE INDEX documents_by_stack_parent ON documents (stack_parent) WHERE stack_parent IS NOT NULL;
+
+-- The musical key becomes a scalar.
+CREATE TABLE scalars (
+    document INTEGER NOT NULL REFERENCES documents,
+    name TEXT NOT NULL,
+    value REAL NOT NULL,
+    PRIMARY KEY (document, name)
+) WITHOUT ROWID;
+CREATE INDEX scalars_by_value ON scalars (name, value);
+INSERT INTO scalars SELECT n, 'key', wheel FROM documents WHERE wheel NOT NULL;
+CREATE TABLE chosen_scalars (
+    document INTEGER NOT NULL REFERENCES documents,
+    name TEXT NOT NULL,
+    value TEXT,
+    author INTEGER NOT NULL REFERENCES users,
+    created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+    PRIMARY KEY (document, name)
+);
+INSERT INTO chosen_scalars SELECT document, 'key', key, author, created FROM chosen_keys;
+DROP TABLE chosen_keys;
+DROP INDEX documents_by_wheel;
+DROP INDEX documents_without_key;
+ALTER TABLE documents DROP COLUMN wheel;
+ALTER TABLE documents ADD COLUMN reader_version INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE documents ADD COLUMN thumbnail_version INTEGER NOT NULL DEFAULT 1;
+
+CREATE TABLE segments (
+    analyser TEXT NOT NULL,
+    document INTEGER NOT NULL REFERENCES documents,
+    number INTEGER NOT NULL,
+    x REAL,
+    y REAL,
+    width REAL,
+    height REAL,
+    start REAL,
+    stop REAL,
+    vector BLOB,
+    data BLOB,
+    PRIMARY KEY (analyser, document, number)
+) WITHOUT ROWID;
+
+-- The derivation `names` fills these.
+CREATE TABLE entities (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    owner INTEGER NOT NULL REFERENCES users,
+    kind TEXT NOT NULL,
+    parent INTEGER REFERENCES entities,
+    name TEXT NOT NULL,
+    renamed INTEGER NOT NULL DEFAULT 0,
+    merged_into INTEGER REFERENCES entities
+);
+CREATE INDEX entities_by_parent ON entities (parent) WHERE parent IS NOT NULL;
+CREATE INDEX entities_merged ON entities (merged_into) WHERE merged_into IS NOT NULL;
+CREATE TABLE aliases (
+    folded TEXT NOT NULL,
+    entity INTEGER NOT NULL REFERENCES entities,
+    PRIMARY KEY (folded, entity)
+) WITHOUT ROWID;
+ALTER TABLE annotations ADD COLUMN entity INTEGER REFERENCES entities;
+CREATE INDEX annotations_by_entity ON annotations (entity) WHERE entity NOT NULL;
+CREATE VIEW tags AS
+SELECT a.id, a.document, a.kind, t.path AS value, a.entity, a.term, a.context, a.position, a.author, a.origin, a.removed
+FROM annotations a CROSS JOIN terms t ON t.id = a.term;
+
+ALTER TABLE history ADD COLUMN kind TEXT NOT NULL DEFAULT 'annotation';
+UPDATE history SET kind = 'statement' WHERE json_type(item, '$.triple') NOT NULL;

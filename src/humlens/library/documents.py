@@ -1,0 +1,111 @@
+"""What is known of one document: its metadata, thumbnail, key, melody and scene."""
+
+from types import EllipsisType
+from typing import TYPE_CHECKING
+
+from humlens.catalogue.rights import Right
+from humlens.library.topic import Topic
+from humlens.model.documents import Document, Reference, StoredScene
+from humlens.model.music import Keys, Tune
+from humlens.services import scene_classes, show
+from humlens.services.scene_classes import File
+
+if TYPE_CHECKING:
+    from humlens.vision.scenes import Scene, SceneModel
+
+
+class Documents(Topic):
+    def show(self, document: Reference, *, original: bool = False) -> Document:
+        """Describe a document.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+            original: Add every tag of its file and sidecars.
+
+        Returns:
+            All that the user may know of it.
+        """
+        with self.session.db.read():
+            return show.describe(self.session, self.session.document(document), original=original)
+
+    def thumbnail(self, document: Reference) -> bytes:
+        """Get a document's small picture. It is there even when the file is off line.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+
+        Returns:
+            A JPEG of about 512x384 pixels.
+        """
+        with self.session.db.read():
+            return show.thumbnail(self.session, self.session.document(document, Right.CONTENT))
+
+    def keys(self, document: Reference) -> Keys:
+        """Tell a recording's musical key, and where that comes from.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+
+        Returns:
+            The set, the tagged and the detected key. The timeline is empty for whoever may not hear the recording.
+        """
+        with self.session.db.read():
+            return show.keys(self.session, self.session.document(document, Right.METADATA))
+
+    def tune(self, document: Reference) -> Tune:
+        """Get the melody that the deep pass stored. It is there even when the file is off line.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+
+        Returns:
+            Its notes and tuning.
+        """
+        with self.session.db.read():
+            return show.tune(self.session, self.session.document(document, Right.CONTENT))
+
+    def scene(self, document: Reference) -> StoredScene:
+        """Get the labelled regions that the deep pass stored.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+
+        Returns:
+            The regions, with outlines in fractions of the picture, and their relations.
+        """
+        return show.stored_scene(self.session, self.session.stack_parent(document, Right.CONTENT))
+
+    def scene_pixels(self, document: Reference) -> "Scene":
+        """Label a picture afresh, at up to 4 megapixels.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+
+        Returns:
+            The scene, with borders to the pixel.
+        """
+        return scene_classes.label(self.session, document)
+
+    def learn_scenes(self, *tags: str) -> "SceneModel":
+        """Learn classes from tagged regions. Only the user's own pictures count, since a model outlives a share.
+
+        Args:
+            *tags: The tags whose regions are to be learnt.
+
+        Returns:
+            A model for `use_scenes`. It leaves all else to the shipped classes.
+        """
+        return scene_classes.learn(self.session, *tags)
+
+    def use_scenes(
+        self, model: "SceneModel | File | EllipsisType | None" = ..., rules: File | EllipsisType | None = ...
+    ) -> None:
+        """Label the user's own pictures with other classes or rules from the next scan on.
+
+        None stands for the shipped ones, and what is not given stays as it is.
+
+        Args:
+            model: A scene model, or the path of its file.
+            rules: The path of rules in Turtle.
+        """
+        scene_classes.use(self.session, model, rules)

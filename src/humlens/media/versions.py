@@ -1,0 +1,11 @@
+"""The versions of what the quick pass reads.
+
+Raise one along with a fix, and the next scan reads every file that it concerns again. That keeps all that people have
+said of those documents, and analyses none of them again.
+"""
+
+READERS = {"photo": 1, "audio": 2, "midi": 1, "video": 2, "text": 1}
+"""For each module of `readers`: its metadata and its hash of the content."""
+
+SIDECARS = 1
+THUMBNAILS = 1

@@ -1,0 +1,154 @@
+"""Adding and removing annotations, and setting a recording's key."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from humlens.analysers import key
+from humlens.catalogue import annotations, documents, scalars
+from humlens.catalogue.annotations import StoredAnnotation
+from humlens.catalogue.rights import Right
+from humlens.catalogue.tags import folded_path
+from humlens.errors import NotFoundError, UsageError
+from humlens.model.annotations import DocumentAnnotation, Suggestion
+from humlens.model.documents import Reference, Selection, each_of
+from humlens.ontology.annotations import KINDS, Annotation
+from humlens.ontology.positions import Position
+from humlens.services import edits
+from humlens.session import Session
+from humlens.text import fold, readable, suggestion
+
+
+def annotate(
+    session: Session,
+    document: Selection,
+    kind: str,
+    *values: str | float | os.PathLike[str],
+    context: str = "",
+    position: Position | None = None,
+    role: str = "",
+    event: str = "",
+    type: str = "",
+    scale: tuple[float, float] | None = None,
+) -> int | None:
+    if len(values) > 1 and kind in KINDS and KINDS[kind].single:
+        raise UsageError(f"A document has one {kind}, and {len(values)} were given.")
+    if kind == "thumbnail":
+        values = tuple(documents.get(session.db, session.stack_parent(str(value))).id for value in values)
+    added = [Annotation(kind, str(value), context, position, role, event, type, scale).checked() for value in values]
+    with session.db.write():
+        numbers = [session.document(reference, Right.ADD) for reference in each_of(document)]
+        parents = {number: documents.stack_parent_of(session.db, number) for number in numbers}
+        with edits.checked_change(session, parents.values(), added) as change:
+            for number, parent in parents.items():
+                fractions = position and _in_fractions(session, number, position)
+                for annotation in added:
+                    stored = StoredAnnotation(replace(annotation, position=fractions), session.user.id)
+                    edits.put(session, change, parent, stored)
+        return change.id
+
+
+def listing(session: Session, document: Reference) -> list[DocumentAnnotation]:
+    with session.db.read():
+        number = session.stack_parent(document, Right.METADATA)
+        metadata = documents.metadata_of(session.db, session.document(document))
+        rows = annotations.shown_to(session, number)
+        may_add, may_change = session.has(Right.ADD, number), session.has(Right.CHANGE, number)
+    listed = []
+    for row in rows:
+        position = row.annotation.position
+        fields = dict(vars(row.annotation))
+        fields["position"] = position and position.in_pixels(metadata.width or 0, metadata.height or 0)
+        listed.append(
+            DocumentAnnotation(
+                id=row.id,
+                **fields,
+                author=row.author_name,
+                credit=row.credit,
+                origin=row.origin,
+                created=row.created,
+                removable=may_change or (may_add and row.author == session.user.id),
+            )
+        )
+    return listed
+
+
+def unannotate(
+    session: Session, document: Selection, kind: str | None = None, *values: str, ids: Sequence[int] = ()
+) -> int | None:
+    if kind not in KINDS and not (ids and kind is None):
+        raise UsageError(f"Say which kind of annotation to remove, or give its id. {suggestion(kind or '', KINDS)}")
+    with edits.change(session) as change:
+        numbers = session.stack_parents(document, Right.ADD)
+        rows = [(number, row) for number in numbers for row in annotations.shown_to(session, number)]
+        rows = [(number, row) for number, row in rows if _is_of_kind(row, kind)]
+        named: list[int | str | None] = [*ids, *values]
+        doomed: dict[int, tuple[int, StoredAnnotation]] = {}
+        for wanted in named or [None]:
+            found = {row.id: (number, row) for number, row in rows if _is_meant(row, wanted)}
+            if not found:
+                raise _missing(kind, wanted, [row for _, row in rows])
+            doomed |= found
+        for number, row in doomed.values():
+            edits.take(session, change, number, row)
+    return change.id
+
+
+def review(
+    session: Session, document: Selection, *, accept: Sequence[str] = (), reject: Sequence[str] = ()
+) -> int | None:
+    from humlens.knowledge.suggestions import open_for
+
+    with session.db.write():
+        numbers = session.stack_parents(document, Right.ADD)
+        for number in numbers:
+            session.require(Right.CONTENT, number)
+        offered = [(number, each) for number in numbers for each in open_for(session, number)]
+        verdicts = []
+        for name in (*accept, *reject):
+            found = [(number, each) for number, each in offered if fold(name) in (fold(each.name), fold(each.concept))]
+            if not found:
+                hint = suggestion(name, {each.name for _, each in offered})
+                raise NotFoundError(f"'{readable(name)[:100]}' is not suggested. {hint}")
+            verdicts += [(number, _verdict(each, accepted=name in accept)) for number, each in found]
+        with edits.checked_change(session, [number for number, _ in verdicts]) as change:
+            for number, annotation in verdicts:
+                edits.put(session, change, number, StoredAnnotation(annotation, session.user.id))
+        return change.id
+
+
+def _is_meant(row: StoredAnnotation, wanted: int | str | None) -> bool:
+    if not isinstance(wanted, str):
+        return wanted in (None, row.id)
+    if row.annotation.context:
+        return folded_path(row.annotation.value).endswith(folded_path(wanted))
+    return fold(row.annotation.value) == fold(wanted)
+
+
+def choose_key(session: Session, document: Selection, choice: scalars.Choice | None) -> int | None:
+    with edits.change(session) as change:
+        for reference in each_of(document):
+            row = documents.get(session.db, session.document(reference, Right.CHANGE))
+            if row.kind not in key.ANALYSER.kinds:
+                raise UsageError(f"{row.name} is a {row.kind}. Only a recording has a key.")
+            scalars.choose(change, row.number, key.SCALAR.name, choice)
+    return change.id
+
+
+def _in_fractions(session: Session, number: int, position: Position) -> Position:
+    metadata = documents.metadata_of(session.db, number)
+    return position.in_fractions(metadata.width, metadata.height)
+
+
+def _is_of_kind(row: StoredAnnotation, kind: str | None) -> bool:
+    return kind in (None, row.annotation.kind) or (kind == "tag" and bool(row.annotation.context))
+
+
+def _missing(kind: str | None, wanted: int | str | None, rows: list[StoredAnnotation]) -> NotFoundError:
+    hint = suggestion(wanted, {row.annotation.value[:60] for row in rows}) if isinstance(wanted, str) else ""
+    what = "" if wanted is None else f" '{readable(str(wanted))[:200]}'"
+    return NotFoundError(f"The document has no {kind or 'annotation'}{what}. {hint}".strip())
+
+
+def _verdict(suggested: Suggestion, *, accepted: bool) -> Annotation:
+    return Annotation("tag", suggested.name, "what") if accepted else Annotation("rejection", suggested.concept)

@@ -1,0 +1,52 @@
+"""The frame of every edit: one change in the journal, checked against the user's rights and the ontology."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from humlens.catalogue import annotations
+from humlens.catalogue.annotations import StoredAnnotation
+from humlens.catalogue.journal import Change
+from humlens.catalogue.rights import Right
+from humlens.ontology.annotations import KINDS, Annotation
+from humlens.ontology.terms import HL, named
+from humlens.session import Session
+
+
+@contextmanager
+def change(session: Session) -> Iterator[Change]:
+    """One edit, which is stored whole or not at all."""
+    with session.db.write():
+        yield Change(session.db, session.user.id)
+
+
+@contextmanager
+def checked_change(
+    session: Session, documents: Iterable[int] = (), added: Iterable[Annotation] = (), undoes: int | None = None
+) -> Iterator[Change]:
+    """An edit of the user's statements or of some documents, which is refused if it contradicts the ontology."""
+    from humlens.knowledge.consistency import consistently
+
+    names = {named(name) for annotation in added for name in (*annotation.levels[-1:], annotation.event)}
+    with session.db.write(), consistently(session, set(documents), names):
+        yield Change(session.db, session.user.id, undoes)
+
+
+def put(session: Session, change: Change, document: int, new: StoredAnnotation) -> None:
+    """Add an annotation in place of any that it replaces, unless its author has said the same already."""
+    kind = new.annotation.kind
+    if KINDS[kind].concept == HL.Attribute and kind != "rejection":
+        session.require(Right.CHANGE, document)
+    standing = annotations.of(session.db, document)
+    own = [row for row in standing if (row.author, row.credit, row.origin) == (new.author, new.credit, "user")]
+    if any(annotations.alike(form, new.annotation) for row in own for form in (row.annotation, row.as_written)):
+        return
+    for old in standing:
+        if annotations.replaces(new, old):
+            annotations.remove(change, document, old)
+    annotations.add(change, document, new)
+
+
+def take(session: Session, change: Change, document: int, row: StoredAnnotation) -> None:
+    if row.author != session.user.id:
+        session.require(Right.CHANGE, document)
+    annotations.remove(change, document, row)
