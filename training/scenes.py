@@ -23,7 +23,7 @@ from humlens.vision import embed, embed_text
 from humlens.vision.scenes import published
 from humlens.vision.scenes.labelling import at_patches, from_patches
 from humlens.vision.scenes.models import OTHER, SHIPPED, SceneModel
-from humlens.vision.scenes.parts import appearance, cluster_parts, region_vector
+from humlens.vision.scenes.parts import LENGTH, appearance, cluster_parts, region_vector
 from humlens.vision.scenes.patches import SIDE, patch_features, views
 from humlens.vision.scenes.rules import Rules, parse_rules, rules_text
 from humlens.vision.scenes.scene import interpret

@@ -1,5 +1,6 @@
 """The command line. Each module of `verbs` defines `command`, and imports what is heavy only when it runs."""
 
+import gc
 import importlib
 import io
 import os
@@ -76,7 +77,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="surrogateescape")  # a file name that is not UTF-8 goes out as it came in
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(run())
+    status = run()
+    gc.freeze()  # collecting garbage on the way out would take a tenth of a short command's time
+    sys.exit(status)
 
 
 def run(words: Sequence[str] | None = None) -> int:

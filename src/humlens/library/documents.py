@@ -3,12 +3,11 @@
 from types import EllipsisType
 from typing import TYPE_CHECKING
 
+from humlens import services
 from humlens.catalogue.rights import Right
 from humlens.library.topic import Topic
-from humlens.model.documents import Document, Reference, StoredScene
+from humlens.model.documents import Document, File, Reference, StoredScene
 from humlens.model.music import Keys, Tune
-from humlens.services import scene_classes, show
-from humlens.services.scene_classes import File
 
 if TYPE_CHECKING:
     from humlens.vision.scenes import Scene, SceneModel
@@ -26,7 +25,7 @@ class Documents(Topic):
             All that the user may know of it.
         """
         with self.session.db.read():
-            return show.describe(self.session, self.session.document(document), original=original)
+            return services.show.describe(self.session, self.session.document(document), original=original)
 
     def thumbnail(self, document: Reference) -> bytes:
         """Get a document's small picture. It is there even when the file is off line.
@@ -38,7 +37,7 @@ class Documents(Topic):
             A JPEG of about 512x384 pixels.
         """
         with self.session.db.read():
-            return show.thumbnail(self.session, self.session.document(document, Right.CONTENT))
+            return services.show.thumbnail(self.session, self.session.document(document, Right.CONTENT))
 
     def keys(self, document: Reference) -> Keys:
         """Tell a recording's musical key, and where that comes from.
@@ -50,7 +49,7 @@ class Documents(Topic):
             The set, the tagged and the detected key. The timeline is empty for whoever may not hear the recording.
         """
         with self.session.db.read():
-            return show.keys(self.session, self.session.document(document, Right.METADATA))
+            return services.show.keys(self.session, self.session.document(document, Right.METADATA))
 
     def tune(self, document: Reference) -> Tune:
         """Get the melody that the deep pass stored. It is there even when the file is off line.
@@ -62,7 +61,7 @@ class Documents(Topic):
             Its notes and tuning.
         """
         with self.session.db.read():
-            return show.tune(self.session, self.session.document(document, Right.CONTENT))
+            return services.show.tune(self.session, self.session.document(document, Right.CONTENT))
 
     def scene(self, document: Reference) -> StoredScene:
         """Get the labelled regions that the deep pass stored.
@@ -73,7 +72,7 @@ class Documents(Topic):
         Returns:
             The regions, with outlines in fractions of the picture, and their relations.
         """
-        return show.stored_scene(self.session, self.session.stack_parent(document, Right.CONTENT))
+        return services.show.stored_scene(self.session, self.session.stack_parent(document, Right.CONTENT))
 
     def scene_pixels(self, document: Reference) -> "Scene":
         """Label a picture afresh, at up to 4 megapixels.
@@ -84,7 +83,7 @@ class Documents(Topic):
         Returns:
             The scene, with borders to the pixel.
         """
-        return scene_classes.label(self.session, document)
+        return services.scene_classes.label(self.session, document)
 
     def learn_scenes(self, *tags: str) -> "SceneModel":
         """Learn classes from tagged regions. Only the user's own pictures count, since a model outlives a share.
@@ -95,7 +94,7 @@ class Documents(Topic):
         Returns:
             A model for `use_scenes`. It leaves all else to the shipped classes.
         """
-        return scene_classes.learn(self.session, *tags)
+        return services.scene_classes.learn(self.session, *tags)
 
     def use_scenes(
         self, model: "SceneModel | File | EllipsisType | None" = ..., rules: File | EllipsisType | None = ...
@@ -108,4 +107,4 @@ class Documents(Topic):
             model: A scene model, or the path of its file.
             rules: The path of rules in Turtle.
         """
-        scene_classes.use(self.session, model, rules)
+        services.scene_classes.use(self.session, model, rules)

@@ -7,6 +7,7 @@ if all was so already. Files are never written.
 import os
 from collections.abc import Sequence
 
+from humlens import services
 from humlens.catalogue import collections, journal, scalars
 from humlens.catalogue.documents import forgotten_by, resolve_forgotten, set_forgotten
 from humlens.catalogue.locations import locations_of
@@ -21,7 +22,6 @@ from humlens.music.tonality.names import NO_KEY, Key, parse_key
 from humlens.ontology.positions import Position
 from humlens.search.filters import condition, plan
 from humlens.search.query import And, quoted
-from humlens.services import annotate, edits, undo
 from humlens.text import fold, readable
 
 
@@ -82,7 +82,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return annotate.annotate(
+        return services.annotate.annotate(
             self.session,
             document,
             kind,
@@ -104,7 +104,7 @@ class Edits(Topic):
         Returns:
             The annotations, the oldest first.
         """
-        return annotate.listing(self.session, document)
+        return services.annotate.listing(self.session, document)
 
     def unannotate(
         self, document: Selection, kind: str | None = None, *values: str, ids: Sequence[int] = ()
@@ -120,7 +120,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return annotate.unannotate(self.session, document, kind, *values, ids=ids)
+        return services.annotate.unannotate(self.session, document, kind, *values, ids=ids)
 
     def suggestions(self, document: Reference) -> list[Suggestion]:
         """List the concepts that the model sees in a picture.
@@ -147,7 +147,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return annotate.review(self.session, document, accept=accept, reject=reject)
+        return services.annotate.review(self.session, document, accept=accept, reject=reject)
 
     def set_key(self, document: Selection, key: Key | str) -> int | None:
         """State recordings' key. It wins over the tag and the detected key.
@@ -160,7 +160,7 @@ class Edits(Topic):
             The number of the change, or None if all was so already.
         """
         name = None if fold(str(key)) == NO_KEY else str(parse_key(str(key)))
-        return annotate.choose_key(self.session, document, scalars.Choice(name, self.session.user.id))
+        return services.annotate.choose_key(self.session, document, scalars.Choice(name, self.session.user.id))
 
     def unset_key(self, document: Selection) -> int | None:
         """Go back to the key in the file's tags, or else to the detected one.
@@ -171,7 +171,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return annotate.choose_key(self.session, document, None)
+        return services.annotate.choose_key(self.session, document, None)
 
     def collections(self) -> list[Collection]:
         """List the collections and saved searches. `in:NAME` finds what one holds.
@@ -194,7 +194,7 @@ class Edits(Topic):
         """
         if position is not None and position < 1:
             raise UsageError("Positions in a collection count from 1.")
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             collections.put(self.session, change, name, self.session.stack_parents(documents), position)
         return change.id
 
@@ -208,7 +208,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             collections.take_out(self.session, change, name, self.session.stack_parents(documents))
         return change.id
 
@@ -222,7 +222,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             collections.save_search(self.session, change, name, readable(query))
             scope = self.session.scope()
             condition(scope, And(plan(scope, f"in:{quoted(name)}").parts))
@@ -238,7 +238,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             collections.rename(self.session, change, name, new_name)
         return change.id
 
@@ -251,7 +251,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             collections.set_state(change, collections.lookup(self.session, name)[0], None)
         return change.id
 
@@ -264,7 +264,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             set_forgotten(change, self.session.stack_parents(references, Right.OWN), forgotten=True)
         return change.id
 
@@ -277,7 +277,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with edits.change(self.session) as change:
+        with services.edits.change(self.session) as change:
             numbers = [resolve_forgotten(self.session, each, paths=not self.session.remote) for each in references]
             set_forgotten(change, numbers, forgotten=False)
         return change.id
@@ -306,7 +306,7 @@ class Edits(Topic):
             The steps, the latest first.
         """
         number = None if document is None else self.session.stack_parent(document, Right.METADATA)
-        most = undo.LARGEST if limit is None else min(max(limit, 0), undo.LARGEST)
+        most = services.undo.LARGEST if limit is None else min(max(limit, 0), services.undo.LARGEST)
         return journal.history(self.session, most, document=number)
 
     def undo(self, change: int | None = None) -> list[Step]:
@@ -320,7 +320,7 @@ class Edits(Topic):
         Returns:
             The steps that took it back.
         """
-        return undo.undo(self.session, change)
+        return services.undo.undo(self.session, change)
 
     def redo(self) -> list[Step]:
         """Make the change that the user last undid again.
@@ -328,4 +328,4 @@ class Edits(Topic):
         Returns:
             The steps that did so.
         """
-        return undo.redo(self.session)
+        return services.undo.redo(self.session)

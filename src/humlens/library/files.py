@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from humlens import services
 from humlens.catalogue import kept
 from humlens.catalogue.accounts import find_user
 from humlens.catalogue.documents import get
@@ -11,7 +12,6 @@ from humlens.errors import UnavailableError, UsageError
 from humlens.library.topic import Topic
 from humlens.model.documents import Content, Reference
 from humlens.model.sources import Kept, Uploaded
-from humlens.services import content, file_changes, move, uploads
 from humlens.storage import kept_copies
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Files(Topic):
         Returns:
             Its path on this machine, and the name and media type to give it.
         """
-        return content.file_of(self.session, document)
+        return services.content.file_of(self.session, document)
 
     def preview(self, document: Reference, *, megapixels: float = 4) -> bytes:
         """Draw a photo of any format, or a video's poster frame.
@@ -40,7 +40,7 @@ class Files(Topic):
         Returns:
             An upright sRGB JPEG without metadata.
         """
-        return content.preview(self.session, document, megapixels=megapixels)
+        return services.content.preview(self.session, document, megapixels=megapixels)
 
     def stream(self, document: Reference, *, start: float = 0) -> tuple[str, Iterator[bytes]]:
         """Convert a recording to MP3, or a video to MP4, while it is being read.
@@ -52,7 +52,7 @@ class Files(Topic):
         Returns:
             The media type, and the bytes as they are made.
         """
-        return content.stream(self.session, document, start=start)
+        return services.content.stream(self.session, document, start=start)
 
     def sound(self, document: Reference) -> Content:
         """Get what a plain player can play.
@@ -63,7 +63,7 @@ class Files(Topic):
         Returns:
             A MIDI file as WAV, from a simple synthesiser, and any other file as it is.
         """
-        return content.sound(self.session, document)
+        return services.content.sound(self.session, document)
 
     def keep(self, *documents: Reference) -> None:
         """Hold verified copies in the library's folder, so that the documents are always on line.
@@ -71,7 +71,9 @@ class Files(Topic):
         Args:
             *documents: Ids or paths of documents.
         """
-        for number in [member for document in documents for member in file_changes.stack_of(self.session, document)]:
+        for number in [
+            member for document in documents for member in services.file_changes.stack_of(self.session, document)
+        ]:
             kept_copies.keep(self.session.db, number)
 
     def release(self, *documents: Reference, force: bool = False) -> None:
@@ -82,7 +84,7 @@ class Files(Topic):
             force: Drop a copy even if its original cannot be read now.
         """
         db = self.session.db
-        for number in [member for each in documents for member in file_changes.stack_of(self.session, each)]:
+        for number in [member for each in documents for member in services.file_changes.stack_of(self.session, each)]:
             if kept.copy_of(db, number) and not force and not kept_copies.has_original(db, number):
                 name = get(db, number).name
                 raise UnavailableError(f"The kept copy of {name} may be the last. Connect its device, or force it.")
@@ -121,7 +123,7 @@ class Files(Topic):
         Returns:
             The new path.
         """
-        return move.move_document(self.session, document, source, folder=folder)
+        return services.move.move_document(self.session, document, source, folder=folder)
 
     def upload(
         self,
@@ -145,4 +147,4 @@ class Files(Topic):
         Returns:
             The document's id and path, and whether it is new.
         """
-        return uploads.upload(self.session, file, name=name, source=source, folder=folder, runner=runner)
+        return services.uploads.upload(self.session, file, name=name, source=source, folder=folder, runner=runner)

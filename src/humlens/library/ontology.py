@@ -6,11 +6,10 @@ A statement about a document is part of its metadata. All others are seen by the
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from humlens import limits
+from humlens import limits, services
 from humlens.library.topic import Topic
 from humlens.model.statements import Answer, Person, Property, Statement
 from humlens.ontology.terms import HL, text_of
-from humlens.services import relations, vocabulary
 
 if TYPE_CHECKING:
     from humlens.ontology.taxonomy import Concept
@@ -28,7 +27,9 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return relations.state(self.session, *relations.parse(self.session, name, property, other, of_documents=False))
+        return services.relations.state(
+            self.session, *services.relations.parse(self.session, name, property, other, of_documents=False)
+        )
 
     def unrelate(self, name: str, property: str, other: str) -> int | None:
         """Remove a relation, and with it all that followed.
@@ -41,8 +42,8 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return relations.retract(
-            self.session, *relations.parse(self.session, name, property, other, of_documents=False)[:2]
+        return services.relations.retract(
+            self.session, *services.relations.parse(self.session, name, property, other, of_documents=False)[:2]
         )
 
     def state(self, subject: str, property: str, value: str) -> int | None:
@@ -58,7 +59,9 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return relations.state(self.session, *relations.parse(self.session, str(subject), property, str(value)))
+        return services.relations.state(
+            self.session, *services.relations.parse(self.session, str(subject), property, str(value))
+        )
 
     def retract(self, subject: str, property: str, value: str) -> int | None:
         """Remove a statement, and with it all that followed.
@@ -71,7 +74,9 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return relations.retract(self.session, *relations.parse(self.session, str(subject), property, str(value))[:2])
+        return services.relations.retract(
+            self.session, *services.relations.parse(self.session, str(subject), property, str(value))[:2]
+        )
 
     def statements(self, about: str | None = None, *, inferred: bool = False) -> list[Statement]:
         """List the user's statements.
@@ -83,7 +88,7 @@ class Ontology(Topic):
         Returns:
             The statements, in words that `retract` takes.
         """
-        return relations.listing(self.session, about, inferred=inferred)
+        return services.relations.listing(self.session, about, inferred=inferred)
 
     def people(self) -> list[Person]:
         """List the people, groups and organisations in the documents and relations.
@@ -91,7 +96,7 @@ class Ontology(Topic):
         Returns:
             The most depicted first.
         """
-        return relations.people(self.session)
+        return services.relations.people(self.session)
 
     def taxonomy(self) -> "list[Concept]":
         """List the concepts that tags can name, with the user's own.
@@ -99,7 +104,7 @@ class Ontology(Topic):
         Returns:
             The roots of their tree.
         """
-        return relations.known_to(self.session).vocabulary.taxonomy.tree()
+        return services.relations.known_to(self.session).vocabulary.taxonomy.tree()
 
     def add_concept(self, name: str, *parents: str, synonyms: Sequence[str] = ()) -> int | None:
         """Add a concept below others, or give one that is known more parents or synonyms.
@@ -112,7 +117,7 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return vocabulary.add_concept(self.session, name, *parents, synonyms=synonyms)
+        return services.vocabulary.add_concept(self.session, name, *parents, synonyms=synonyms)
 
     def remove_concept(self, name: str) -> int | None:
         """Remove the user's statements about a concept. Tags that name it stay as free tags.
@@ -123,7 +128,7 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return vocabulary.remove_term(self.session, relations.parser_for(self.session).concept(name))
+        return services.vocabulary.remove_term(self.session, services.relations.parser_for(self.session).concept(name))
 
     def properties(self) -> list[Property]:
         """List the properties that can be stated of people and things.
@@ -131,7 +136,7 @@ class Ontology(Topic):
         Returns:
             Each with what its values are.
         """
-        return vocabulary.properties(self.session)
+        return services.vocabulary.properties(self.session)
 
     def add_property(
         self,
@@ -153,7 +158,9 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return vocabulary.add_property(self.session, name, *parents, inverse=inverse, traits=traits, values=values)
+        return services.vocabulary.add_property(
+            self.session, name, *parents, inverse=inverse, traits=traits, values=values
+        )
 
     def remove_property(self, name: str) -> int | None:
         """Remove the user's statements about a property, and those of them that use it.
@@ -164,7 +171,7 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return vocabulary.remove_term(self.session, relations.parser_for(self.session).property(name))
+        return services.vocabulary.remove_term(self.session, services.relations.parser_for(self.session).property(name))
 
     def rules(self) -> list[str]:
         """List the user's rules.
@@ -174,7 +181,7 @@ class Ontology(Topic):
         """
         return [
             text_of(text)
-            for _, predicate, text in relations.known_to(self.session).vocabulary.axioms
+            for _, predicate, text in services.relations.known_to(self.session).vocabulary.axioms
             if predicate == HL.ruleText
         ]
 
@@ -187,7 +194,7 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return vocabulary.add_rule(self.session, rule)
+        return services.vocabulary.add_rule(self.session, rule)
 
     def remove_rule(self, rule: str) -> int | None:
         """Remove a rule, and all that followed from it.
@@ -198,7 +205,7 @@ class Ontology(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        return vocabulary.remove_rule(self.session, rule)
+        return services.vocabulary.remove_rule(self.session, rule)
 
     def sparql(self, query: str, *, formats: Sequence[str] = (), seconds: float = limits.SPARQL_SECONDS) -> Answer:
         """Run a query over all that the user may see, and what follows from it.

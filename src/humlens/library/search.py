@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from humlens import services
 from humlens.catalogue import saved_concepts
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError
@@ -19,7 +20,6 @@ from humlens.search.browse import completion, facets, folders, music, timeline
 from humlens.search.browse.facets import values_of
 from humlens.search.engine import matching
 from humlens.search.hits import hits_for
-from humlens.services import concept_training, searches
 from humlens.text import clean_name, fold, readable
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Search(Topic):
         Returns:
             The hits, best first.
         """
-        return searches.find(
+        return services.searches.find(
             self.session,
             query,
             like=like,
@@ -252,10 +252,10 @@ class Search(Topic):
             learner: `radial` (the default), `polynomial`, `linear` or `probabilistic`.
             replace: Whether one of the same name gives way.
         """
-        concept_training.train(
+        services.concept_training.train(
             self.session,
             clean_name(name, "concept's name"),
-            searches.feedback_of(self.session, yes, no, learner),
+            services.searches.feedback_of(self.session, yes, no, learner),
             by,
             replace,
         )
@@ -268,7 +268,7 @@ class Search(Topic):
             yes: Documents or files that are wanted.
             no: Documents or files that are not.
         """
-        concept_training.teach(self.session, name, yes=yes, no=no)
+        services.concept_training.teach(self.session, name, yes=yes, no=no)
 
     def delete_concept(self, name: str) -> None:
         """Delete a saved concept, with the judgements that it was taught by.

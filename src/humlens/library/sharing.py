@@ -2,6 +2,7 @@
 
 from typing import Self
 
+from humlens import services
 from humlens.catalogue import accounts, grants, tokens
 from humlens.catalogue.accounts import all_users
 from humlens.catalogue.rights import Right
@@ -12,7 +13,6 @@ from humlens.model.documents import Access, Reference
 from humlens.model.shares import Share, ShareOutcome, Visit
 from humlens.model.users import Token
 from humlens.search.request import Request
-from humlens.services import shares
 
 
 class Sharing(Topic):
@@ -44,12 +44,12 @@ class Sharing(Topic):
         """
         rights = grants.levels(content=content, metadata=metadata) or grants.levels(content="view", metadata="see")
         targets, holder = (
-            shares.targets_of(self.session, documents, folder, collection, query),
-            shares.holder_named(self.session, to),
+            services.shares.targets_of(self.session, documents, folder, collection, query),
+            services.shares.holder_named(self.session, to),
         )
         with self.session.db.write():
             grants.grant(self.session.db, self.session.user, holder.id, targets, rights)
-        return shares.outcome_of(self.session, holder, targets)
+        return services.shares.outcome_of(self.session, holder, targets)
 
     def unshare(
         self,
@@ -72,12 +72,12 @@ class Sharing(Topic):
             How many documents that covered, and how many of them stay known through other shares.
         """
         targets, holder = (
-            shares.targets_of(self.session, documents, folder, collection, query),
-            shares.holder_named(self.session, to),
+            services.shares.targets_of(self.session, documents, folder, collection, query),
+            services.shares.holder_named(self.session, to),
         )
         with self.session.db.write():
             grants.withdraw(self.session.db, holder.id, targets)
-        return shares.outcome_of(self.session, holder, targets)
+        return services.shares.outcome_of(self.session, holder, targets)
 
     def shares(self, document: Reference | None = None) -> list[Share]:
         """List what the user has shared or hidden.
@@ -136,7 +136,7 @@ class Sharing(Topic):
         Returns:
             The part of its address after the server's.
         """
-        targets = shares.targets_of(self.session, documents, folder, collection, query)
+        targets = services.shares.targets_of(self.session, documents, folder, collection, query)
         if not targets:
             raise UsageError("The query finds none of your documents, so there is nothing to link to.")
         with self.session.db.write():
@@ -163,7 +163,7 @@ class Sharing(Topic):
         Returns:
             The library as that link's visitor.
         """
-        return self._acting_as(shares.guest_session(self.session, secret))
+        return self._acting_as(services.shares.guest_session(self.session, secret))
 
     def visit(self, secret: str, *, limit: int | None = None, offset: int = 0) -> Visit:
         """List what a guest link holds.
@@ -176,4 +176,4 @@ class Sharing(Topic):
         Returns:
             Its title and its documents, in the order in which its owner sees them.
         """
-        return shares.visit(self.session, secret, Request(limit=limit, offset=offset).page)
+        return services.shares.visit(self.session, secret, Request(limit=limit, offset=offset).page)

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Collection, Sequence
 
+from humlens import services
 from humlens.catalogue import sources
 from humlens.devices.addresses import Login
 from humlens.library.topic import Topic
 from humlens.model.sources import FolderOrUrl, Report, SourceState, Status
 from humlens.progress import Watcher, unwatched
-from humlens.services import scans
 from humlens.storage import logins
 
 
@@ -42,7 +42,7 @@ class Sources(Topic):
         added = self.register(*folders, name=name, exclude=exclude, login=login)
         own = sources.sources_of(self.session.db, self.session.user)
         chosen = [source for source in own if source.name in added]
-        with scans.scanning(self.session, chosen, own, jobs, watcher, cluster) as scan:
+        with services.scans.scanning(self.session, chosen, own, jobs, watcher, cluster) as scan:
             scan.quick_pass()
             if not quick:
                 scan.deep_pass()
@@ -68,7 +68,7 @@ class Sources(Topic):
         Returns:
             The sources' names.
         """
-        return scans.register(self.session, *folders, name=name, exclude=exclude, login=login, user=user)
+        return services.scans.register(self.session, *folders, name=name, exclude=exclude, login=login, user=user)
 
     def scan(
         self,
@@ -93,7 +93,7 @@ class Sources(Topic):
         Returns:
             What has changed, and which files failed.
         """
-        return scans.scan(
+        return services.scans.scan(
             self.session, quick=quick, retry=retry, only=only, jobs=jobs, cluster=cluster, watcher=watcher
         )
 
@@ -107,7 +107,7 @@ class Sources(Topic):
         Returns:
             How many documents were analysed, and which failed.
         """
-        return scans.analyse(self.session, jobs=jobs, watcher=watcher)
+        return services.scans.analyse(self.session, jobs=jobs, watcher=watcher)
 
     def sources(self) -> list[SourceState]:
         """List the user's sources.
@@ -115,7 +115,7 @@ class Sources(Topic):
         Returns:
             Each with whether it can be reached now.
         """
-        return scans.states(self.session)
+        return services.scans.states(self.session)
 
     def remove_source(self, source: FolderOrUrl) -> None:
         """Stop indexing a source. No file is touched, and adding it again restores its documents.
@@ -133,4 +133,4 @@ class Sources(Topic):
         Returns:
             Counts, each analyser's progress, and the files that failed.
         """
-        return scans.status(self.session)
+        return services.scans.status(self.session)

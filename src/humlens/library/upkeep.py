@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
+from humlens import services
 from humlens.catalogue import annotations, sources
 from humlens.catalogue.accounts import find_user
 from humlens.catalogue.rights import Right
@@ -14,7 +15,6 @@ from humlens.library.topic import Topic
 from humlens.model.upkeep import EXPORT_FORMATS, Checkup, Exported, Imported, Written
 from humlens.progress import Watcher, unwatched
 from humlens.search.engine import confident_hits
-from humlens.services import imports, integrity
 from humlens.text import readable, suggestion
 
 
@@ -53,7 +53,7 @@ class Upkeep(Topic):
         Returns:
             What was added, and which documents this library lacks.
         """
-        return imports.import_file(self.session, file)
+        return services.imports.import_file(self.session, file)
 
     def write_xmp(self, query: str | None = None, *, dry_run: bool = False) -> Written:
         """Merge the annotations of the user's own documents into sidecars.
@@ -115,4 +115,4 @@ class Upkeep(Topic):
             The problems that are left, and what was mended.
         """
         self.session.require_administrator("check the library")
-        return integrity.check(self.session.db, hashes=hashes, rebuild=rebuild, watcher=watcher)
+        return services.integrity.check(self.session.db, hashes=hashes, rebuild=rebuild, watcher=watcher)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from humlens.model.record import Record
 
+File = str | os.PathLike[str]
+
 Reference = str | os.PathLike[str]
 """A document's id, or the path of one of its files. Only a string can be an id."""
 

@@ -12,7 +12,7 @@ from humlens.catalogue.rights import Right
 from humlens.catalogue.tags import folded_path
 from humlens.errors import UsageError
 from humlens.media.regions import Region
-from humlens.model.documents import Reference
+from humlens.model.documents import File, Reference
 from humlens.search.examples import Example
 from humlens.session import Session
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
     from humlens.vision.scenes import Scene, SceneModel
 
-File = str | os.PathLike[str]
 
 _MOST_EXAMPLES = 100  # of each tag, the latest
 

@@ -42,7 +42,7 @@ def migrate(db: Database, watcher: Watcher, *, set_aside: bool = True) -> None:
         reason = getattr(error, "strerror", None) or error
         raise HumlensError(
             f"The library in {db.folder} is from an earlier Humlens and could not be upgraded: {reason}. Nothing was "
-            "changed. The folder must be writable, and its disk needs room for about twice the catalogue's size."
+            "changed. The folder must be writable, and its disk needs room for three times the catalogue's size."
         ) from error
     shutil.rmtree(db.folder / "cache" / "files", ignore_errors=True)  # an earlier release made them
 
