@@ -24,6 +24,7 @@ _ACCENTS = re.compile(
 # Thai to Myanmar, Khmer, symbols, kana, Han, Hangul and emoji: each character counts as a word.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2600-\u27bf\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U0001f300-\U0003ffff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+")
+_BETWEEN_LEVELS = re.compile(r"(?<!\\)/")
 
 
 def readable(text: str) -> str:
@@ -52,6 +53,17 @@ def clean_name(name: str, what: str) -> str:
     if not fold(name):
         raise UsageError(f"A {what} cannot be empty.")
     return name
+
+
+def split_levels(path: str) -> list[str]:
+    r"""The levels of a tag such as `Places/Ghent`. In `Bands/AC\/DC` the second slash is part of a name."""
+    return [level.strip().replace("\\/", "/") for level in _BETWEEN_LEVELS.split(path) if fold(level)]
+
+
+def join_levels(levels: Iterable[str]) -> str:
+    """The inverse of `split_levels`."""
+    escaped = (level.replace("/", "\\/") for level in levels)
+    return "/".join(f"{level} " if level.endswith("\\") else level for level in escaped).rstrip()
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:

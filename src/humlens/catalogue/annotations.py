@@ -10,7 +10,7 @@ from humlens.catalogue.database import Database
 from humlens.catalogue.journal import Change
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
-from humlens.ontology.annotations import KINDS, Annotation
+from humlens.ontology.annotations import KINDS, Annotation, value_for
 from humlens.ontology.positions import Position
 
 _DETAILS = ("role", "event", "type", "scale")
@@ -67,8 +67,9 @@ def annotation_of(kind: str, value: str, context: str, position: str, details: s
 
 
 def from_row(row: sqlite3.Row) -> StoredAnnotation:
+    value = value_for(row["kind"], row["name"]) if row["term"] else row["name"]
     return StoredAnnotation(
-        annotation_of(row["kind"], row["name"], row["context"], row["position"], row["details"]),
+        annotation_of(row["kind"], value, row["context"], row["position"], row["details"]),
         row["author"],
         row["origin"],
         row["credit"],
@@ -77,7 +78,7 @@ def from_row(row: sqlite3.Row) -> StoredAnnotation:
         row["author_name"],
         bool(row["removed"]),
         row["entity"],
-        "" if row["value"] == row["name"] else row["value"],
+        "" if row["value"] == value else row["value"],
     )
 
 
@@ -128,7 +129,7 @@ def pictured(view: View) -> str:
 def insert(db: Database, document: int, stored: StoredAnnotation) -> None:
     """Without a step in the journal, as for what a file says."""
     columns = stored.columns | ({"created": stored.created} if stored.created else {})
-    term = tags.term(db, columns["value"]) if KINDS[stored.annotation.kind].context else None
+    term = tags.term(db, stored.as_written.path) if KINDS[stored.annotation.kind].context else None
     db.insert("annotations", document=document, term=term, entity=stored.entity, removed=stored.removed, **columns)
 
 
@@ -168,7 +169,7 @@ def _record(change: Change, document: int, action: str, stored: StoredAnnotation
 
 def alike(one: Annotation, other: Annotation) -> bool:
     """Whether two say the same. Tags do in any spelling."""
-    spelled_alike = KINDS[one.kind].context and tags.folded_path(one.value) == tags.folded_path(other.value)
+    spelled_alike = KINDS[one.kind].context and tags.folded_path(one.path) == tags.folded_path(other.path)
     return (replace(one, value=other.value) if spelled_alike else one) == other
 
 

@@ -17,7 +17,7 @@ from humlens.catalogue.journal import Change
 from humlens.catalogue.triggers import Derivation, Input
 from humlens.errors import UsageError
 from humlens.ontology.annotations import Annotation
-from humlens.text import fold
+from humlens.text import fold, join_levels
 
 STEP = "entity"
 
@@ -122,7 +122,7 @@ def _link(db: Database, author: int, kind: str, context: str, value: str, entity
         entity = entity or _find_or_create(db, author, entity_kind, name)
         levels = _called(db, _find_or_create(db, author, "tag", branch), branch) if branch else []
         levels = [*levels, *_called(db, entity, name)]
-    return entity, tags.term(db, value if levels == written else "/".join(levels))
+    return entity, tags.term(db, annotation.path if levels == written else join_levels(levels))
 
 
 def _update(db: Database, documents: list[int]) -> None:

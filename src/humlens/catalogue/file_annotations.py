@@ -21,7 +21,7 @@ from humlens.media.regions import Region, upright
 from humlens.ontology.annotations import KINDS, STARS, Annotation, as_text
 from humlens.ontology.positions import Position
 from humlens.ontology.terms import HL
-from humlens.text import fold
+from humlens.text import fold, join_levels
 
 Echo = tuple[str, str, Region | None]
 """A kind, a folded value and a box: all that a sidecar keeps of an annotation. Every named kind is a `tag` here."""
@@ -54,25 +54,26 @@ def annotations_in(metadata: Metadata, orientation: int | None) -> list[Annotati
 
 def echo(annotation: Annotation) -> Echo:
     if KINDS[annotation.kind].context:
-        return "tag", folded_path(annotation.value), annotation.position.bounds if annotation.position else None
+        return "tag", folded_path(annotation.path), annotation.position.bounds if annotation.position else None
     return annotation.kind, as_text(annotation.stars) if annotation.kind == "rating" else fold(annotation.value), None
 
 
 def paths(annotation: Annotation) -> Iterator[str]:
     """The keyword paths under which a tag goes into a sidecar."""
-    yield "/".join(annotation.levels)
+    yield join_levels(annotation.levels)
     if annotation.individual == HL.Person and fold(annotation.levels[0]) not in _ROOTS:
-        yield "/".join(["People", *annotation.levels])
+        yield join_levels(["People", *annotation.levels])
 
 
 def echoes(annotation: Annotation) -> set[Echo]:
     """All that a sidecar says once an annotation is written to it."""
     if not KINDS[annotation.kind].context:
         return set() if annotation.position else {echo(annotation)}
-    leaf = folded_path(annotation.levels[-1])
+    leaf = folded_path(join_levels(annotation.levels[-1:]))
     return {
         ("tag", leaf, echo(annotation)[2]),
         ("tag", leaf, None),
+        ("tag", folded_path(annotation.levels[-1]), None),  # a list of plain keywords cannot escape a slash
         *(("tag", folded_path(path), None) for path in paths(annotation)),
     }
 

@@ -1,13 +1,28 @@
 """The spellings of tags and places, folded level by level for searching. `A/B/C` is a hierarchy."""
 
+import re
+
 from humlens.catalogue.database import Database
-from humlens.text import fold
+from humlens.text import fold, split_levels
+
+_INNER_SLASH = "\u2215"  # stands for a slash within a level
 
 
 def folded_path(name: str) -> str:
     """The folded levels of a tag between slashes, so that `instr` finds any run of whole levels."""
-    levels = [level for part in name.split("/") if (level := fold(part))]
-    return f"/{'/'.join(levels)}/"
+    return f"/{'/'.join(fold(level).replace('/', _INNER_SLASH) for level in split_levels(name))}/"
+
+
+def pattern_for(typed: str) -> re.Pattern[str]:
+    """Finds a run of whole levels in a `folded_path`. A slash that was typed may also be part of a name."""
+    inside = re.escape(folded_path(typed)[1:-1]).replace("/", f"[/{_INNER_SLASH}]")
+    return re.compile(f"/{inside}/")
+
+
+def first_levels(typed: str) -> list[str]:
+    """What the first level of a run that `pattern_for` finds can be, folded."""
+    levels = [fold(level) for level in split_levels(typed)]
+    return ["/".join(levels[:count]) for count in range(1, len(levels) + 1)]
 
 
 def term(db: Database, name: str) -> int:
@@ -28,5 +43,5 @@ def refold(db: Database) -> None:
 
 
 def _list_levels(db: Database, number: int, name: str) -> None:
-    for level in set(folded_path(name).strip("/").split("/")):
+    for level in set(map(fold, split_levels(name))):
         db.insert("term_levels", level=level, term=number)

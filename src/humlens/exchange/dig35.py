@@ -9,8 +9,9 @@ from lxml import etree
 from humlens.exchange.batch import Entry, ImportBatch, Record, at_line
 from humlens.exchange.markup import Element, Reader, add, find, local
 from humlens.exchange.sheets import Sheet
-from humlens.ontology.annotations import AGENTS, CONTEXTS, Annotation
+from humlens.ontology.annotations import AGENTS, CONTEXTS, Annotation, last_level, value_for
 from humlens.ontology.positions import Position
+from humlens.text import join_levels
 
 NAMESPACE = "http://www.digitalimaging.org/dig35/1.1/xml"
 _HASH = "urn:humlens:content-sha256"
@@ -69,12 +70,13 @@ def _write_content(image: Element, sheet: Sheet) -> None:
                 _add_all(add(element, "PROPERTY"), ("NAME", "VALUE"), ("kind", "group"))
             if one.event:
                 element.set("ID", f"i{len(image.getparent())}-{len(element.getparent())}")
-                event = next((known for known in events if known.rpartition("/")[2] == one.event), one.event)
+                event = next((known for known in events if last_level("event", known) == one.event), one.event)
                 events.setdefault(event, []).append((one.role, element.get("ID")))
             sheet.left_out["role without an event"] += bool(one.role and not one.event)
     for name, participants in events.items():
         event = add(image, f"{_CONTENT}/EVENT")
-        _add_all(event, ("EVENT_TYPE", "DESCRIPTION"), name.rpartition("/")[::2])
+        *types, description = Annotation("event", name).levels or [name]
+        _add_all(event, ("EVENT_TYPE", "DESCRIPTION"), (join_levels(types), description))
         for participant in participants:
             _add_all(add(event, "PARTICIPANT"), ("ROLE", "OBJECT_REF"), participant)
     for one in sheet.take("tag", placed=True):
@@ -162,7 +164,7 @@ def _read_content(reader: Reader, image: Element) -> Iterator[tuple[Annotation, 
         levels = [text for part in ("EVENT_TYPE", "DESCRIPTION") if (text := reader.text(event, part))]
         for participant in find(event, "PARTICIPANT") if levels else ():
             roles[reader.text(participant, "OBJECT_REF")] = reader.text(participant, "ROLE"), levels[-1]
-        yield from [(Annotation("event", "/".join(levels)), event)] if levels else []
+        yield from [(Annotation("event", _event_named(levels)), event)] if levels else []
     for kind, (name, path) in _DEPICTED.items():
         for element in find(image, f"{_CONTENT}/{name}"):
             with at_line(element.sourceline):
@@ -217,3 +219,8 @@ def _read_position(reader: Reader, parent: Element) -> Position | None:
     found += [Position(point=numbers(point, _BOX[:2])) for point in find(parent, "POSITION/SINGLE_POINT")]
     found += [] if found else [Position(comment=text) for text, _ in reader.texts(parent, "POSITION/COMMENT")]
     return found[0].in_fractions(1, 1) if found else None
+
+
+def _event_named(parts: list[str]) -> str:
+    *types, name = parts
+    return value_for("event", "/".join([*types, join_levels([name])]))

@@ -15,7 +15,7 @@ from humlens.knowledge.describer import Describer
 from humlens.knowledge.user_knowledge import is_free, knowledge
 from humlens.media.formats import format_of
 from humlens.ontology import meaning
-from humlens.ontology.annotations import AGENTS, KINDS, Annotation
+from humlens.ontology.annotations import AGENTS, KINDS, Annotation, last_level, value_for
 from humlens.ontology.features import ALGORITHMS
 from humlens.ontology.owl import refuse_long_lists
 from humlens.ontology.reasoner import Reasoner
@@ -39,7 +39,7 @@ from humlens.ontology.terms import (
     topic_of,
 )
 from humlens.ontology.vocabulary import Vocabulary, is_axiom, shipped
-from humlens.text import clean_name
+from humlens.text import clean_name, join_levels
 
 _CHUNK = 500
 _SEARCHES = Namespace("urn:humlens:search:")
@@ -181,7 +181,7 @@ class _Reading:
             for item in graph.values(part, HL.item)
         }
         self.told |= described | {
-            named(entry.annotation.event.rpartition("/")[2]) for entry in record.entries if entry.annotation.event
+            named(last_level("event", entry.annotation.event)) for entry in record.entries if entry.annotation.event
         }
         record.entries += self._direct(node, described)
         return record
@@ -241,4 +241,4 @@ class _Reading:
         )
         if not name:
             return Annotation("thing", levels[0]) if levels else None
-        return Annotation(kind, "/".join([*levels, name]) if kind not in AGENTS else name)
+        return Annotation(kind, value_for(kind, join_levels([*levels, name])) if kind not in AGENTS else name)

@@ -12,9 +12,9 @@ from humlens.exchange.markup import Element
 from humlens.exchange.packet import Packet, add, field
 from humlens.media.metadata import Metadata
 from humlens.media.regions import as_stored
-from humlens.ontology.annotations import Annotation, as_text
+from humlens.ontology.annotations import Annotation, as_text, value_for
 from humlens.ontology.terms import HL
-from humlens.text import fold
+from humlens.text import fold, join_levels, split_levels
 
 _TEXTS = {"title": "dc:title", "caption": "dc:description", "copyright": "dc:rights"}
 _WRITTEN = (*_TEXTS, "rating", "creator", "claimer", "terms")
@@ -70,9 +70,8 @@ class SidecarContent:
         return [row.annotation.value for row in self._standing if row.annotation.kind == kind]
 
     def _is_gone(self, kind: str, text: str) -> bool:
-        return (kind, folded_path(text.replace("|", "/")) if kind == "tag" else fold(text), None) in self._gone or (
-            kind == "tag" and (kind, folded_path(text), None) in self._gone
-        )
+        readings = (_folded_lightroom_path(text), folded_path(text)) if kind == "tag" else (fold(text),)
+        return any((kind, reading, None) in self._gone for reading in readings)
 
     def _single(self, kind: str, get: Callable[[], str], put: Callable[[str], None]) -> None:
         if ours := [row.annotation for row in self._standing if (row.annotation.kind, row.origin) == (kind, "user")]:
@@ -93,17 +92,17 @@ class SidecarContent:
             elif row.annotation.kind == "tag" and not row.annotation.position:
                 flat += [row.annotation.value] if row.annotation.value in self._merged.keywords else []
                 paths += [row.annotation.value] if row.annotation.value in self._merged.hierarchies else []
-        gone, nested = partial(self._is_gone, "tag"), [path for path in paths if "/" in path]
+        gone, nested = partial(self._is_gone, "tag"), [path for path in paths if len(split_levels(path)) > 1]
         packet.merge("dc:subject", flat, folded_path, gone)
         if self._picture.keywords and packet.element("dc:subject") is None:
             add(packet.create("dc:subject"), "rdf:Bag")
         packet.merge(
             "lr:hierarchicalSubject",
-            [path.replace("/", "|") for path in nested if "|" not in path],
-            lambda text: folded_path(text.replace("|", "/")),
+            ["|".join(split_levels(path)) for path in nested if "|" not in path],
+            _folded_lightroom_path,
             gone,
         )
-        leaves = {folded_path(path.rpartition("/")[2]) for path in nested}
+        leaves = {folded_path(join_levels(split_levels(path)[-1:])) for path in nested}
         for name in _OTHERS_PATHS:  # where their programs find these, they read nothing else
             if packet.items(name):
                 packet.merge(name, [path for path in paths if folded_path(path) not in leaves], folded_path, gone)
@@ -134,7 +133,7 @@ class SidecarContent:
             if box and echo(annotation) not in present.values():
                 left, top, width, height = as_stored(box, self._picture.orientation)
                 item = packet.append(self._region_list(packet), "rdf:Bag", None, {"rdf:parseType": "Resource"})
-                add(item, "mwg-rs:Name", annotation.value)
+                add(item, "mwg-rs:Name", annotation.levels[-1])
                 if annotation.individual == HL.Person:
                     add(item, "mwg-rs:Type", "Face")
                 area = dict(zip("xywh", (left + width / 2, top + height / 2, width, height), strict=True))
@@ -170,4 +169,9 @@ class SidecarContent:
 
 
 def _by_leaf(annotation: Annotation) -> Annotation:
-    return replace(annotation, value=annotation.levels[-1])
+    return replace(annotation, value=value_for(annotation.kind, join_levels(annotation.levels[-1:])))
+
+
+def _folded_lightroom_path(text: str) -> str:
+    """Bars separate its levels."""
+    return folded_path(join_levels(text.split("|")))

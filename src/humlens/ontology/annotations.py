@@ -13,11 +13,13 @@ from humlens.media.dates import parse_moment
 from humlens.media.metadata import position
 from humlens.ontology.positions import Position
 from humlens.ontology.terms import HL
-from humlens.text import clean_name, fold, readable, suggestion
+from humlens.text import clean_name, fold, join_levels, readable, split_levels, suggestion
 
 CONTEXTS = ("who", "what", "where", "when", "misc")
 AGENTS = {"person": HL.Person, "group": HL.Group, "organisation": HL.Organisation}
 STARS = (0.0, 5.0)
+
+_SLASH_IN_A_NAME = re.compile(r"(\d(?=/\d)|\b[A-Z]{1,3}(?=/[A-Z]{1,3}\b))/")
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,17 @@ class Annotation:
 
     @property
     def levels(self) -> list[str]:
-        return [level.strip() for level in self.value.split("/") if fold(level)]
+        """Someone's name is one level. In the name of an event or a thing, `25/12` and `AC/DC` are no hierarchies."""
+        if "/" not in self.value:
+            return [self.value.strip()] if fold(self.value) else []
+        if self.kind in AGENTS and not self.value.lower().startswith("people/"):
+            return ["/".join(split_levels(self.value))] if split_levels(self.value) else []
+        return split_levels(self.value if self.kind == "tag" else _SLASH_IN_A_NAME.sub(r"\g<1>\\/", self.value))
+
+    @property
+    def path(self) -> str:
+        """The value as a tag with the same levels."""
+        return self.value if split_levels(self.value) == self.levels else join_levels(self.levels)
 
     @property
     def individual(self) -> str:
@@ -188,6 +200,17 @@ class Annotation:
         if not low <= float(self.value) <= high and (float(self.value), low, high) != (-1, *STARS):
             raise UsageError(f"The rating {self.value} is outside its data range, the scale from {low:g} to {high:g}.")
         return low, high
+
+
+def value_for(kind: str, path: str) -> str:
+    """The inverse of `Annotation.path`: a slash is escaped only where this kind needs it."""
+    plain = path.replace("\\/", "/")
+    return plain if plain != path and Annotation(kind, plain).levels == split_levels(path) else path
+
+
+def last_level(kind: str, value: str) -> str:
+    """The name at the end of a value, without its type or the levels above it."""
+    return next(reversed(Annotation(kind, value).levels), value)
 
 
 def as_text(value: Any) -> str:

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from humlens.ontology.annotations import AGENTS, KINDS, Annotation
+from humlens.ontology.annotations import AGENTS, KINDS, Annotation, last_level
 from humlens.ontology.positions import Position
 from humlens.ontology.taxonomy import Taxonomy
 from humlens.ontology.terms import DOCUMENTS, HL, PLACES, TYPE, Graph, Triple, below, literal, named
-from humlens.text import fold
+from humlens.text import fold, split_levels
 
 _TEXTS = {"context": HL.context, "role": HL.role, "event": HL.eventName, "type": HL.type}
 
@@ -54,7 +54,7 @@ def individual(name: str, *classes: str) -> Iterator[Triple]:
 
 def _participation(annotation: Annotation, participant: str) -> Iterator[Triple]:
     if annotation.event:
-        name = annotation.event.rpartition("/")[2].strip() or annotation.event
+        name = last_level("event", annotation.event)
         node = below(named(name), digest(participant, annotation.role))
         yield from individual(name, HL.Event)
         yield from ((named(name), HL.participation, node), (node, TYPE, HL.EventParticipation))
@@ -66,7 +66,7 @@ def _participation(annotation: Annotation, participant: str) -> Iterator[Triple]
 def place(path: str) -> list[Triple]:
     """A place and those that it lies within. The first triple is about the place itself."""
     triples: list[Triple] = []
-    levels = [level.strip() for level in path.split("/") if fold(level)]
+    levels = split_levels(path)
     nodes = [PLACES["/".join(quote(fold(level), safe="") for level in levels[: i + 1])] for i in range(len(levels))]
     for i in reversed(range(len(levels))):
         triples += [(nodes[i], TYPE, HL.Place), (nodes[i], HL.name, literal(levels[i]))]

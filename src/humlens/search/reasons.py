@@ -40,7 +40,7 @@ def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
 
 def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
     if among := TAG_FIELDS.get(node.field):
-        match = TagMatch(scope, node.value, among)
+        match = TagMatch(scope, node.value, among, parts_of_names=node.field == "who")
         for row in scope.db.all(
             f"SELECT kind, value, context FROM tags WHERE document = ? AND NOT removed AND {among}", document
         ):

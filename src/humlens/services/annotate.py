@@ -1,6 +1,7 @@
 """Adding and removing annotations, and setting a recording's key."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from humlens.analysers import key
 from humlens.catalogue import annotations, documents, scalars
 from humlens.catalogue.annotations import StoredAnnotation
 from humlens.catalogue.rights import Right
-from humlens.catalogue.tags import folded_path
+from humlens.catalogue.tags import folded_path, pattern_for
 from humlens.errors import NotFoundError, UsageError
 from humlens.model.annotations import DocumentAnnotation, Suggestion
 from humlens.model.documents import Reference, Selection, each_of
@@ -121,7 +122,7 @@ def _is_meant(row: StoredAnnotation, wanted: int | str | None) -> bool:
     if not isinstance(wanted, str):
         return wanted in (None, row.id)
     if row.annotation.context:
-        return folded_path(row.annotation.value).endswith(folded_path(wanted))
+        return bool(re.search(f"{pattern_for(wanted).pattern}$", folded_path(row.annotation.path)))
     return fold(row.annotation.value) == fold(wanted)
 
 

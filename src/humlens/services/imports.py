@@ -27,7 +27,7 @@ from humlens.errors import ContradictionError, HumlensError, UsageError
 from humlens.exchange.batch import Entry, ImportBatch, Record, at_line
 from humlens.model.upkeep import Imported
 from humlens.music.tonality.names import parse_key
-from humlens.ontology.annotations import KINDS, Annotation
+from humlens.ontology.annotations import KINDS, Annotation, last_level
 from humlens.ontology.terms import DOCUMENTS, Triple, named
 from humlens.services import edits
 from humlens.session import Session
@@ -240,5 +240,9 @@ def _line_of(error: ContradictionError, batch: ImportBatch) -> int:
     lines = [line for triple, line in batch.statements.items() if triple in causes]
     for record in batch.records:
         lines += [line for pair, line in record.statements.items() if any(pair == cause[1:] for cause in causes)]
-        lines += [entry.line for entry in record.entries if named(entry.annotation.value.rpartition("/")[2]) in terms]
+        lines += [
+            entry.line
+            for entry in record.entries
+            if named(last_level(entry.annotation.kind, entry.annotation.value)) in terms
+        ]
     return max(lines, default=0) or max(batch.statements.values(), default=1)

@@ -11,6 +11,7 @@ from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.knowledge.user_knowledge import is_free
 from humlens.model.statements import Person, Statement
+from humlens.ontology.annotations import last_level
 from humlens.ontology.terms import DOCUMENTS, HL, NAMED, TYPE, Triple, is_literal, literal, short, text_of, topic_of
 from humlens.services import edits
 from humlens.session import Session
@@ -74,7 +75,7 @@ def people(session: Session) -> list[Person]:
     people: dict[str, tuple[str, str]] = {}
     seen = set()
     for kind, value, document in rows:
-        name = value.rstrip("/ ").rpartition("/")[2].strip()
+        name = last_level("tag", value)
         people.setdefault(fold(name), (name, "person" if kind == "tag" else kind))
         seen.add((fold(name), document))
     known = known_to(session)

@@ -16,7 +16,7 @@ from humlens.model.overviews import Facet, FacetValue
 from humlens.search.fields.tags import TAG_FIELDS
 from humlens.search.query import term
 from humlens.search.scope import EVERYTHING, Scope, Sql
-from humlens.text import fold
+from humlens.text import fold, join_levels, split_levels
 
 Counts = Iterable[tuple[str, int]]
 
@@ -70,8 +70,8 @@ def _tags(field: str, scope: Scope, where: Sql) -> Counts:
         tables=f"({tagged}) t JOIN documents d ON d.n = t.document JOIN terms m ON m.id = t.term",
         then="GROUP BY t.term ORDER BY m.path",
     ):
-        levels, numbers = [level.strip() for level in path.split("/") if level.strip()], json.loads(numbers)
-        names = ["/".join(levels[: depth + 1]) for depth in range(len(levels))]
+        levels, numbers = split_levels(path), json.loads(numbers)
+        names = [join_levels(levels[: depth + 1]) for depth in range(len(levels))]
         for name in levels[-1:] if field in ("who", "event") else names:
             holders.setdefault(spellings.setdefault(fold(name), name), set()).update(numbers)
     return [(name, len(numbers)) for name, numbers in holders.items()]

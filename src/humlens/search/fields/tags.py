@@ -25,7 +25,7 @@ _NEAR_KM = 10
 def _tagged(field: str, scope: Scope, value: str) -> Sql:
     from humlens.search.tag_match import TagMatch
 
-    return TagMatch(scope, value, TAG_FIELDS[field]).condition()
+    return TagMatch(scope, value, TAG_FIELDS[field], parts_of_names=field == "who").condition()
 
 
 def located(scope: Scope, value: str) -> Sql:
