@@ -10,7 +10,7 @@ from humlens import limits
 from humlens.errors import UsageError
 
 # Python keeps bytes that are not UTF-8 as lone surrogates, which SQLite and browsers refuse.
-_STRAY_BYTES = {0xDC00 + byte: byte for byte in range(0x80, 0x100)}
+_STRAY_BYTES = {0xDC00 + byte: ord(bytes([byte]).decode("cp1252", "replace")) for byte in range(0x80, 0x100)}
 _UNSTORABLE = dict.fromkeys([0, *range(0xD800, 0xE000)], 0xFFFD) | _STRAY_BYTES
 
 # Letters that Unicode does not decompose, but that people type without their stroke or ligature.
@@ -24,11 +24,13 @@ _ACCENTS = re.compile(
 # Thai to Myanmar, Khmer, symbols, kana, Han, Hangul and emoji: each character counts as a word.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2600-\u27bf\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\U0001f300-\U0003ffff"
 _WORD = re.compile(rf"[{_UNSPACED}]|\d+|(?:[^\W\d_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+")
+_INSIDE_A_WORD = re.compile(r"(?<=[^\W\d_])['./](?=[^\W\d_])")
+_NUMBER = re.compile(r"[0-9]+")
 _BETWEEN_LEVELS = re.compile(r"(?<!\\)/")
 
 
 def readable(text: str) -> str:
-    """A file name or tag that can be stored and shown. Bytes that are not UTF-8 are read as Latin-1."""
+    """A file name or tag that can be stored and shown. Bytes that are not UTF-8 are read as Windows-1252."""
     return text.translate(_UNSTORABLE)
 
 
@@ -43,6 +45,21 @@ def fold(text: str) -> str:
 def words(text: str) -> list[str]:
     """The folded words of a text. Digits stand apart from letters, so `rome` finds `Rome2019`."""
     return _WORD.findall(fold(text))
+
+
+def unpunctuated(text: str) -> str:
+    """Folded, and without the apostrophes, dots and slashes between letters: `Don't`, `R.E.M` and `AC/DC` are words."""
+    return _INSIDE_A_WORD.sub("", fold(text))
+
+
+def natural(folded: str) -> str:
+    """A key by which `scan 2` sorts before `scan 10`. Each number is preceded by its length."""
+
+    def with_length(number: re.Match[str]) -> str:
+        digits = number[0].lstrip("0")
+        return f"{len(digits):02}{digits}"
+
+    return _NUMBER.sub(with_length, folded)
 
 
 def clean_name(name: str, what: str) -> str:

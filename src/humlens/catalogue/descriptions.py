@@ -5,19 +5,23 @@ import os
 import posixpath
 import sqlite3
 import time
+from dataclasses import replace
 
-from humlens.catalogue import file_annotations, gazetteer
+from humlens.catalogue import capture_times, file_annotations, gazetteer
 from humlens.catalogue.database import JSON_LIST, Database
-from humlens.catalogue.documents import embedded_metadata_of
+from humlens.catalogue.documents import embedded_metadata_of, exported_metadata_of
 from humlens.catalogue.locations import path_columns
 from humlens.catalogue.triggers import Derivation, Input
 from humlens.media.formats import VISUAL_KINDS
 from humlens.media.metadata import Metadata
+from humlens.media.tracks import disc_of
 from humlens.ontology.annotations import KINDS
-from humlens.text import fold, readable
+from humlens.text import fold, natural, readable
 
 NAME = "description"
 BACKWARDS = str.maketrans("0123456789", "9876543210")
+UNDATED = "0}"
+"""How the `ordering` of a picture without a date begins: after all that have one."""
 
 _CORRECTING_KINDS = tuple(name for name, kind in KINDS.items() if kind.field)
 
@@ -52,6 +56,9 @@ def _describe(db: Database, document: int) -> None:
         standing = file_annotations.follow_file(db, document, row["owner"], metadata)
         metadata = file_annotations.corrected(metadata, standing, row["owner"])
         gazetteer.locate(db, document, metadata.gps)
+    metadata = capture_times.completed(metadata, [file_name(location["path"]) for location in locations])
+    if row["kind"] == "audio" and not metadata.disc:
+        metadata = replace(metadata, disc=disc_of(file_name(posixpath.dirname(locations[0]["path"]))))
     db.update("descriptions", document, merged=metadata.to_json())
     names = [file_name(location["path"]) for location in files]
     modified = locations[0]["modified"] // 10**9
@@ -62,7 +69,8 @@ def _describe(db: Database, document: int) -> None:
         available=locations[0]["present"] or bool(db.value("SELECT 1 FROM kept WHERE document = ?", document)),
         name=names[0],
         folded_name="/".join(dict.fromkeys(map(fold, names))),
-        ordering=_ordering(row["kind"], metadata, modified, fold(names[0])),
+        name_order=natural(fold(names[0])),
+        ordering=_ordering(row["kind"], metadata, modified, natural(fold(names[0]))),
         modified=modified,
         captured=metadata.captured,
         year=metadata.year or (int(metadata.captured[:4]) if metadata.captured else None),
@@ -84,6 +92,8 @@ def _locations(db: Database, document: int) -> list[sqlite3.Row]:
 
 def _as_the_files_say(db: Database, document: int, locations: list[sqlite3.Row]) -> Metadata:
     metadata = embedded_metadata_of(db, document)
+    if exported := exported_metadata_of(db, document):
+        metadata = metadata.overlaid(exported)
     for location in reversed(locations):
         if location["sidecar"]:
             metadata = metadata.overlaid(Metadata.from_json(location["sidecar"]))
@@ -102,12 +112,13 @@ def _folded(*texts: str | None) -> str | None:
 
 
 def _ordering(kind: str, metadata: Metadata, modified: int, name: str) -> str:
-    """Pictures come first, the newest on top. Music follows by album, in disc and track order."""
+    """Pictures come first, the newest on top, then the undated. Music follows by album, in disc and track order."""
+    if kind in VISUAL_KINDS and metadata.captured:
+        return f"0{metadata.captured.ljust(19, '0').translate(BACKWARDS)}{name}"
     if kind in VISUAL_KINDS:
-        moment = metadata.captured or time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(max(modified, 0)))
-        return f"0{moment.ljust(19, '0').translate(BACKWARDS)}{name}"
-    album, album_artist = _folded(metadata.album) or "~", _folded(metadata.album_artist) or ""
-    return f"1{album}\1{album_artist}\1{metadata.disc or 1:04}{metadata.track or 0:04}{name}"
+        return f"{UNDATED}{time.strftime('%Y%m%d%H%M%S', time.gmtime(max(modified, 0))).translate(BACKWARDS)}{name}"
+    album, album_artist = natural(_folded(metadata.album) or "~"), _folded(metadata.album_artist) or ""
+    return f"1{album}\1{album_artist}\1{metadata.disc or 1:04}{metadata.side or ''}{metadata.track or 0:04}{name}"
 
 
 def _refold_paths(db: Database) -> None:
@@ -122,7 +133,7 @@ DERIVATION = Derivation(
     NAME,
     (
         Input("locations", "path modified present sidecar"),
-        Input("descriptions", "embedded"),
+        Input("descriptions", "embedded exported"),
         Input("documents", "forgotten stack_parent", "VALUES ({row}.n), ({row}.stack_parent)", updates_only=True),
         Input("kept"),
         Input("annotations", "removed", when=f"{{row}}.kind IN {_CORRECTING_KINDS}"),

@@ -102,6 +102,16 @@ def embedded_metadata_of(db: Database, document: int) -> Metadata:
     return Metadata.from_json(db.value("SELECT embedded FROM descriptions WHERE document = ?", document))
 
 
+def exported_metadata_of(db: Database, document: int) -> Metadata | None:
+    """What Google Photos or Apple Photos knew of it, by the JSON files that they exported."""
+    exported = db.value("SELECT exported FROM descriptions WHERE document = ?", document)
+    return Metadata.from_json(exported) if exported else None
+
+
+def store_exported(db: Database, document: int, metadata: Metadata) -> None:
+    db.run("UPDATE descriptions SET exported = ? WHERE document = ?", metadata.to_json(), document)
+
+
 def thumbnail_of(db: Database, document: int) -> bytes | None:
     jpeg: bytes | None = db.value("SELECT jpeg FROM thumbnails WHERE document = ?", document)
     return jpeg
@@ -155,8 +165,12 @@ def store_reading(
         reader_version=reader_version,
         thumbnail_version=thumbnail_version,
     )
-    embedded = metadata.to_json()
-    db.insert("descriptions", conflict="REPLACE", document=document, embedded=embedded, merged=embedded)
+    db.run(
+        "INSERT INTO descriptions (document, embedded, merged) VALUES (?1, ?2, ?2) "
+        "ON CONFLICT DO UPDATE SET embedded = ?2",
+        document,
+        metadata.to_json(),
+    )
     db.insert("originals", conflict="REPLACE", document=document, tags=original)
     if thumbnail:
         db.insert("thumbnails", conflict="REPLACE", document=document, jpeg=thumbnail)

@@ -14,7 +14,7 @@ from humlens.catalogue import annotations
 from humlens.catalogue.annotations import StoredAnnotation
 from humlens.catalogue.database import Database
 from humlens.catalogue.journal import Change
-from humlens.catalogue.tags import folded_path
+from humlens.catalogue.tags import folded_path, levels_in
 from humlens.errors import UsageError
 from humlens.media.metadata import Metadata
 from humlens.media.regions import Region, upright
@@ -87,24 +87,40 @@ def counts(stored: StoredAnnotation, owner: int) -> bool:
 
 def follow_file(db: Database, document: int, owner: int, metadata: Metadata) -> list[StoredAnnotation]:
     """Make the annotations that came from the file agree with what it holds now. Returns all that stand."""
-    wanted = annotations_in(metadata, metadata.orientation)
     stored = annotations.of(db, document, removed=True)
     known = {row.as_written: row for row in stored if row.origin == "file"}
+    own = [row for row in stored if row.origin == "user" and counts(row, owner)]
+    echoed = {one for row in own for one in echoes(row.annotation) | echoes(row.as_written)}
+    hidden = [annotation.value for annotation, row in known.items() if row.removed and annotation.kind == "tag"]
+    wanted = annotations_in(_without_flat_levels(metadata, hidden, echoed), metadata.orientation)
     gone = [known[annotation] for annotation in known.keys() - set(wanted)]
     new = [annotation for annotation in wanted if annotation not in known]
     if not (gone or new):
         return [row for row in stored if not row.removed]
     for row in gone:
         annotations.delete(db, row)
-    own = [row for row in stored if row.origin == "user" and counts(row, owner)]
-    echoed = {one for row in own for one in echoes(row.annotation) | echoes(row.as_written)}
     # What was taken off stays off when it comes back in another form, as with a box that is now read better.
     taken_off = {echo(row.as_written)[:2] for row in gone if row.removed}
+    taken_off |= {("tag", level) for level in levels_in(name for name in hidden if not _is_echo(name, echoed))}
     taken_off -= {echo(row.as_written)[:2] for row in stored if not row.removed}
     for annotation in new:
         removed = echo(annotation) in echoed or echo(annotation)[:2] in taken_off
         annotations.insert(db, document, StoredAnnotation(annotation, owner, "file", removed=removed))
     return annotations.of(db, document)
+
+
+def _is_echo(tag: str, echoed: set[Echo]) -> bool:
+    return ("tag", folded_path(tag), None) in echoed
+
+
+def _without_flat_levels(metadata: Metadata, hidden: list[str], echoed: set[Echo]) -> Metadata:
+    """Lightroom and darktable also list each level of a keyword by itself. Those are not tags again."""
+    levels = levels_in(name for name in metadata.hierarchies if name not in hidden and not _is_echo(name, echoed))
+    return replace(
+        metadata,
+        keywords=[name for name in metadata.keywords if folded_path(name) not in levels],
+        hierarchies=[name for name in metadata.hierarchies if levels_in([name]) or folded_path(name) not in levels],
+    )
 
 
 def follow_sidecar(db: Database, document: int, old: Metadata, new: Metadata) -> list[Annotation]:
@@ -141,5 +157,5 @@ def corrected(metadata: Metadata, standing: list[StoredAnnotation], owner: int) 
             read = [row.annotation.stars if name == "rating" else kind.read(row.annotation.value) for row in rows]
             values[kind.field] = (read[-1] if read else None) if kind.single else list(dict.fromkeys(read))
     if "captured" in values:
-        values["captured"], values["utc_offset"] = values["captured"]
+        metadata = metadata.dated(values.pop("captured"), "correction")
     return replace(metadata, **values)

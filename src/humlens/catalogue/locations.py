@@ -3,6 +3,7 @@
 import json
 import os
 import posixpath
+import re
 import secrets
 from dataclasses import dataclass
 
@@ -12,6 +13,9 @@ from humlens.text import fold
 
 BEST_LOCATION = "(SELECT id FROM locations WHERE document = d.n ORDER BY present DESC, id LIMIT 1)"
 """SQL for the first of `locations_of` the row `d` of `documents`."""
+
+# A Pixel adds words such as `.RAW-01.COVER` to the name of a shot, and Apple Photos a number to its clip and RAW file.
+_SHOT = re.compile(r"(.*/|)(?:(PXL_\d{8}_\d{9})(?:\.[A-Z_]+(?:-\d\d)?)+|([0-9A-F]{8}-[0-9A-F-]{27})_[34])")
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,18 @@ class Location:
     modified: int
 
 
+def stem_of(path: str) -> str:
+    """What the paths of one shot's files have in common."""
+    stem = posixpath.splitext(path)[0]
+    shot = _SHOT.fullmatch(stem)
+    return shot[1] + (shot[2] or shot[3]) if shot else stem
+
+
 def path_columns(path: str) -> dict[str, object]:
     """The columns of `locations` that follow from a path below a source."""
     return {
         "path": os.fsencode(path),
-        "stem": os.fsencode(posixpath.splitext(path)[0]),
+        "stem": os.fsencode(stem_of(path)),
         "folded_folder": f"/{fold(posixpath.dirname(path))}/",
     }
 
@@ -96,7 +107,7 @@ def record(db: Database, document: int, source: int, path: str, **state: object)
         "SELECT id FROM locations WHERE source = ? AND path = ? AND document = ?", source, os.fsencode(path), document
     )
     if known:
-        db.update("locations", known, **state)
+        db.update("locations", known, stem=path_columns(path)["stem"], **state)
     else:
         db.insert("locations", conflict="ABORT", document=document, source=source, **path_columns(path), **state)
 

@@ -87,6 +87,7 @@ CREATE TABLE documents (
     available INTEGER NOT NULL DEFAULT 0,
     name TEXT NOT NULL DEFAULT '',
     folded_name TEXT NOT NULL DEFAULT '',
+    name_order TEXT NOT NULL DEFAULT '',  -- sorts by name, with numbers as numbers
     ordering TEXT NOT NULL DEFAULT '',  -- sorts into the default order
     modified INTEGER,
     captured TEXT,
@@ -109,7 +110,8 @@ CREATE INDEX documents_in_order ON documents (ordering, id, owner, kind, active,
 CREATE TABLE descriptions (
     document INTEGER PRIMARY KEY REFERENCES documents,
     embedded TEXT NOT NULL,
-    merged TEXT NOT NULL
+    merged TEXT NOT NULL,
+    exported TEXT  -- what the JSON of Google Takeout or osxphotos said; it outlives that file
 );
 
 -- Every tag of the file under its own name, as deflated JSON.
@@ -360,6 +362,18 @@ CREATE TABLE collection_items (
     PRIMARY KEY (collection, document)
 );
 CREATE INDEX collection_items_by_document ON collection_items (document);
+
+-- Playlist files as they were last read: their lines, and the document that each meant or null, both as JSON.
+-- The collection may since have been deleted, and then stays so.
+CREATE TABLE playlists (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    stamp TEXT NOT NULL,
+    entries TEXT NOT NULL,
+    documents TEXT NOT NULL,
+    collection INTEGER,
+    PRIMARY KEY (source, path)
+);
 
 -- Trained queries. `model` is a `Relevance` over the vectors that `space` makes from one version of one analyser.
 CREATE TABLE saved_concepts (

@@ -5,27 +5,29 @@ import sqlite3
 
 from humlens.catalogue import collections, descriptions, documents
 from humlens.catalogue.database import Database
+from humlens.media import shots
 from humlens.media.formats import format_of
-
-_LONGEST_CLIP_SECONDS = 5
 
 
 def restack(db: Database, source: int, stem: bytes) -> None:
     """Decide again which of the files that share a path but for the suffix belong together."""
     db.derive(descriptions.NAME)
     rows = db.all(  # without the plus, SQLite reads the whole source in the order of its paths
-        "SELECT d.n, d.kind, d.captured, d.duration, d.available, d.forgotten, l.path "
+        "SELECT d.n, d.kind, d.available, d.forgotten, l.path "
         "FROM locations l JOIN documents d ON d.n = l.document WHERE l.source = ? AND l.stem = ? ORDER BY +l.path",
         source,
         stem,
     )
-    photos = [row for row in rows if row["kind"] == "photo"]
-    parent = min(photos, key=lambda row: (not row["available"], _is_raw(row)), default=None)
-    for row in rows:
-        if parent and row["n"] != parent["n"] and _accompanies(row, parent):
+    leading: list[sqlite3.Row] = []
+    for row in sorted(rows, key=lambda row: (row["kind"] != "photo", not row["available"], _is_raw(row))):
+        parent = next((photo for photo in leading if _accompanies(db, row, photo)), None)
+        if parent:
             _stack(db, row["n"], under=parent["n"])
-        elif row["available"]:
-            _reconsider(db, row)
+            continue
+        if row["kind"] == "photo":
+            leading.append(row)
+        if row["available"]:
+            _reconsider(db, row, rows)
 
 
 def _stack(db: Database, document: int, *, under: int) -> None:
@@ -33,14 +35,17 @@ def _stack(db: Database, document: int, *, under: int) -> None:
     _set_parent(db, document, under)
 
 
-def _reconsider(db: Database, row: sqlite3.Row) -> None:
-    """A companion takes over while the picture that stood for it is away, and leaves if the two have parted."""
+def _reconsider(db: Database, row: sqlite3.Row, neighbours: list[sqlite3.Row]) -> None:
+    """A companion takes over while its picture is away. It leaves if the two have parted, or never were one shot."""
     parent = db.one(
         "SELECT n, available FROM documents WHERE n = (SELECT stack_parent FROM documents WHERE n = ?)", row["n"]
     )
     if not parent:
         return
-    if not parent["available"]:
+    beside = [other for other in neighbours if other["n"] == parent["n"]]
+    if beside and not any(_are_one_shot(db, row, other) for other in beside):
+        _set_parent(db, row["n"], None)
+    elif not parent["available"]:
         _stack(db, parent["n"], under=row["n"])
     elif not _lie_together(db, row["n"], parent["n"]):
         _set_parent(db, row["n"], None)
@@ -58,16 +63,17 @@ def _is_raw(row: sqlite3.Row) -> bool:
     return bool(known and known.raw)
 
 
-def _accompanies(row: sqlite3.Row, parent: sqlite3.Row) -> bool:
-    if bool(row["forgotten"]) != bool(parent["forgotten"]):
+def _accompanies(db: Database, row: sqlite3.Row, parent: sqlite3.Row) -> bool:
+    if row["n"] == parent["n"] or bool(row["forgotten"]) != bool(parent["forgotten"]):
         return False
-    undated = not (row["captured"] and parent["captured"])
-    if row["kind"] == "video":
-        same_month = undated or row["captured"][:7] == parent["captured"][:7]
-        return same_month and (row["duration"] or 0) <= _LONGEST_CLIP_SECONDS
-    # A camera's counter wraps, so two files of one name may be different shots.
-    same_shot = undated or row["captured"][:10] == parent["captured"][:10]
-    return _is_raw(row) and not _is_raw(parent) and same_shot
+    can_follow = row["kind"] == "video" or (_is_raw(row) and not _is_raw(parent))
+    return can_follow and _are_one_shot(db, row, parent)
+
+
+def _are_one_shot(db: Database, *rows: sqlite3.Row) -> bool:
+    """By what the camera wrote, so that correcting the date of a pair does not part it."""
+    one, other = (shots.File(os.fsdecode(row["path"]), documents.embedded_metadata_of(db, row["n"])) for row in rows)
+    return shots.are_one_shot(one, other)
 
 
 def _set_parent(db: Database, document: int, parent: int | None) -> None:

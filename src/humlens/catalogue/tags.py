@@ -1,6 +1,7 @@
 """The spellings of tags and places, folded level by level for searching. `A/B/C` is a hierarchy."""
 
 import re
+from collections.abc import Iterable
 
 from humlens.catalogue.database import Database
 from humlens.text import fold, split_levels
@@ -23,6 +24,12 @@ def first_levels(typed: str) -> list[str]:
     """What the first level of a run that `pattern_for` finds can be, folded."""
     levels = [fold(level) for level in split_levels(typed)]
     return ["/".join(levels[:count]) for count in range(1, len(levels) + 1)]
+
+
+def levels_in(names: Iterable[str]) -> set[str]:
+    """Each level of those tags that have several, folded as it is in a list of plain keywords."""
+    nested = [levels for name in names if len(levels := split_levels(name)) > 1]
+    return {folded_path(level) for levels in nested for level in levels}
 
 
 def term(db: Database, name: str) -> int:

@@ -1,14 +1,15 @@
 """The folded words by which documents are found."""
 
 import json
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.descriptions import file_name, with_stack_parents
 from humlens.catalogue.triggers import Derivation, Input
 from humlens.media.metadata import Metadata
-from humlens.text import words
+from humlens.text import fold, unpunctuated, words
 
 _BETWEEN_FIELDS = " \u2063 "  # a token that no query holds, so that a phrase never spans two fields
 
@@ -51,7 +52,19 @@ def _rows(db: Database, documents: str) -> Iterator[tuple[int, str, str, str]]:
         metadata = Metadata.from_json(merged)
         about = [metadata.title, metadata.caption, metadata.album, metadata.album_artist]
         about += [*metadata.artist, *metadata.creator, *metadata.genre, *annotated[document]]
-        yield document, _searchable(*names[document]), _searchable(*about), _searchable(*folders[document])
+        titles = [posixpath.splitext(name)[0] for name in names[document]]
+        levels = [level for folder in folders[document] for level in folder.split("/")]
+        yield (
+            document,
+            _searchable(*names[document], *_respelled(titles)),
+            _searchable(*about, *_respelled(about)),
+            _searchable(*folders[document], *_respelled(levels)),
+        )
+
+
+def _respelled(texts: Iterable[str | None]) -> list[str]:
+    """Those that have punctuation inside a word, without it."""
+    return [bare for text in texts if text and (bare := unpunctuated(text)) != fold(text)]
 
 
 def _searchable(*texts: str | None) -> str:

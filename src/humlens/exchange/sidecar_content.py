@@ -7,7 +7,7 @@ from functools import partial
 from humlens.catalogue import file_annotations
 from humlens.catalogue.annotations import StoredAnnotation
 from humlens.catalogue.file_annotations import Echo, echo, echoes
-from humlens.catalogue.tags import folded_path
+from humlens.catalogue.tags import folded_path, levels_in
 from humlens.exchange.markup import Element
 from humlens.exchange.packet import Packet, add, field
 from humlens.media.metadata import Metadata
@@ -36,6 +36,12 @@ class SidecarContent:
         self._ours = {one for row in self._standing if row.origin == "user" for one in echoes(row.annotation)}
         self._gone = {echo(row.annotation) for row in rows if row.removed} - self._ours
         self._gone -= {echo(row.annotation) for row in self._standing}
+        # A keyword's levels may also be listed one by one. They stay and go with it.
+        tags = [row for row in rows if row.annotation.kind == "tag" and row.origin == "file"]
+        self._levels = levels_in(row.as_written.value for row in tags if not row.removed)
+        dropped = levels_in(row.as_written.value for row in tags if echo(row.annotation) in self._gone) - self._levels
+        standing = self._ours | {echo(row.annotation) for row in self._standing}
+        self._gone |= {("tag", level, None) for level in dropped} - standing
 
     def __bool__(self) -> bool:
         """Whether anyone has changed anything that a sidecar can hold."""
@@ -83,7 +89,7 @@ class SidecarContent:
         """The file's own keywords go along, since other programs read a sidecar instead of them."""
         if not self._touched("tag"):
             return
-        flat: list[str] = []
+        flat = [name for name in self._merged.keywords if folded_path(name) in self._levels]
         paths: list[str] = []
         for row in (row for row in self._standing if row.annotation.context):
             if row.origin == "user":

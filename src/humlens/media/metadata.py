@@ -4,6 +4,12 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from humlens.media.dates import Moment, are_simultaneous
+
+PNG_TIME, GPS_TIME, EXIF_CHANGE = "PNG creation time", "GPS time", "EXIF time of change"
+_LAST_RESORTS = (PNG_TIME, GPS_TIME, EXIF_CHANGE)
+_TIME_FIELDS = ("captured", "utc_offset", "captured_from", "zone_unknown")
+
 
 @dataclass(frozen=True)
 class Metadata:
@@ -14,6 +20,11 @@ class Metadata:
     longitude in degrees, `duration` is in seconds, and `hierarchies` are keyword paths such as `Places/Ghent`.
     `orientation` is EXIF's. `marks` are faces and other annotations with a `kind` and a `value`, and perhaps a
     `box` in fractions of the upright picture or a `stored_box` in fractions of the picture before it is turned.
+
+    `captured_from` says where the time was found. With `zone_unknown`, it is in UTC for want of a zone. `place` is
+    as it is written in the file, from the country down. `motion` marks a photo that holds a clip. `side` is that of
+    a record, and `sort_names` are pairs of an artist's name and the form to sort it by. `collections` are those that
+    another program had the file in.
     """
 
     width: int | None = None
@@ -41,6 +52,29 @@ class Metadata:
     key: str | None = None
     orientation: int | None = None
     marks: list[dict[str, Any]] = field(default_factory=list)
+    captured_from: str | None = None
+    zone_unknown: bool | None = None
+    place: str | None = None
+    motion: bool | None = None
+    side: str | None = None
+    sort_names: list[list[str]] = field(default_factory=list)
+    collections: list[str] = field(default_factory=list)
+
+    @property
+    def moment(self) -> Moment | None:
+        return (self.captured, self.utc_offset) if self.captured else None
+
+    @property
+    def is_surely_dated(self) -> bool:
+        """Whether it has a time that was recorded as that of the capture, not a last resort."""
+        return bool(self.captured) and self.captured_from not in _LAST_RESORTS
+
+    def dated(self, moment: Moment | None, origin: str, *, utc_only: bool = False) -> Self:
+        """This with another time, if there is one. With `utc_only`, an offset of zero says nothing of the zone."""
+        if not moment:
+            return self
+        unknown = (utc_only and moment[1] == "+00:00") or None
+        return replace(self, captured=moment[0], utc_offset=moment[1], captured_from=origin, zone_unknown=unknown)
 
     def stated(self) -> dict[str, Any]:
         """The values that are there."""
@@ -56,16 +90,27 @@ class Metadata:
     def overlaid(self, other: "Metadata") -> Self:
         """This with a sidecar's values on top. Keywords add up, and a time keeps its own zone."""
         values = other.stated()
-        for name in ("keywords", "hierarchies"):
+        for name in ("keywords", "hierarchies", "collections"):
             values[name] = list(dict.fromkeys(getattr(self, name) + getattr(other, name)))
         newer = {(mark["kind"], mark["value"]) for mark in other.marks}
         values["marks"] = [mark for mark in self.marks if (mark["kind"], mark["value"]) not in newer] + other.marks
         values["orientation"] = self.orientation  # only the file's own turns the picture
-        if other.captured and self.captured and self.captured.startswith(other.captured):
-            values |= {"captured": self.captured, "utc_offset": self.utc_offset or other.utc_offset}
-        elif other.captured:
-            values["utc_offset"] = other.utc_offset
-        return replace(self, **values)
+        return replace(self, **values | self._time_under(other))
+
+    def _time_under(self, other: "Metadata") -> dict[str, Any]:
+        """A sidecar's time wins, unless it is the same one, said less precisely or without its zone."""
+        own, theirs = ({name: getattr(each, name) for name in _TIME_FIELDS} for each in (self, other))
+        if not self.moment or not other.moment:
+            return theirs if other.moment else own
+        if not other.is_surely_dated:
+            return own
+        if not self.is_surely_dated:
+            return theirs
+        if other.zone_unknown:
+            return own if are_simultaneous(self.moment, other.moment) else theirs
+        if self.moment[0].startswith(other.moment[0]):
+            return own | {"utc_offset": self.utc_offset or other.utc_offset}
+        return theirs
 
 
 Original = dict[str, list[str]]

@@ -76,8 +76,9 @@ class Document(Record):
     """All that a user may know of a document. What they may not know is None, empty or absent.
 
     `width` and `height` are pixels as displayed, and `duration` is in seconds. `captured` is the camera's wall time,
-    and `place` names where its `gps` position is. `state` and `locations` are for the owner. The keys that begin with
-    `key` are for recordings. Each scalar that an analyser declares adds a key of its own.
+    and `captured_from` says where it was found. `place` names where its `gps` position is, or else is the place that
+    is written in the file. `motion` marks a photo that holds a clip. `state` and `locations` are for the owner. The
+    keys that begin with `key` are for recordings. Each scalar that an analyser declares adds a key of its own.
     """
 
     id: str
@@ -116,6 +117,8 @@ class Document(Record):
     size: int | None = None
     added: str | None = None
     place: str | None = None
+    captured_from: str | None = None
+    motion: bool | None = None
     camelot: str | None = None
     key_origin: str | None = None
     key_set_by: str | None = None

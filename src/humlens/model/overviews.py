@@ -5,10 +5,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Month:
-    """`month` is as in `2024-06`, just the year for pictures dated no more precisely, or None if dates are hidden."""
+    """`month` is as in `2024-06`, or just the year for pictures dated no more precisely.
+
+    It is None for the pictures that are `undated`, and for those whose dates are hidden.
+    """
 
     month: str | None
     count: int
+    undated: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,14 @@ from humlens.errors import NotFoundError, UsageError
 from humlens.search.fields import all_fields
 from humlens.search.query import And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
 from humlens.search.scope import Scope, Sql, joined
-from humlens.text import suggestion, words
+from humlens.text import natural, suggestion, unpunctuated, words
 
 _COLUMNS = {
     "taken": "d.captured",
-    "name": "d.folded_name",
-    "title": "d.folded_title",
-    "artist": "d.folded_artist",
-    "album": "d.folded_album",
+    "name": "d.name_order",
+    "title": "natural_order(d.folded_title)",
+    "artist": "natural_order(d.folded_artist)",
+    "album": "natural_order(d.folded_album)",
     "year": "d.year",
     "rating": "d.rating",
     "duration": "d.duration",
@@ -99,6 +99,8 @@ def _sort(scope: Scope, key: str) -> str:
     if name not in all_sorts():
         raise UsageError(f"Hits cannot be sorted by '{name}'. {suggestion(name, all_sorts())}")
     column, right = all_sorts()[name]
+    if "natural_order" in column:
+        scope.db.connection.create_function("natural_order", 1, lambda text: text and natural(text), deterministic=True)
     direction = "DESC" if key.startswith("-") else "ASC"
     return f"CASE WHEN {scope.may(right)} THEN {column} END {direction} NULLS LAST"
 
@@ -118,14 +120,14 @@ def condition(scope: Scope, node: Node) -> Sql:
 
 def text_match(scope: Scope, term: str) -> Sql:
     """A word or phrase in the text that the user may read. Nothing is ranked by BM25, which would leak."""
-    phrase = " ".join(words(term))
+    phrases = dict.fromkeys(f'"{" ".join(words(spelling))}"' for spelling in (term, unpunctuated(term)))
     rights = {"name": Right.KNOW, "about": Right.METADATA, "folder": Right.OWN, "body": Right.CONTENT}
     return joined(
         "OR",
         (
             Sql(
                 f"(d.n IN (SELECT rowid FROM {table} WHERE {table} MATCH ?) AND {scope.may(right)})",
-                (f'{column}: "{phrase}"',),
+                (f"{column}: ({' OR '.join(phrases)})",),
             )
             for column, right in rights.items()
             for table in ["texts" if column == "body" else "words"]

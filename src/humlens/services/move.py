@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from humlens.catalogue import documents, sources
 from humlens.catalogue.database import Database
-from humlens.catalogue.locations import Location, claim, delete, documents_at, is_claimed, locations_of, record
+from humlens.catalogue.locations import Location, claim, delete, documents_at, is_claimed, locations_of, record, stem_of
 from humlens.catalogue.sources import Source
 from humlens.devices.device import Device, Listed, hash_of, partial_name
 from humlens.errors import HumlensError, UnavailableError
@@ -151,12 +151,12 @@ def move_document(
         path = file_changes.path_in(target, folder, posixpath.basename(location.below))
         if (location.source, location.below) == (target.id, path):
             return location.path
-        stem = (location.source, posixpath.splitext(location.below)[0])
+        stem = (location.source, stem_of(location.below))
         locations = {
             number: other
             for number in companions
             for other in locations_of(session.db, number)
-            if other.present and (other.source, posixpath.splitext(other.below)[0]) == stem
+            if other.present and (other.source, stem_of(other.below)) == stem
         }
         try:
             with (

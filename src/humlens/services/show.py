@@ -8,6 +8,7 @@ from humlens.analysers import all_scalars, key, melody, scene
 from humlens.catalogue import accounts, annotations, collections, documents, features, gazetteer, kept, scalars
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
+from humlens.catalogue.tags import folded_path, levels_in
 from humlens.errors import NotFoundError, UnavailableError
 from humlens.media.metadata import Metadata
 from humlens.media.regions import region_pixels
@@ -16,7 +17,7 @@ from humlens.model.music import Keys, Tune
 from humlens.search.hits import hits_for
 from humlens.session import Session
 
-_SHOWN_AS_TAGS = ("hierarchies", "marks", "orientation")
+_NOT_SHOWN = ("hierarchies", "marks", "orientation", "zone_unknown", "side", "sort_names", "collections")
 
 
 def describe(session: Session, number: int, *, original: bool) -> Document:
@@ -50,17 +51,19 @@ def describe(session: Session, number: int, *, original: bool) -> Document:
 
 
 def _fields(metadata: Metadata) -> dict[str, Any]:
-    return {name: value for name, value in vars(metadata).items() if name not in _SHOWN_AS_TAGS}
+    return {name: value for name, value in vars(metadata).items() if name not in _NOT_SHOWN}
 
 
 def _metadata(session: Session, row: documents.DocumentRow, parent: int) -> dict[str, Any]:
     metadata = documents.metadata_of(session.db, row.number)
     tags = [_tag(stored, metadata) for stored in annotations.of(session.db, parent) if stored.annotation.context]
+    names = [tag.name for tag in tags]
+    levels = levels_in(name for name in metadata.hierarchies if name in names)
     shown = _fields(metadata) | {
         "size": row.size,
         "added": row.added,
-        "place": gazetteer.place_of(session.db, parent),
-        "keywords": list(dict.fromkeys(tag.name for tag in tags)),
+        "place": gazetteer.place_of(session.db, parent) or metadata.place,
+        "keywords": list(dict.fromkeys([*names, *(name for name in metadata.keywords if folded_path(name) in levels)])),
         "tags": tags,
     }
     if row.kind in key.ANALYSER.kinds:

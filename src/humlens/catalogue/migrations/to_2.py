@@ -7,6 +7,7 @@ import numpy as np
 
 from humlens.catalogue.database import Database
 from humlens.progress import Progress, Watcher
+from humlens.text import fold, natural
 
 REDERIVE = ("names", "permissions")  # a hide now holds at every location of a document
 
@@ -21,6 +22,8 @@ def apply(db: Database, watcher: Watcher) -> None:
         db.run(f"DROP TRIGGER {trigger}")
     for statement in Path(__file__).with_suffix(".sql").read_text("utf-8").split(";\n"):
         db.run(statement)
+    orders = [(natural(fold(name)), document) for document, name in db.all("SELECT n, name FROM documents")]
+    db.run_many("UPDATE documents SET name_order = ? WHERE n = ?", orders)
     _split_parts(db, watcher)
 
 

@@ -94,3 +94,15 @@ FROM annotations a CROSS JOIN terms t ON t.id = a.term;
 
 ALTER TABLE history ADD COLUMN kind TEXT NOT NULL DEFAULT 'annotation';
 UPDATE history SET kind = 'statement' WHERE json_type(item, '$.triple') NOT NULL;
+
+ALTER TABLE documents ADD COLUMN name_order TEXT NOT NULL DEFAULT '';
+ALTER TABLE descriptions ADD COLUMN exported TEXT;
+CREATE TABLE playlists (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    stamp TEXT NOT NULL,
+    entries TEXT NOT NULL,
+    documents TEXT NOT NULL,
+    collection INTEGER,
+    PRIMARY KEY (source, path)
+);

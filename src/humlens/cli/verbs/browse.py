@@ -24,7 +24,7 @@ def _write(chunks: Iterable[bytes]) -> None:
 def months(as_json: bool) -> None:
     """Count the photos and videos of each month."""
     found = open_library().timeline()
-    print_listing(as_json, found, ((month.month, month.count) for month in found))
+    print_listing(as_json, found, (("undated" if month.undated else month.month, month.count) for month in found))
 
 
 @command.command()

@@ -10,7 +10,7 @@ from humlens.errors import NotFoundError
 from humlens.model.overviews import Folder, Listing
 from humlens.search.query import term
 from humlens.search.scope import Scope
-from humlens.text import fold, readable
+from humlens.text import fold, natural, readable
 
 # SQLite takes the other columns of a group from the row that has the minimum: the first with a thumbnail.
 _SUMMARY = "count(DISTINCT d.n), CASE WHEN t.document THEN d.id END, min((t.document IS NULL) || d.ordering)"
@@ -38,7 +38,7 @@ def listing(scope: Scope, path: str) -> Listing:
     query = (
         term("folder", readable(absolute(os.fsencode(source.root), below))) if below else term("source", source.name)
     )
-    return Listing(sorted(folders, key=lambda folder: fold(folder.name)), query)
+    return Listing(sorted(folders, key=lambda folder: natural(fold(folder.name))), query)
 
 
 def _shown(name: bytes) -> str:

@@ -14,7 +14,11 @@ from humlens.text import fold
 
 
 def _contains(column: str, scope: Scope, value: str) -> Sql:
-    return Sql(f"instr(d.{column}, ?) > 0", (fold(value),))
+    """With or without apostrophes, dots and slashes."""
+    typed, bare = fold(value), f"d.{column}"
+    for mark in ("''", ".", "/"):
+        bare = f"replace({bare}, '{mark}', '')"
+    return Sql(f"(instr(d.{column}, ?) > 0 OR instr({bare}, ?) > 0)", (typed, re.sub("['./]", "", typed) or typed))
 
 
 def _between(column: str, bounds: Callable[[str], tuple[object, object]], scope: Scope, value: str) -> Sql:

@@ -127,7 +127,7 @@ function facts(shown) {
     [
       "calendar",
       shown.captured && link(wallTime(shown.captured), searchAddress(term("taken", shown.captured.slice(0, 10)))),
-      shown.utc_offset && `UTC${shown.utc_offset}`,
+      joined(shown.utc_offset && `UTC${shown.utc_offset}`, shown.captured_from && `Source: ${shown.captured_from}`),
     ],
     ...shown.artist.map((artist) => ["person", link(artist, address("/music", { artist }))]),
     [
@@ -138,7 +138,9 @@ function facts(shown) {
     ["camera", link(camera, searchAddress(term("camera", shown.model ?? shown.make)))],
     [
       "place",
-      shown.gps && link(place, searchAddress(term("near", shown.gps.join()))),
+      shown.gps
+        ? link(place, searchAddress(term("near", shown.gps.join())))
+        : shown.place && link(place, searchAddress(term("where", shown.place))),
       shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", "),
     ],
     ["pen", shown.creator.join(", ")],

@@ -49,9 +49,9 @@ export default async function photos(parameters, signal) {
 /** Neighbouring months with only a few pictures share a heading. */
 function sectionsOf(months) {
   const sections = [];
-  for (const { month, count } of months) {
+  for (const { month, count, undated } of months) {
     const last = sections.at(-1);
-    if (!month) sections.push({ count, year: "", title: "Shared without dates" });
+    if (!month) sections.push({ count, year: "", title: undated ? "Undated" : "Shared without dates" });
     else if (last?.count < FEW && count < FEW)
       Object.assign(last, { count: last.count + count, title: `${wallTime(month)} – ${wallTime(last.month)}` });
     else sections.push({ month, count, year: month.slice(0, 4), title: wallTime(month) });
