@@ -43,11 +43,13 @@ from .model.overviews import Folder as Folder
 from .model.overviews import Listing as Listing
 from .model.overviews import Map as Map
 from .model.overviews import Month as Month
+from .model.shares import Link as Link
 from .model.shares import Share as Share
 from .model.shares import ShareOutcome as ShareOutcome
 from .model.shares import Visit as Visit
 from .model.sources import Activity as Activity
 from .model.sources import Coverage as Coverage
+from .model.sources import Destination as Destination
 from .model.sources import FailedFile as FailedFile
 from .model.sources import Kept as Kept
 from .model.sources import Report as Report

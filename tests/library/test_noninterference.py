@@ -170,6 +170,8 @@ class Household(RuleBasedStateMachine):
             [verb, *ids, "--with", to, *(f"--{name}={value}" for name, value in options.items())],
             (*route, {"json": {"documents": ids, "to": to, **options}}),
         )
+        if content == "hide":
+            rights.setdefault("metadata", "hide")
         for target in targets if expected == 200 else ():
             for aspect in rights or ("content", "metadata"):
                 self.model.grants.pop((user, target, to, aspect), None)

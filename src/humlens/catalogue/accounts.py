@@ -20,8 +20,8 @@ def user_of(row: sqlite3.Row) -> User:
     return User(row["id"], row["name"], bool(row["administrator"]), row["bit_slot"])
 
 
-def all_users(db: Database) -> list[User]:
-    return [user_of(row) for row in db.all("SELECT * FROM users WHERE kind = 'user' ORDER BY folded")]
+def all_users(db: Database, kind: str = "user") -> list[User]:
+    return [user_of(row) for row in db.all("SELECT * FROM users WHERE kind = ? ORDER BY folded", kind)]
 
 
 def find_user(db: Database, name: str | None, kinds: tuple[str, ...] = ("user",)) -> User:

@@ -1,24 +1,28 @@
-"""From grants to each user's rights on each document.
-
-Content and metadata are decided apart, and first for each of a document's locations. For one holder the nearest
-grant stands: on the document, else on a collection, else on the deepest folder. A user's own `hide` outranks their
-groups, and a group's `hide` yields only to a share that is at least as near. A document that is hidden at any of its
-locations is hidden. Otherwise the user has the most that they were given.
-"""
+"""From grants to each user's rights on each document. `share_rules` decides them, and this keeps them in step."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
+from humlens.catalogue import share_rules
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.descriptions import with_stack_parents
+from humlens.catalogue.share_rules import (
+    ASPECTS,
+    BY_QUERY,
+    CONTRIBUTED,
+    HIDE,
+    ON_COLLECTION,
+    ON_DOCUMENT,
+    Coverage,
+    Grant,
+    Holders,
+    hidden_from,
+    only_hides,
+)
 from humlens.catalogue.triggers import Derivation, Input
 
-HIDE = 0
-ASPECTS = ("content", "metadata")
-
-_ON_DOCUMENT, _ON_COLLECTION = 2_000_000, 1_000_000  # a folder's nearness is the number of its levels
+_VIEW, _ADD = 1, 2
 _GRANT = "g.holder, g.content, g.metadata"
 _IN_FOLDER = "g.source = l.source AND substr(l.path, 1, length(g.folder)) = g.folder"
 _BITS = (
@@ -27,42 +31,32 @@ _BITS = (
 )
 
 
-class _Grant(NamedTuple):
-    nearness: int
-    holder: int
-    content: int | None
-    metadata: int | None
-
-
-class _Coverage(NamedTuple):
-    """The grants on a document or its collections, and for each of its locations those on the folders above it."""
-
-    everywhere: frozenset[_Grant] = frozenset()
-    folders: frozenset[frozenset[_Grant]] = frozenset()
-
-    def by_location(self) -> list[frozenset[_Grant]]:
-        return [self.everywhere | grants for grants in self.folders] or [self.everywhere]
+def holders_of(db: Database) -> Holders:
+    groups = defaultdict(list)
+    for group, user in db.all('SELECT "group", user FROM members'):
+        groups[group].append(user)
+    return Holders(dict(groups), frozenset(db.column("SELECT id FROM users WHERE kind = 'guest'")))
 
 
 def _update(db: Database, documents: list[int]) -> None:
     stacks = _with_stacks(db, documents)
     _keep_hidden(db)
-    groups = defaultdict(list)
-    for group, user in db.all('SELECT "group", user FROM members'):
-        groups[group].append(user)
-    coverages = _coverages(db, stacks)
-    audiences: dict[_Coverage, int] = {}
+    holders, coverages = holders_of(db), _coverages(db, stacks)
+    contributed = _contributed(db, stacks, holders)
+    audiences: dict[Coverage, int] = {}
     changes, left = [], False
     for document, parent, former, removed in db.all(
         "SELECT d.n, d.stack_parent, d.audience, u.kind = 'removed' FROM documents d "
         f"JOIN users u ON u.id = d.owner WHERE d.n IN {JSON_LIST}",
         stacks,
     ):
-        coverage = _Coverage() if removed else coverages[document]
+        coverage = Coverage() if removed else coverages[document]
         if parent and not removed:  # a RAW file or clip goes by the photo that stands for it, and by its own folders
-            coverage = _Coverage(coverages[parent].everywhere, coverages[parent].folders | _hiding(coverage.folders))
+            coverage = Coverage(coverages[parent].everywhere, coverages[parent].folders | only_hides(coverage.folders))
+        if (parent or document) in contributed and not removed:
+            coverage = Coverage(coverage.everywhere | contributed[parent or document], coverage.folders)
         if coverage not in audiences:
-            audiences[coverage] = _audience(db, _rights(coverage, groups))
+            audiences[coverage] = _audience(db, share_rules.rights(coverage, holders))
         if audiences[coverage] != former:
             changes.append((audiences[coverage], document))
             left = left or bool(former)
@@ -81,77 +75,64 @@ def _with_stacks(db: Database, documents: list[int]) -> str:
     return json.dumps([*{*json.loads(parents), *companions}])
 
 
-def _hiding(folders: frozenset[frozenset[_Grant]]) -> frozenset[frozenset[_Grant]]:
-    return frozenset(grants for grants in folders if any(HIDE in (each.content, each.metadata) for each in grants))
+def _contributed(db: Database, documents: str, holders: Holders) -> dict[int, frozenset[Grant]]:
+    """What open albums give on the documents that others put in them, while those still have the album.
+
+    That is what the album gives its users, at most the right to add. Its guests get none of them.
+    """
+    given: defaultdict[int, frozenset[Grant]] = defaultdict(frozenset)
+    for document, contributor, collection, host in db.all(
+        "SELECT d.n, d.owner, c.id, c.owner FROM contributions JOIN collection_items USING (document, collection) "
+        "JOIN documents d ON d.n = document JOIN collections c ON c.id = collection JOIN users u ON u.id = c.owner "
+        f"WHERE document IN {JSON_LIST} AND u.kind = 'user'",
+        documents,
+    ):
+        rows = db.all(f"SELECT {ON_COLLECTION}, {_GRANT} FROM grants g WHERE collection = ?", collection)
+        album = Coverage(frozenset(Grant(*row) for row in rows if row["holder"] not in holders.guests))
+        users = {user: levels for user, *levels in share_rules.rights(album, holders)} | {host: [_VIEW, _ADD]}
+        if users.pop(contributor, None):
+            given[document] |= {
+                Grant(CONTRIBUTED, user, content or None, min(metadata, _ADD) or None)
+                for user, (content, metadata) in users.items()
+            }
+    return given
 
 
-def _coverages(db: Database, documents: str) -> defaultdict[int, _Coverage]:
+def _coverages(db: Database, documents: str) -> defaultdict[int, Coverage]:
     """Of the documents in a JSON list."""
     everywhere = defaultdict(set)
     for document, *grant in db.run(
         "WITH u AS (SELECT value AS document FROM json_each(?)) "
-        f"SELECT u.document, {_ON_DOCUMENT}, {_GRANT} FROM u CROSS JOIN grants g ON g.document = u.document "
-        f"UNION ALL SELECT u.document, {_ON_COLLECTION}, {_GRANT} FROM u "
+        f"SELECT u.document, iif(g.query IS NULL, {ON_DOCUMENT}, {BY_QUERY}), {_GRANT} "
+        "FROM u CROSS JOIN grants g ON g.document = u.document "
+        f"UNION ALL SELECT u.document, {ON_COLLECTION}, {_GRANT} FROM u "
         "CROSS JOIN collection_items i ON i.document = u.document CROSS JOIN grants g ON g.collection = i.collection "
         "CROSS JOIN documents d ON d.n = u.document AND d.owner = g.owner",
         documents,
     ):
-        everywhere[document].add(_Grant(*grant))
+        everywhere[document].add(Grant(*grant))
     folders = _folder_grants(db, "json_each(?) j CROSS JOIN locations l ON l.document = j.value", documents)
-    coverages: defaultdict[int, _Coverage] = defaultdict(_Coverage)
+    former = "json_each(?) j CROSS JOIN former_locations l ON l.document = j.value"
+    for document, grants in _folder_grants(db, former, documents).items():
+        folders[document] |= only_hides(grants)
+    coverages: defaultdict[int, Coverage] = defaultdict(Coverage)
     for document in everywhere.keys() | folders.keys():
-        coverages[document] = _Coverage(frozenset(everywhere[document]), frozenset(folders[document]))
+        coverages[document] = Coverage(frozenset(everywhere[document]), frozenset(folders[document]))
     return coverages
 
 
-def _folder_grants(db: Database, locations: str, *values: str) -> defaultdict[int, set[frozenset[_Grant]]]:
+def _folder_grants(db: Database, locations: str, *values: str) -> defaultdict[int, set[frozenset[Grant]]]:
     """For each document, the grants above each of its locations among the SQL table `l`."""
     at_location = defaultdict(set)
     for document, location, folder, *grant in db.run(
         f"SELECT l.document, l.rowid, g.folder, {_GRANT} FROM {locations} CROSS JOIN grants g ON {_IN_FOLDER}",
         *values,
     ):
-        at_location[document, location].add(_Grant(folder.count(b"/"), *grant))
+        at_location[document, location].add(Grant(folder.count(b"/"), *grant))
     folders = defaultdict(set)
     for (document, _), grants in at_location.items():
         folders[document].add(frozenset(grants))
     return folders
-
-
-def _nearest(grants: Iterable[_Grant], aspect: str) -> dict[int, tuple[int, int]]:
-    """The nearness and level that stand for each holder. Of equally near grants, `hide` wins, and else the most."""
-    stated = [(grant.nearness, getattr(grant, aspect), grant.holder) for grant in grants]
-    stated = [item for item in stated if item[1] is not None]
-    stated.sort(key=lambda item: (item[0], item[1] == HIDE, item[1]))
-    return {holder: (nearness, level) for nearness, level, holder in stated}
-
-
-def _levels(grants: Iterable[_Grant], aspect: str, groups: dict[int, list[int]]) -> dict[int, int]:
-    """At one location, the level of each user whom any grant reaches."""
-    nearest, reaching = _nearest(grants, aspect), defaultdict(list)
-    for holder, standing in nearest.items():
-        for user in groups.get(holder, [holder]):
-            reaching[user].append(standing)
-    levels = {}
-    for user, standings in reaching.items():
-        nearest_hide = max((nearness for nearness, level in standings if level == HIDE), default=0)
-        hidden_by_name = user in nearest and nearest[user][1] == HIDE
-        levels[user] = HIDE if hidden_by_name else max(level for near, level in standings if near >= nearest_hide)
-    return levels
-
-
-def _rights(coverage: _Coverage, groups: dict[int, list[int]]) -> Iterator[tuple[int, int, int]]:
-    """Each user who has any right, with their levels for content and metadata."""
-    rights: defaultdict[int, dict[str, int]] = defaultdict(lambda: dict.fromkeys(ASPECTS, HIDE))
-    for aspect in ASPECTS:
-        by_user = defaultdict(list)
-        for grants in coverage.by_location():
-            for user, level in _levels(grants, aspect, groups).items():
-                by_user[user].append(level)
-        for user, levels in by_user.items():
-            if HIDE not in levels:
-                rights[user][aspect] = max(levels)
-    return ((user, rights[user]["content"], rights[user]["metadata"]) for user in sorted(rights))
 
 
 def _audience(db: Database, rights: Iterable[tuple[int, int, int]]) -> int:
@@ -190,23 +171,18 @@ def _keep_hidden(db: Database) -> None:
     for document, former_folders in left.items():
         now = coverages[document]
         for aspect in ASPECTS:
-            hidden_before = _hidden_from(_Coverage(now.everywhere, frozenset(former_folders)), aspect)
-            for holder in hidden_before - _hidden_from(now, aspect):
+            hidden_before = hidden_from(Coverage(now.everywhere, frozenset(former_folders)), aspect)
+            for holder in hidden_before - hidden_from(now, aspect):
                 _hide(db, document, holder, aspect)
-
-
-def _hidden_from(coverage: _Coverage, aspect: str) -> set[int]:
-    """The holders for whom a `hide` stands at any location."""
-    standing = (_nearest(grants, aspect) for grants in coverage.by_location())
-    return {holder for nearest in standing for holder, (_, level) in nearest.items() if level == HIDE}
 
 
 def inherit_hides(db: Database, original: int, copy: int) -> None:
     """A copy that splits off stays hidden from whoever its original's folders and collections are hidden from."""
-    db.run("INSERT INTO departures SELECT ?, source, path FROM locations WHERE document = ?", copy, original)
-    coverage = _Coverage(_coverages(db, json.dumps([original]))[original].everywhere)
+    for table in ("locations", "former_locations"):
+        db.run(f"INSERT INTO departures SELECT ?, source, path FROM {table} WHERE document = ?", copy, original)
+    coverage = Coverage(_coverages(db, json.dumps([original]))[original].everywhere)
     for aspect in ASPECTS:
-        for holder in _hidden_from(coverage, aspect):
+        for holder in hidden_from(coverage, aspect):
             _hide(db, copy, holder, aspect)
 
 
@@ -228,6 +204,9 @@ DERIVATION = Derivation(
         Input("grants", "source folder content metadata", "SELECT document FROM covered WHERE id = {row}.id"),
         Input("members", documents='SELECT document FROM covered WHERE holder = {row}."group"'),
         Input("users", "kind", "SELECT document FROM covered WHERE owner = {row}.id", updates_only=True),
+        Input("users", "kind", "SELECT document FROM contributions", updates_only=True),
+        Input("contributions"),
+        Input("former_locations", "source path", when=_SOURCE_IS_SHARED),
         Input("collection_items", "document", when="EXISTS (SELECT 1 FROM grants WHERE collection = {row}.collection)"),
         Input("locations", "source path", when=_SOURCE_IS_SHARED),
         Input("documents", "active owner stack_parent", "SELECT {row}.n"),

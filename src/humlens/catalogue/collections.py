@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from humlens.catalogue.database import JSON_LIST, Database
+from humlens.catalogue.folder_grants import REACHES
 from humlens.catalogue.journal import Change
+from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
 from humlens.errors import NotAllowedError, NotFoundError, UsageError
 from humlens.model.collections import Collection
@@ -53,16 +55,46 @@ def names_holding(view: View, document: int) -> list[str]:
 
 
 def _shared_with(view: View) -> dict[int, Collection]:
-    """By id. One in which the user knows of nothing is itself unknown."""
+    """By id. One in which the user knows of nothing is itself unknown, unless it is open to them."""
     rows = view.db.all(
         f"SELECT c.id, u.name, c.name, {_size(view)} FROM collections c JOIN users u ON u.id = c.owner "
-        "WHERE c.owner != ?1 AND c.id IN (SELECT collection FROM grants WHERE (content OR metadata) "
+        "WHERE u.kind = 'user' AND c.owner != ?1 "
+        "AND c.id IN (SELECT collection FROM grants WHERE (content OR metadata) "
         'AND collection NOT NULL AND (holder = ?1 OR holder IN (SELECT "group" FROM members WHERE user = ?1))) '
         "AND NOT EXISTS (SELECT 1 FROM grants WHERE collection = c.id AND holder = ?1 "
         "AND NOT content AND NOT metadata) ORDER BY u.folded, c.folded",
         view.user.id,
     )
-    return {id: Collection(f"{owner}/{name}", None, size, owner) for id, owner, name, size in rows if size}
+    found = {
+        id: Collection(f"{owner}/{name}", None, size, owner, _is_open(view.db, id, view.user.id))
+        for id, owner, name, size in rows
+    }
+    return {id: collection for id, collection in found.items() if collection.size or collection.open}
+
+
+def _is_open(db: Database, collection: int, user: int) -> bool:
+    """Whether a user may add to another's collection. Nobody may from whom it is hidden."""
+    rows = db.all(f"SELECT open, content FROM grants WHERE ({REACHES}) AND collection = ?2", user, collection)
+    return any(is_open for is_open, _ in rows) and all(content != 0 for _, content in rows)
+
+
+def _for_contributing(view: View, name: str, documents: Sequence[int]) -> int | None:
+    """The id of another user's collection of that name, if these documents are all the user's own."""
+    shared = None if own_id(view.db, view.user.id, name) else _shared_as(view, name)
+    if shared and documents and not all(view.has(Right.OWN, document) for document in documents):
+        raise NotAllowedError(f"In '{name}' you may add and take out only your own documents.")
+    return shared if documents else None
+
+
+def _record_contributions(change: Change, collection: int, taken: set[int], placed: set[int]) -> None:
+    """By putting documents in another's collection, their owner shares them with all who have that."""
+    db = change.db
+    if db.value("SELECT owner FROM collections WHERE id = ?", collection) == change.author:
+        return
+    if placed and not _is_open(db, collection, change.author):
+        raise NotAllowedError("Only its owner may add to this collection. Ask them to open it to you.")
+    db.run_many("DELETE FROM contributions WHERE document = ? AND collection = ?", [(n, collection) for n in taken])
+    db.run_many("INSERT OR IGNORE INTO contributions VALUES (?, ?)", [(n, collection) for n in placed])
 
 
 def _shared_as(view: View, name: str) -> int | None:
@@ -118,7 +150,8 @@ def items_of(db: Database, collection: int) -> list[int]:
 
 def put(view: View, change: Change, name: str, documents: Sequence[int], position: int | None) -> None:
     """Place documents from a position that counts from 1, or at the end. Those already there move."""
-    collection, placed = _ensure(view, change, name, None), dict.fromkeys(documents)
+    collection = _for_contributing(view, name, documents) or _ensure(view, change, name, None)
+    placed = dict.fromkeys(documents)
     others = [document for document in items_of(view.db, collection) if document not in placed]
     index = len(others)
     if position:  # it counts only what the user can see
@@ -129,13 +162,14 @@ def put(view: View, change: Change, name: str, documents: Sequence[int], positio
 
 
 def take_out(view: View, change: Change, name: str, documents: Sequence[int]) -> None:
-    rearrange(change, lookup(view, name)[0], documents, [])
+    rearrange(change, _for_contributing(view, name, documents) or lookup(view, name)[0], documents, [])
 
 
 def rearrange(change: Change, collection: int, taken: Sequence[int], placed: Placed) -> None:
     """Take some documents out of a collection, and put others at their indexes."""
     db, before = change.db, items_of(change.db, collection)
     touched = {*taken, *(document for document, _ in placed)}
+    _record_contributions(change, collection, set(taken), {document for document, _ in placed})
     after = [document for document in before if document not in touched]
     for document, index in sorted(placed, key=lambda item: item[1]):
         after.insert(index, document)
@@ -224,7 +258,8 @@ def _called(state: State) -> str:
 
 def _contents(db: Database, collection: int) -> dict[str, Any]:
     grants = db.all("SELECT holder, content, metadata FROM grants WHERE collection = ? ORDER BY id", collection)
-    return {"items": items_of(db, collection), "grants": [list(grant) for grant in grants]}
+    open_to = db.column("SELECT holder FROM grants WHERE collection = ? AND open", collection)
+    return {"items": items_of(db, collection), "grants": [list(grant) for grant in grants], "open_to": open_to}
 
 
 def _restore_contents(change: Change, collection: int, contents: dict[str, Any]) -> None:
@@ -237,4 +272,8 @@ def _restore_contents(change: Change, collection: int, contents: dict[str, Any])
         "INSERT INTO grants (owner, collection, content, metadata, holder) "
         "SELECT ?, ?, ?, ?, id FROM users WHERE id = ?",
         [(change.author, collection, *levels, holder) for holder, *levels in contents.get("grants", [])],
+    )
+    change.db.run_many(
+        "UPDATE grants SET open = 1 WHERE collection = ? AND holder = ?",
+        [(collection, holder) for holder in contents.get("open_to", [])],
     )

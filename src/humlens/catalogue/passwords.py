@@ -35,24 +35,28 @@ def hashed(password: str) -> str:
 
 def verify(db: Database, name: str, password: str, address: str) -> User | None:
     """The user with this name and password. An unknown name takes as long, and counts alike, as a wrong password."""
+    row = db.one("SELECT * FROM users WHERE folded = ? AND kind = 'user' AND password NOT NULL", fold(name))
+    return user_of(row) if attempt(db, fold(name), row and row["password"], password, address) else None
+
+
+def attempt(db: Database, name: str, password_hash: str | None, password: str, address: str) -> bool:
+    """Whether a password is the hashed one. Failures are counted under `name`."""
     from argon2 import PasswordHasher
     from argon2.exceptions import VerificationError
 
-    folded = fold(name)
-    name_hash = hashlib.sha256(folded.encode()).digest()  # people mistype their password into the name's field
+    name_hash = hashlib.sha256(name.encode()).digest()  # people mistype their password into the name's field
     _count_attempt(db, name_hash, address)
-    row = db.one("SELECT * FROM users WHERE folded = ? AND kind = 'user' AND password NOT NULL", folded)
-    if not row:
+    if not password_hash:
         hashed("nobody has this name")
-        return None
+        return False
     try:
         with _hashing:
-            PasswordHasher().verify(row["password"], _typed(password[: LONGEST + 1]))
+            PasswordHasher().verify(password_hash, _typed(password[: LONGEST + 1]))
     except VerificationError:
-        return None
+        return False
     with db.write():
         db.run("DELETE FROM attempts WHERE name_hash = ?", name_hash)
-    return user_of(row)
+    return True
 
 
 def store(db: Database, user: User, password_hash: str) -> None:

@@ -44,7 +44,8 @@ CREATE TABLE tokens (
     parent INTEGER REFERENCES tokens ON DELETE CASCADE,  -- a session ends with the token that opened it
     guest INTEGER REFERENCES users ON DELETE CASCADE,  -- who the visitors of a link are
     created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-    expires TEXT
+    expires TEXT,
+    password TEXT  -- of a guest link: an Argon2 hash
 );
 
 -- Recent sign-ins that have not succeeded. `at` is in seconds since 1970.
@@ -63,6 +64,7 @@ CREATE TABLE sources (
     scanned TEXT,
     volume TEXT,  -- the disk that a local source was last seen on
     inside TEXT,  -- for uploads that lie in the library's own folder: where in it
+    removed INTEGER NOT NULL DEFAULT 0,  -- the row stays, with its grants and patterns, until it is added again
     UNIQUE (owner, root)
 );
 
@@ -446,11 +448,31 @@ CREATE TABLE grants (
     folder BLOB,  -- below the source's root with a slash at the end, or empty for the root
     content INTEGER,  -- hide, view
     metadata INTEGER,  -- hide, see, add, change
+    query TEXT,  -- of a guest link: the query that found the document
+    open INTEGER,  -- on a collection: the holder may add documents of their own
     UNIQUE (document, holder),
     UNIQUE (collection, holder),
     UNIQUE (source, folder, holder)
 );
 CREATE INDEX grants_by_holder ON grants (holder);
+
+-- The locations of removed sources. A hide holds at them, and they return when their source is added again.
+CREATE TABLE former_locations (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    source INTEGER NOT NULL REFERENCES sources,
+    path BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,
+    UNIQUE (source, path, document)
+);
+CREATE INDEX former_locations_by_document ON former_locations (document);
+
+-- Documents that their owner put in another user's open collection. A row outlives the collection, which undo restores.
+CREATE TABLE contributions (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    collection INTEGER NOT NULL,
+    PRIMARY KEY (document, collection)
+) WITHOUT ROWID;
 
 -- The documents that each grant bears on.
 CREATE VIEW covered AS
@@ -459,6 +481,9 @@ UNION ALL
 SELECT g.id, g.owner, g.holder, i.document FROM grants g CROSS JOIN collection_items i ON i.collection = g.collection
 UNION ALL
 SELECT g.id, g.owner, g.holder, l.document FROM grants g CROSS JOIN locations l
+ON l.source = g.source AND substr(l.path, 1, length(g.folder)) = g.folder
+UNION ALL
+SELECT g.id, g.owner, g.holder, l.document FROM grants g CROSS JOIN former_locations l
 ON l.source = g.source AND substr(l.path, 1, length(g.folder)) = g.folder;
 
 -- Derived: documents on which the same users have the same rights have one audience, so a search tests one number.

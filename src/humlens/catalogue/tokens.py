@@ -27,6 +27,7 @@ def issue(
     days: float | None = None,
     parent: int | None = None,
     guest: int | None = None,
+    password_hash: str | None = None,
 ) -> str:
     """A new token. That of a start of the server replaces the last start's."""
     if days is not None and not 0 < days <= _MOST_DAYS:
@@ -44,15 +45,15 @@ def issue(
             expires = min(filter(None, (expires, row["expires"])), default=None)
         name = fold(name) and clean_name(name, "name")
         details = {"purpose": purpose, "name": name, "parent": parent, "guest": guest, "expires": expires}
-        db.insert("tokens", conflict="ABORT", user=user.id, hash=_hash(token), **details)
+        db.insert("tokens", conflict="ABORT", user=user.id, hash=_hash(token), password=password_hash, **details)
     return token
 
 
 def lookup(db: Database, token: str) -> sqlite3.Row | None:
-    """The row of the user who made a valid token, with the token's `token`, `guest`, `title` and `expires`."""
+    """The row of the user who made a valid token, with the token's `token`, `guest`, `title`, `expires` and `lock`."""
     row: sqlite3.Row | None = db.one(
-        "SELECT u.*, t.id AS token, t.guest, t.name AS title, t.expires FROM tokens t JOIN users u ON u.id = t.user "
-        f"WHERE t.hash = ? AND {_VALID} AND u.kind = 'user'",
+        "SELECT u.*, t.id AS token, t.guest, t.name AS title, t.expires, t.password AS lock "
+        f"FROM tokens t JOIN users u ON u.id = t.user WHERE t.hash = ? AND {_VALID} AND u.kind = 'user'",
         _hash(token),
     )
     return row
@@ -67,6 +68,12 @@ def tokens_of(db: Database, user: User, *, links: bool, current: int | None = No
     return [
         Token(id, purpose, name, made, expires, number == current) for id, purpose, name, made, expires, number in rows
     ]
+
+
+def guests_of(db: Database, user: User) -> dict[str, tuple[int, bool]]:
+    """By the id of each link: who its visitors are, and whether it has a password."""
+    rows = db.all(f"SELECT {_ID}, guest, password NOT NULL FROM tokens t WHERE user = ? AND guest NOT NULL", user.id)
+    return {id: (guest, bool(locked)) for id, guest, locked in rows}
 
 
 def revoke(db: Database, user: User, reference: str) -> None:

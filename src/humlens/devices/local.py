@@ -4,12 +4,16 @@ import errno
 import os
 import shutil
 import stat
-from contextlib import ExitStack, suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 
 from humlens.devices.addresses import Address
 from humlens.devices.device import Device, Listed, failure, partial_name
+
+_OPEN_FILES = Path("/proc/self/fd")
 
 
 def kind_of(mode: int) -> Literal["file", "folder", "link", "other"]:
@@ -39,6 +43,34 @@ def open_unlinked(path: Path) -> BinaryIO:
         for name in path.parts[:-1]:
             folders.callback(os.close, folder := os.open(name, passing, dir_fd=folder))
         return open(os.open(path.name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder), "rb")
+
+
+@contextmanager
+def pinned(*paths: Path) -> Iterator[Path]:
+    """A folder below which each file lies at its own path, for decoders that can only open by name.
+
+    Each is opened once, following no link, and stays that very file whatever takes its place meanwhile. Where the
+    system has no names for open files, the folder is the real root, and a swap is only noticed afterwards.
+    """
+    with ExitStack() as held:
+        files = {path: held.enter_context(open_unlinked(path)) for path in paths}
+        if not all(stat.S_ISREG(os.fstat(file.fileno()).st_mode) for file in files.values()):
+            raise OSError(errno.EINVAL, "it is no longer a plain file")
+        if not _OPEN_FILES.is_dir():
+            yield Path(paths[0].anchor)
+            if not all(os.path.samestat(os.fstat(file.fileno()), unlinked(at).stat()) for at, file in files.items()):
+                raise OSError(errno.ESTALE, "it was replaced while it was being read")
+            return
+        folder = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="humlens-")))
+        for path, file in files.items():
+            under(folder, path).parent.mkdir(parents=True, exist_ok=True)
+            under(folder, path).symlink_to(_OPEN_FILES / str(file.fileno()))
+        yield folder
+
+
+def under(folder: Path, path: Path) -> Path:
+    """Where an absolute path lies below the folder that `pinned` gave."""
+    return folder / path.relative_to(path.anchor)
 
 
 def flush(path: Path) -> None:

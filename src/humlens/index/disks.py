@@ -19,8 +19,9 @@ _ON_THE_SAME_DISK, _ON_ANY_DISK = 0.5, 0.9  # the share of a source's files that
 
 def _share_found(db: Database, source: Source, root: Path) -> float:
     """Of a sample of the source's files, the share that lies in a folder with the same names and sizes."""
+    table, order = ("former_locations", "") if source.removed else ("locations", "present DESC, ")
     sample = db.all(
-        "SELECT path, size FROM locations WHERE source = ? ORDER BY present DESC, id * 2654435761 % 4294967296 LIMIT ?",
+        f"SELECT path, size FROM {table} WHERE source = ? ORDER BY {order}rowid * 2654435761 % 4294967296 LIMIT ?",
         source.id,
         _SAMPLE,
     )
@@ -65,8 +66,15 @@ def follow(db: Database, source: Source) -> Source:
 
 
 def adopt(db: Database, own: list[Source], root: Path) -> None:
-    """If a folder that is being added holds the files of a source that is away, it is that source."""
-    for source in own if _is_free(root, own) else ():
-        if not source.remote and absence(db, source) and _share_found(db, source, root) >= _ON_ANY_DISK:
+    """If a folder that is being added holds the files of a source that is away, it is that source.
+
+    `own` are the user's sources, the removed ones included.
+    """
+    for source in own if _is_free(root, (other for other in own if not other.removed)) else ():
+        if (
+            not (source.remote or source.inside)
+            and absence(db, source)
+            and _share_found(db, source, root) >= _ON_ANY_DISK
+        ):
             sources.set_root(db, source.id, str(root))
             return

@@ -16,7 +16,7 @@ from humlens.catalogue.locations import absolute
 from humlens.catalogue.sources import Source
 from humlens.devices.addresses import Address
 from humlens.errors import HumlensError, UnavailableError
-from humlens.index import covers, disks, identity, installation, recording
+from humlens.index import covers, disks, identity, installation, recording, renames
 from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
 from humlens.index.survey import survey
@@ -72,6 +72,7 @@ class Scan:
             found += surveyed.found
             artwork += surveyed.artwork
             self._changed |= surveyed.changed
+        renames.follow(self.db, found + artwork)
         found.sort(key=lambda file: -file.entry.modified)
         self.read(found)
         photos = list(covers.photos_among(self.db, artwork))
@@ -200,7 +201,7 @@ class Scan:
 
     def _registered(self, source: Source) -> bool:
         """Someone may remove a source while it is being scanned."""
-        return bool(self.db.value("SELECT 1 FROM sources WHERE id = ?", source.id))
+        return bool(self.db.value("SELECT 1 FROM sources WHERE id = ? AND NOT removed", source.id))
 
     def _store(self, file: Found, outcome: Outcome, ancestor: int | None = None) -> None:
         if not self._registered(file.source):

@@ -11,13 +11,18 @@ from humlens.model.users import SESSION_DAYS, Group, Token, User
 
 
 class Accounts(Topic):
-    def users(self) -> list[User]:
+    def users(self, *, removed: bool = False) -> list[User]:
         """Everyone who can be shared with.
+
+        Args:
+            removed: List those who can be restored instead. That takes an administrator.
 
         Returns:
             The users, by name.
         """
-        return accounts.all_users(self.session.db)
+        if removed:
+            self.session.require_administrator("list removed users")
+        return accounts.all_users(self.session.db, "removed" if removed else "user")
 
     def add_user(self, name: str, password: str | None = None, *, administrator: bool = False) -> None:
         """Add a user. Without a password they can sign in only with a token.

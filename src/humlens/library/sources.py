@@ -9,7 +9,6 @@ from humlens.devices.addresses import Login
 from humlens.library.topic import Topic
 from humlens.model.sources import FolderOrUrl, Report, SourceState, Status
 from humlens.progress import Watcher, unwatched
-from humlens.storage import logins
 
 
 class Sources(Topic):
@@ -109,23 +108,25 @@ class Sources(Topic):
         """
         return services.scans.analyse(self.session, jobs=jobs, watcher=watcher)
 
-    def sources(self) -> list[SourceState]:
+    def sources(self, *, everyone: bool = False, removed: bool = False) -> list[SourceState]:
         """List the user's sources.
+
+        Args:
+            everyone: Also the folders and servers that were added for other users. That takes an administrator.
+            removed: Those that were removed, and can be added again.
 
         Returns:
             Each with whether it can be reached now.
         """
-        return services.scans.states(self.session)
+        return services.scans.states(self.session, everyone=everyone, removed=removed)
 
     def remove_source(self, source: FolderOrUrl) -> None:
-        """Stop indexing a source. No file is touched, and adding it again restores its documents.
+        """Stop indexing a source. No file is touched, and adding it again restores its documents and shares.
 
         Args:
             source: Its name, folder or URL.
         """
-        with self.session.db.write():
-            sources.remove(self.session.db, sources.find_source(self.session.db, self.session.user, os.fspath(source)))
-            logins.drop_unused(self.session.db)
+        services.scans.remove(self.session, os.fspath(source))
 
     def status(self) -> Status:
         """Tell how far indexing has come.

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Collection:
-    """A saved search has a `query` and no `size`. One that its `owner` has shared is named as in `ann/Holiday`."""
+    """A saved search has a `query` and no `size`. One that its `owner` has shared is named as in `ann/Holiday`.
+
+    If that is `open`, the user may add documents of their own.
+    """
 
     name: str
     query: str | None
     size: int | None
     owner: str | None = None
+    open: bool = False
 
 
 @dataclass(frozen=True)

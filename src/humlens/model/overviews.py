@@ -1,6 +1,6 @@
 """Overviews of a library. Each entry comes with the query that lists it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,14 @@ class Folder:
 
 @dataclass(frozen=True)
 class Listing:
-    """The folders right inside one, and the query for all the documents below it."""
+    """The folders right inside one, and the query for all the documents below it.
+
+    At the top, `folders` are the user's sources, and `shared` is what others share with them.
+    """
 
     folders: list[Folder]
     query: str | None
+    shared: list[Folder] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

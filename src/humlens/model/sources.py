@@ -43,6 +43,7 @@ class SourceState:
     excludes: list[str]
     scanned: str | None
     problem: str | None
+    owner: str
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,15 @@ class Uploaded:
     id: str
     path: str
     new: bool
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The folder in which uploads of some `kinds` land, and the users and guest links that then see them."""
+
+    kinds: list[str]
+    path: str
+    seen_by: list[str]
 
 
 @dataclass(frozen=True)

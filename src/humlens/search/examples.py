@@ -1,7 +1,7 @@
 """What is searched by: a document of the library, or a file from outside it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +13,7 @@ from humlens.media.formats import format_of
 from humlens.media.icons import Icon
 from humlens.media.regions import Region, region_fractions
 from humlens.search.scope import Scope
-from humlens.storage.files import local_file
+from humlens.storage.files import held_open, local_file
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -102,7 +102,11 @@ class Example:
                 picture = Picture(thumbnail.image, metadata.width, metadata.height)
         assert path
         try:
-            with Subject(path, picture.image if picture else self.image) as subject:
+            is_stored = self.document is not None and not picture
+            with (
+                held_open(path, path.name) if is_stored else nullcontext(path) as held,
+                Subject(held, picture.image if picture else self.image) as subject,
+            ):
                 yield subject, picture
         except MediaError as error:
             raise MediaError(f"The example {path.name} cannot be read: {error}.") from error

@@ -1,9 +1,11 @@
 from . import annotate as annotate
+from . import archives as archives
 from . import concept_training as concept_training
 from . import content as content
 from . import edits as edits
 from . import file_changes as file_changes
 from . import folder_watch as folder_watch
+from . import guests as guests
 from . import hosting as hosting
 from . import imports as imports
 from . import indexer as indexer

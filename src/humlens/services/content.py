@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from humlens.catalogue import documents
+from humlens.catalogue import documents, retractions
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.errors import MediaError, UnavailableError, UsageError
@@ -24,7 +24,7 @@ _DECODING = threading.Semaphore(2)  # a large picture takes hundreds of megabyte
 
 def file_of(session: Session, document: Reference) -> Content:
     number = session.document(document, Right.CONTENT)
-    if session.has(Right.METADATA, number):
+    if retractions.may_read_as_it_is(session, number):
         return _original(session, number)
     from humlens.media.strip import strip
 
@@ -33,8 +33,12 @@ def file_of(session: Session, document: Reference) -> Content:
     known = format_of(name)
     assert known
     stored = copy_name(row.id, row.file_hash, f"-stripped{Path(name).suffix}")
-    path = cached_file(session.db, stored, lambda target: strip(_original(session, number).path, target))
-    return Content(path, name, known.mime)
+
+    def write(target: Path) -> None:
+        with files.held_open(_original(session, number).path, row.name) as path:
+            strip(path, target)
+
+    return Content(cached_file(session.db, stored, write), name, known.mime)
 
 
 def _original(session: Session, number: int) -> Content:
@@ -65,7 +69,7 @@ def preview(session: Session, document: Reference, *, megapixels: float = 4) -> 
     if not known or known.kind not in VISUAL_KINDS:
         raise UsageError(f"{file.name} is no photo or video, so it has no preview.")
     try:
-        with _DECODING, Subject(file.path) as subject:
+        with _DECODING, files.held_open(file.path, file.name) as path, Subject(path) as subject:
             return to_jpeg(subject.decode(round(megapixels * 1e6)).image, quality=88)
     except MediaError as error:
         raise MediaError(f"{file.name}: {error}") from error
@@ -81,7 +85,8 @@ def stream(session: Session, document: Reference, *, start: float = 0) -> tuple[
     if not known or known.kind not in ("audio", "video"):
         raise UsageError(f"{file.name} is no recording or video, so it cannot be played.")
     try:
-        return converted(file.path, start, pictures=known.kind == "video")
+        with files.held_open(file.path, file.name) as path:  # the converter opens it before it returns
+            return converted(path, start, pictures=known.kind == "video")
     except MediaError as error:
         raise MediaError(f"{file.name}: {error}") from error
 
@@ -93,5 +98,10 @@ def sound(session: Session, document: Reference) -> Content:
     from humlens.media.midi_sound import write_wav
 
     row = documents.get(session.db, session.document(document))
-    path = cached_file(session.db, copy_name(row.id, row.file_hash, "-sound.wav"), lambda to: write_wav(file.path, to))
+
+    def write(target: Path) -> None:
+        with files.held_open(file.path, file.name) as path:
+            write_wav(path, target)
+
+    path = cached_file(session.db, copy_name(row.id, row.file_hash, "-sound.wav"), write)
     return Content(path, f"{Path(file.name).stem}.wav", "audio/wav")

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING
 
 from humlens.analysers import all_analysers
 from humlens.catalogue import sources
-from humlens.catalogue.accounts import find_user
-from humlens.catalogue.locations import absolute, is_path
+from humlens.catalogue.accounts import find_user, name_of
+from humlens.catalogue.locations import absolute, below, is_path
 from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source
 from humlens.devices import connected
 from humlens.devices.addresses import Address, Login, is_url, parse
 from humlens.errors import NotFoundError, UnavailableError, UsageError
 from humlens.index import disks
+from humlens.index.walk import exclusion, is_skipped
 from humlens.model.sources import Coverage, FailedFile, FolderOrUrl, Report, SourceState, Status
 from humlens.model.users import User
 from humlens.pretrained.registry import SIGLIP
@@ -42,18 +43,28 @@ def register(
     login: Login | None = None,
     user: str | None = None,
 ) -> list[str]:
-    if session.remote or user is not None:  # whoever opens the library's folder is its administrator
+    if user is not None:
         session.require_administrator("add a source")
     if name is not None and len(folders) != 1:
         raise UsageError("A name goes with exactly one folder.")
     if isinstance(exclude, str):
         exclude = [exclude]
     owner = session.user if user is None else find_user(session.db, user)
-    addresses = [_address(session, owner, os.fspath(folder), login) for folder in folders]
+    removed = {os.fspath(folder): _removed_source(session, owner, os.fspath(folder)) for folder in folders}
+    as_before = name is None and exclude is None
+    returning = {path: source for path, source in removed.items() if source and (as_before or source.inside)}
+    if session.remote and not (returning and returning.keys() == removed.keys()):
+        session.require_administrator("add a source")  # whoever opens the library's folder is its administrator
+    addresses = [_address(session, owner, path, login) for path in removed if path not in returning]
+    restored = list(returning.values())
     with session.db.write():
+        for source in restored:
+            sources.restore(session.db, owner, source)
         for address in addresses:
+            known = sources.sources_of(session.db, owner)
+            _refuse_skipped(known, address.root)
             if not is_url(address.root):
-                disks.adopt(session.db, sources.sources_of(session.db, owner), Path(address.root))
+                disks.adopt(session.db, known + sources.sources_of(session.db, owner, removed=True), Path(address.root))
             number = sources.register(
                 session.db, owner, address.root, name=name and clean_name(name, "name"), excludes=exclude
             )
@@ -63,8 +74,40 @@ def register(
                 sources.set_volume(session.db, number, None)  # whichever disk is there now is the right one
         logins.drop_unused(session.db)
         own = sources.sources_of(session.db, owner)
-    held = [sources.holding(own, address.root) for address in addresses]
-    return [source.name for source in own if source in held]
+    roots = [each.root for each in restored] + [address.root for address in addresses]
+    held = [sources.holding(own, root) for root in roots]
+    return [source.name for source in own if source in held or source.root in roots]
+
+
+def _removed_source(session: Session, owner: User, reference: str) -> Source | None:
+    """A removed local source by its very root, or else by its name. Its owner may bring that back unaided."""
+    removed = [source for source in sources.sources_of(session.db, owner, removed=True) if not source.remote]
+    by_root = [source for source in removed if source.root == reference]
+    names_a_folder = not session.remote and is_path(reference) and os.path.isdir(reference)
+    by_name = [] if names_a_folder else [source for source in reversed(removed) if source.name == reference]
+    return next(iter(by_root + by_name), None)
+
+
+def _refuse_skipped(own: Sequence[Source], root: str) -> None:
+    outer = sources.holding(own, root)
+    path = outer and below(outer.root, root)
+    if outer and path and is_skipped(outer.excludes, path):
+        patterns = [pattern for pattern in outer.excludes if exclusion([pattern])(path)]
+        advice = (
+            f"It fits the pattern '{patterns[0]}'. Add {readable(outer.root)} again with other patterns to skip."
+            if patterns
+            else "Hidden and system folders are never scanned, so rename it."
+        )
+        raise UsageError(f"'{readable(root)}' lies in the source '{outer.name}', which skips it. {advice}")
+
+
+def remove(session: Session, reference: str) -> None:
+    with session.db.write():
+        source = sources.find_source(session.db, session.user, reference)
+        if source.remote and session.remote:  # its login goes with it
+            session.require_administrator("remove a server, since only they can add it again")
+        sources.remove(session.db, source)
+        logins.drop_unused(session.db)
 
 
 def _address(session: Session, owner: User, folder: str, login: Login | None) -> Address:
@@ -143,18 +186,26 @@ def scanning(
         yield Scan(session.db, chosen, runner, watcher, others)
 
 
-def states(session: Session) -> list[SourceState]:
-    own = sources.sources_of(session.db, session.user)
+def states(session: Session, *, everyone: bool = False, removed: bool = False) -> list[SourceState]:
+    db = session.db
+    if everyone:
+        session.require_administrator("list other users' sources")
+    listed = sources.sources_of(db, None if everyone else session.user, removed=removed)
+    listed = [source for source in listed if source.owner == session.user.id or not source.inside]
     with ThreadPoolExecutor(8) as pool:  # servers that are silent are waited for together
-        problems = list(pool.map(partial(_problem, session), own))
-    files = "SELECT count(*) FROM locations WHERE source = ?"
+        problems = list(pool.map(partial(_problem, session), listed))
+    files = f"SELECT count(*) FROM {'former_locations' if removed else 'locations'} WHERE source = ?"
     return [
-        SourceState(s.name, s.root, not problem, session.db.value(files, s.id), s.excludes, s.scanned, problem)
-        for s, problem in zip(own, problems, strict=True)
+        SourceState(
+            s.name, s.root, not problem, db.value(files, s.id), s.excludes, s.scanned, problem, name_of(db, s.owner)
+        )
+        for s, problem in zip(listed, problems, strict=True)
     ]
 
 
 def _problem(session: Session, source: Source) -> str | None:
+    if source.removed:
+        return "was removed"
     if not source.remote:
         return disks.absence(session.db, source)
     try:

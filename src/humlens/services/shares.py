@@ -1,19 +1,19 @@
-"""What a share or a guest link is about, and what comes of it."""
+"""What a share or a guest link is about, and what comes of a share."""
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
-from humlens.catalogue import collections, sources, tokens
+from humlens.catalogue import collections, grants, sources
 from humlens.catalogue.accounts import find_user
 from humlens.catalogue.grants import Target
 from humlens.catalogue.rights import Right
-from humlens.errors import NotFoundError, UsageError
+from humlens.errors import UsageError
 from humlens.model.documents import Reference
-from humlens.model.shares import ShareOutcome, Visit
+from humlens.model.shares import ShareOutcome
 from humlens.model.users import User
 from humlens.search.engine import confident_hits
-from humlens.search.hits import hits_for
 from humlens.session import Session
 
 
@@ -50,39 +50,49 @@ def targets_of(
     return [{"document": number} for number in confident_hits(session.scope(), query, Right.OWN)]
 
 
-def outcome_of(session: Session, holder: User, targets: list[Target]) -> ShareOutcome:
+def apply(
+    session: Session, holder: User, targets: list[Target], change: Callable[[], None], *, dry_run: bool = False
+) -> ShareOutcome:
+    """Change the grants on some targets, and tell what comes of it."""
+    db, (covered, values) = session.db, _covered(targets)
+    with db.write(), db.savepoint(discard=dry_run):
+        before = _sight(session, covered, values)
+        change()
+        db.derive()
+        after = _sight(session, covered, values)
+        reached = f'user = {holder.id} OR user IN (SELECT user FROM members WHERE "group" = {holder.id})'
+        documents, known = session.select(
+            f"count(*), total(d.audience IN (SELECT audience FROM access WHERE {reached}))",
+            where=f"d.n IN ({covered})",
+            values=values,
+            right=Right.OWN,
+        ).one()
+    exposed = {user for document, seen in after.items() for user, _ in seen - before[document]} - {session.user.id}
+    return ShareOutcome(documents, int(known), grants.names_of(db, exposed))
+
+
+def _sight(session: Session, covered: str, values: list[object]) -> dict[int, frozenset[tuple[int, Right]]]:
+    """For each of some documents, who sees its content and who its metadata."""
+
+    @cache
+    def seen(audience: int) -> frozenset[tuple[int, Right]]:
+        rows = session.db.all("SELECT user, content, metadata FROM access WHERE audience = ?", audience)
+        rights = {"content": Right.CONTENT, "metadata": Right.METADATA}
+        return frozenset((row["user"], right) for row in rows for aspect, right in rights.items() if row[aspect])
+
+    rows = session.select("d.n, d.audience", where=f"d.n IN ({covered})", values=values, right=Right.OWN).all()
+    return {document: seen(audience) for document, audience in rows}
+
+
+def _covered(targets: list[Target]) -> tuple[str, list[object]]:
+    """SQL for the documents that some targets cover, and its values."""
     values: list[object]
     if targets and "collection" in targets[0]:
         covered, values = "SELECT document FROM collection_items WHERE collection = ?", [*targets[0].values()]
     elif targets and "folder" in targets[0]:
-        covered = "SELECT document FROM locations WHERE source = ?1 AND substr(path, 1, length(?2)) = ?2"
+        below = "WHERE source = ?1 AND substr(path, 1, length(?2)) = ?2"
+        covered = f"SELECT document FROM locations {below} UNION ALL SELECT document FROM former_locations {below}"
         values = [*targets[0].values()]
     else:
         covered, values = "SELECT value FROM json_each(?)", [json.dumps([t["document"] for t in targets])]
-    reached = f'user = {holder.id} OR user IN (SELECT user FROM members WHERE "group" = {holder.id})'
-    documents, known = session.select(
-        f"count(*), total(d.audience IN (SELECT audience FROM access WHERE {reached}))",
-        where=f"d.n IN ({covered})",
-        values=values,
-        right=Right.OWN,
-    ).one()
-    return ShareOutcome(documents, int(known))
-
-
-def guest_session(session: Session, secret: str) -> Session:
-    row = tokens.lookup(session.db, secret)
-    if not row or not row["guest"]:
-        raise NotFoundError("This link has expired or was withdrawn. Ask for a new one.")
-    return session.for_visitor(User(row["guest"], "guest", administrator=False), row["token"])
-
-
-def visit(session: Session, secret: str, page: slice) -> Visit:
-    with session.db.read():
-        guest = guest_session(session, secret)
-        name, expires = session.db.one("SELECT name, expires FROM tokens WHERE id = ?", guest.token)
-        position = (
-            "SELECT position FROM collection_items JOIN grants USING (collection) "
-            "WHERE holder = ? AND collection_items.document = d.n"
-        )
-        numbers = guest.select("d.n", then=f"ORDER BY ({position}), d.ordering, d.id", values=[guest.user.id]).column()
-        return Visit(name, expires, len(numbers), hits_for(guest.scope(), numbers[page]))
+    return covered, values

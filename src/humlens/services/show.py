@@ -5,7 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from humlens.analysers import all_scalars, key, melody, scene
-from humlens.catalogue import accounts, annotations, collections, documents, features, gazetteer, kept, scalars
+from humlens.catalogue import (
+    accounts,
+    annotations,
+    collections,
+    documents,
+    features,
+    gazetteer,
+    kept,
+    retractions,
+    scalars,
+)
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.catalogue.tags import folded_path, levels_in
@@ -38,7 +48,7 @@ def describe(session: Session, number: int, *, original: bool) -> Document:
     if session.has(Right.METADATA, number):
         shown |= _metadata(session, row, parent)
         if original:
-            shown["original"] = documents.original_of(db, number, paths=own)
+            shown["original"] = retractions.original_for(session, number)
     shown |= _scalars(session, number)
     if own:
         shown["state"] = _state(session, number, available=hit.available)

@@ -8,16 +8,17 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from humlens.catalogue import documents, failures, sources
+from humlens.catalogue import audiences, documents, failures, folder_grants, grants, share_rules, sources
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
+from humlens.catalogue.share_rules import Coverage, Grant
 from humlens.catalogue.sources import Source
 from humlens.devices.device import Device, hash_of
 from humlens.errors import MediaError, UnavailableError, UsageError
 from humlens.index import disks
 from humlens.index.walk import entries_of
-from humlens.media.formats import format_of
-from humlens.model.sources import Uploaded
+from humlens.media.formats import KINDS, format_of
+from humlens.model.sources import Destination, Uploaded
 from humlens.progress import unwatched
 from humlens.services import file_changes
 from humlens.session import Session
@@ -52,13 +53,8 @@ def upload(
             twin = _twin(session, file_hash)
             if twin:
                 return twin
-            target = (
-                _upload_source(session, known.kind)
-                if source is None
-                else sources.find_source(session.db, session.user, source)
-            )
-            if folder is None:
-                folder = "" if target.inside else "Uploads"
+            target = _chosen_source(session, known.kind, source, folder) or sources.uploads_of(session.db, session.user)
+            folder = _folder_in(target, folder)
             with file_changes.device_of(session, target) as device:
                 return _admit(
                     session, file, file_hash, target, device, file_changes.path_in(target, folder, name), runner
@@ -102,7 +98,50 @@ def _twin(session: Session, file_hash: bytes) -> Uploaded | None:
     return Uploaded(row.id, present[0].path, False) if present else None
 
 
-def _upload_source(session: Session, kind: str) -> Source:
+def destinations(session: Session, source: str | None, folder: str | None) -> list[Destination]:
+    found: dict[str, Destination] = {}
+    for kind in sorted(KINDS):
+        target = _chosen_source(session, kind, source, folder)
+        if not target:
+            inside = sources.private_uploads_place(session.db, session.user)
+            made = session.db.value("SELECT id FROM sources WHERE inside = ?", inside)
+            target = made and sources.source_by_id(session.db, made)
+        below = _folder_in(target, folder).strip("/")
+        path = f"{target.name if target else 'uploads'}/{below}".rstrip("/")
+        seen_by = grants.names_of(session.db, _readers(session, target, below)) if target else []
+        found.setdefault(path, Destination([], path, seen_by)).kinds.append(kind)
+    return list(found.values())
+
+
+def _folder_in(source: Source | None, folder: str | None) -> str:
+    if folder is not None:
+        return folder
+    return "Uploads" if source and not source.inside else ""
+
+
+def _grants_at(session: Session, source: Source, folder: str) -> frozenset[Grant]:
+    below = "".join(f"{level}/" for level in readable(folder).split("/") if level)
+    return folder_grants.above(session.db, (source.id, os.fsencode(below)))
+
+
+def _readers(session: Session, source: Source, folder: str) -> list[int]:
+    """Who gets to know of a new file in a folder."""
+    coverage = Coverage(_grants_at(session, source, folder))
+    rights = share_rules.rights(coverage, audiences.holders_of(session.db))
+    return [user for user, _, _ in rights if user != session.user.id]
+
+
+def _is_shared_unasked(session: Session, source: Source, folder: str | None) -> bool:
+    """Whether a share reaches the folder, other than one on a folder that the user has named."""
+    reaching = _grants_at(session, source, _folder_in(source, folder))
+    return any((grant.content or grant.metadata) and (folder is None or not grant.nearness) for grant in reaching)
+
+
+def _chosen_source(session: Session, kind: str, source: str | None, folder: str | None) -> Source | None:
+    """The named source, or else the one with most files of this kind if it is private. None is the library's own."""
+    if source is not None:
+        return sources.find_source(session.db, session.user, source)
+
     def held(source: Source) -> int:
         counted = session.select(
             "count(*)",
@@ -115,7 +154,8 @@ def _upload_source(session: Session, kind: str) -> Source:
 
     local = [source for source in sources.sources_of(session.db, session.user) if not source.remote]
     usable = [s for s in local if not s.inside and os.access(s.root, os.W_OK) and not disks.absence(session.db, s)]
-    return max(usable, key=held) if usable else sources.uploads_of(session.db, session.user)
+    largest = max(usable, key=held, default=None)
+    return None if not largest or _is_shared_unasked(session, largest, folder) else largest
 
 
 def _file_name(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from humlens.catalogue.locations import Location, locations_of
 from humlens.devices import connected
 from humlens.devices.addresses import is_url
 from humlens.devices.device import hash_of
-from humlens.devices.local import unlinked
+from humlens.devices.local import pinned, under, unlinked
 from humlens.errors import UnavailableError
 from humlens.storage.cache import cached_file, copy_name
 from humlens.storage.logins import address_of
@@ -28,6 +28,16 @@ def local_file(db: Database, document: int, *, even_if_changed: bool = False) ->
     for path in _candidates(db, document, even_if_changed):
         return path
     raise UnavailableError(f"{documents.get(db, document).name} is off line, or has changed since the last scan.")
+
+
+@contextmanager
+def held_open(path: Path, name: str) -> Iterator[Path]:
+    """A path by which to decode a document's file. A link that is put in its place meanwhile is not followed."""
+    try:
+        with pinned(path) as folder:
+            yield under(folder, path)
+    except OSError as error:
+        raise UnavailableError(f"{name} cannot be read: {error.strerror}.") from error
 
 
 def _candidates(db: Database, document: int, even_if_changed: bool) -> Iterator[Path]:

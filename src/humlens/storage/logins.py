@@ -34,7 +34,8 @@ def save(db: Database, owner: int, root: str, login: Login) -> None:
 
 def drop_unused(db: Database) -> None:
     """Delete the logins of servers that are no longer sources. Call it inside a change of the catalogue."""
-    used = {f"{owner} {os.fsdecode(root)}" for owner, root in db.all("SELECT owner, root FROM sources")}
+    sources = db.all("SELECT owner, root FROM sources WHERE NOT removed")
+    used = {f"{owner} {os.fsdecode(root)}" for owner, root in sources}
     logins = _all(db)
     if logins.keys() - used:
         _write(db, {name: login for name, login in logins.items() if name in used})

@@ -16,6 +16,7 @@ from humlens.library import Library
 from humlens.media.formats import FORMATS
 from humlens.model.users import SESSION_DAYS
 from humlens.services import hosting
+from humlens.web import browsers
 from humlens.web.guard import BODY_LIMIT
 
 
@@ -27,7 +28,7 @@ def cookie_name(request: Request) -> str:
 def start_session(request: Request, response: Response, visitor: Library) -> None:
     """Sign a browser in. The session ends with the token, if any, by which the visitor came."""
     secure = (request.app.state.site.public_origin or "").startswith("https:")
-    session = visitor.token("session", name=request.headers.get("user-agent", "").strip()[:200])
+    session = visitor.token("session", name=browsers.name_of(request.headers.get("user-agent", "")))
     response.set_cookie(
         cookie_name(request), session, SESSION_DAYS * 86400, secure=secure, httponly=True, samesite="strict"
     )

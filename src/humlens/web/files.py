@@ -1,8 +1,10 @@
 """Sending a document's file."""
 
 import os
+from collections.abc import Iterator
+from urllib.parse import quote
 
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from humlens.devices.local import open_unlinked
@@ -28,3 +30,10 @@ class ContentResponse(FileResponse):
             if os.path.exists(opened := f"/dev/fd/{file.fileno()}"):
                 self.path = opened
             await super().__call__(scope, receive, send)
+
+
+class ArchiveResponse(StreamingResponse):
+    def __init__(self, chunks: Iterator[bytes], name: str) -> None:
+        encoded = quote(name.strip()[:100] or "Humlens", safe="", errors="replace")
+        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{encoded}.zip"}
+        super().__init__(chunks, media_type="application/zip", headers=headers)

@@ -106,3 +106,37 @@ CREATE TABLE playlists (
     collection INTEGER,
     PRIMARY KEY (source, path)
 );
+
+ALTER TABLE tokens ADD COLUMN password TEXT;
+ALTER TABLE sources ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE grants ADD COLUMN query TEXT;
+ALTER TABLE grants ADD COLUMN open INTEGER;
+CREATE TABLE former_locations (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    source INTEGER NOT NULL REFERENCES sources,
+    path BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,
+    UNIQUE (source, path, document)
+);
+CREATE INDEX former_locations_by_document ON former_locations (document);
+CREATE TABLE contributions (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    collection INTEGER NOT NULL,
+    PRIMARY KEY (document, collection)
+) WITHOUT ROWID;
+DROP VIEW covered;
+CREATE VIEW covered AS
+SELECT id, owner, holder, document FROM grants WHERE document NOT NULL
+UNION ALL
+SELECT g.id, g.owner, g.holder, i.document FROM grants g CROSS JOIN collection_items i ON i.collection = g.collection
+UNION ALL
+SELECT g.id, g.owner, g.holder, l.document FROM grants g CROSS JOIN locations l
+ON l.source = g.source AND substr(l.path, 1, length(g.folder)) = g.folder
+UNION ALL
+SELECT g.id, g.owner, g.holder, l.document FROM grants g CROSS JOIN former_locations l
+ON l.source = g.source AND substr(l.path, 1, length(g.folder)) = g.folder;
+
+-- Hiding the content hides the details too. A link to documents may have come from a query, so it heeds hides.
+UPDATE grants SET metadata = 0 WHERE content = 0 AND metadata IS NULL;
+UPDATE grants SET query = '' WHERE document NOT NULL AND holder IN (SELECT id FROM users WHERE kind = 'guest');

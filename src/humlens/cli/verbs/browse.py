@@ -31,9 +31,9 @@ def months(as_json: bool) -> None:
 @click.argument("path", default="")
 @json_option
 def folders(path: str, as_json: bool) -> None:
-    """List the sources, or the folders inside one, as in Pictures/2020."""
+    """List the sources and shared folders, or the folders inside one, as in Pictures/2020."""
     found = open_library().folders(path)
-    print_listing(as_json, found, ((folder.path, folder.count) for folder in found.folders))
+    print_listing(as_json, found, ((folder.path, folder.count) for folder in found.folders + found.shared))
 
 
 @command.command()

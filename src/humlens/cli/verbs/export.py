@@ -10,12 +10,17 @@ from humlens.cli.output import warn
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
 @click.option(
     "--format",
-    type=click.Choice(["turtle", "jsonld", "mpeg7", "dig35"]),
+    type=click.Choice(["turtle", "jsonld", "mpeg7", "dig35", "zip"]),
     default="turtle",
-    help="Turtle (the default) and JSON-LD lose nothing.",
+    help="Turtle (the default) and JSON-LD lose nothing. 'zip' holds the files themselves.",
 )
 def command(query: tuple[str, ...], format: str) -> None:
-    """Print the metadata of everything, or of the hits of a query."""
+    """Print the metadata of everything, or of the hits of a query, or their files as a zip archive."""
+    if format == "zip":
+        if sys.stdout.isatty():
+            raise click.UsageError("This writes an archive. Send it to a file, with >.")
+        sys.stdout.buffer.writelines(open_library().archive(query=" ".join(query) or None))
+        return
     exported = open_library().export(" ".join(query), format=format, to=sys.stdout.buffer)
     for what, count in exported.left_out.items():
         warn(f"Left out: {what} ({count:,})")

@@ -12,10 +12,12 @@ from humlens.cli.share_options import selection, with_option
 @with_option
 @click.option("--content", type=click.Choice(["view", "hide"]), help="The file, its thumbnail and its analysis.")
 @click.option("--metadata", type=click.Choice(["hide", "see", "add", "change"]), help="Each includes those before it.")
+@click.option("--open/--closed", default=None, help="Whether they may add documents of their own to the collection.")
 def command(documents: tuple[str, ...], **options: Any) -> None:
     """Set someone's rights on your documents.
 
     A right that is left out stays as it is. With neither, they may view the content and see the metadata.
+    '--content hide' hides the metadata too, unless '--metadata' is given.
 
     \b
       humlens share beach.jpg --with bob

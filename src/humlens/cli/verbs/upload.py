@@ -9,7 +9,7 @@ from humlens.errors import MediaError, UsageError
 
 @click.command("upload")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option("--source", metavar="SOURCE", help="Default: your local source with the most files of that kind.")
+@click.option("--source", metavar="SOURCE", help="Default: one in which nobody else sees the files.")
 @click.option("--folder", metavar="FOLDER", help="Where below the source's root. Default: Uploads.")
 def command(files: tuple[str, ...], source: str | None, folder: str | None) -> int:
     """Copy files into one of your sources, and index them."""
@@ -25,4 +25,7 @@ def command(files: tuple[str, ...], source: str | None, folder: str | None) -> i
                 status = SOME_FILES_FAILED
             else:
                 say(f"{uploaded.id}  {uploaded.path}{'' if uploaded.new else '  (there already)'}")
+                seen_by = [*library.audience(uploaded.id), *["guests"] * bool(library.links(uploaded.id))]
+                if seen_by and uploaded.new:
+                    warn(f"That folder is shared with: {', '.join(seen_by)}.")
     return status

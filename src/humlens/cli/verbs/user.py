@@ -1,6 +1,8 @@
+import sys
+
 import click
 
-from humlens.cli.common import json_option, open_library
+from humlens.cli.common import confirm, json_option, open_library
 from humlens.cli.output import print_listing, warn
 from humlens.cli.passwords import read_password, stdin_option
 
@@ -20,10 +22,11 @@ def add(name: str, password_stdin: bool, administrator: bool) -> None:
 
 
 @command.command("list")
+@click.option("--removed", is_flag=True, help="List those who can be restored.")
 @json_option
-def list_(as_json: bool) -> None:
+def list_(removed: bool, as_json: bool) -> None:
     """List the users."""
-    users = open_library().users()
+    users = open_library().users(removed=removed)
     print_listing(
         as_json,
         [{"name": user.name, "administrator": user.administrator} for user in users],
@@ -50,8 +53,11 @@ def change(name: str, new_name: str | None, administrator: bool | None) -> None:
 
 @command.command()
 @click.argument("name")
-def remove(name: str) -> None:
+@click.option("--yes", is_flag=True, help="Do not ask. Without a terminal it never does.")
+def remove(name: str, yes: bool) -> None:
     """Shut a user out, and suspend what they share. Nothing is deleted."""
+    if not yes and sys.stdin.isatty():
+        confirm(f"Remove {name}? They are signed out, and what they share is suspended.")
     open_library().remove_user(name)
     warn(f"Removed {name}. 'humlens user restore' undoes it.")
 

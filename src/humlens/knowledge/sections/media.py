@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 
-from humlens.catalogue import documents
+from humlens.catalogue import retractions
 from humlens.catalogue.rights import Right
 from humlens.knowledge.describer import Described, Describer, Section, part
 from humlens.knowledge.sections.system import CLASSES
@@ -45,10 +45,8 @@ def _file_tags(describer: Describer) -> Described:
     for term, tag in graph.pairs(HL.fileTag):
         sources[term] += [text_of(tag)] if describer.wanted is None or term in describer.wanted else []
     ends = {term: (graph.value(term, RDFS.domain), graph.value(term, RDFS.range)) for term in sources}
-    for number, node, kind, own in describer.rows(
-        f"d.kind, {describer.view.may(Right.OWN)}", "documents d", Right.METADATA
-    ):
-        original = documents.original_of(describer.view.db, number, paths=own)
+    for number, node, kind in describer.rows("d.kind", "documents d", Right.METADATA):
+        original = retractions.original_for(describer.view, number)
         yield number, _edits(node, original)
         for term, names in sources.items():
             values, (domain, datatype) = next((original[name] for name in names if name in original), []), ends[term]

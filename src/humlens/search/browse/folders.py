@@ -8,6 +8,7 @@ from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source, sources_of
 from humlens.errors import NotFoundError
 from humlens.model.overviews import Folder, Listing
+from humlens.search.browse import shared
 from humlens.search.query import term
 from humlens.search.scope import Scope
 from humlens.text import fold, natural, readable
@@ -22,8 +23,10 @@ def listing(scope: Scope, path: str) -> Listing:
     sources = sources_of(scope.db, scope.user)
     path = path.strip("/")
     if not path:
-        return Listing([_whole(scope, source) for source in sources], None)
+        return Listing([_whole(scope, source) for source in sources], None, shared.overview(scope))
     source = next((source for source in sources if f"{path}/".startswith(f"{source.name}/")), None)
+    if not source and path.startswith(shared.MARK) and (found := shared.listing(scope, path)):
+        return found
     if not source:
         raise NotFoundError(f"There is no folder '{readable(path)[:300]}'. Paths begin with the name of a source.")
     below = b""

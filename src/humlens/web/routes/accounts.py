@@ -109,9 +109,9 @@ def set_password(library: Visitor, new: NewPassword) -> None:
 
 
 @router.get("/users")
-def users(library: Visitor) -> Json[list[Member]]:
-    """Everyone who can be shared with."""
-    return Json([Member(name=user.name, administrator=user.administrator) for user in library.users()])
+def users(library: Visitor, removed: bool = False) -> Json[list[Member]]:
+    """Everyone who can be shared with, or for administrators those who were `removed`."""
+    return Json([Member(name=user.name, administrator=user.administrator) for user in library.users(removed=removed)])
 
 
 @router.post("/users", status_code=204)

@@ -44,14 +44,17 @@ def status(library: Visitor) -> Json[Status]:
 
 
 @router.get("/sources")
-def sources(library: Visitor) -> Json[list[SourceState]]:
-    """The visitor's sources, and whether they are reachable."""
-    return Json(library.sources())
+def sources(library: Visitor, everyone: bool = False, removed: bool = False) -> Json[list[SourceState]]:
+    """The visitor's sources, and whether they are reachable. `everyone` is for administrators."""
+    return Json(library.sources(everyone=everyone, removed=removed))
 
 
 @router.post("/sources")
 def add_source(library: Visitor, indexer: Indexing, source: NewSource) -> Json[list[SourceState]]:
-    """Register a folder or URL, and start indexing it. For administrators. Answers with the visitor's sources."""
+    """Register a folder or URL, and start indexing it. Answers with the visitor's sources.
+
+    It takes an administrator, except to add a folder again that the visitor has removed.
+    """
     library.register(source.path, name=source.name, exclude=source.exclude, login=source.login, user=source.user)
     named = [user for user in library.users() if source.user and fold(user.name) == fold(source.user)]
     indexer.scan(named[0] if named else library.user)
