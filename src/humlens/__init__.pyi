@@ -12,7 +12,9 @@ from .errors import NotFoundError as NotFoundError
 from .errors import UnavailableError as UnavailableError
 from .errors import UsageError as UsageError
 from .library import Library as Library
+from .model.annotations import ChangeSummary as ChangeSummary
 from .model.annotations import DocumentAnnotation as DocumentAnnotation
+from .model.annotations import Geotagged as Geotagged
 from .model.annotations import Step as Step
 from .model.annotations import Suggestion as Suggestion
 from .model.collections import Collection as Collection
@@ -60,6 +62,7 @@ from .model.statements import Answer as Answer
 from .model.statements import Person as Person
 from .model.statements import Property as Property
 from .model.statements import Statement as Statement
+from .model.tidying import Trashed as Trashed
 from .model.upkeep import Checkup as Checkup
 from .model.upkeep import Exported as Exported
 from .model.upkeep import Imported as Imported

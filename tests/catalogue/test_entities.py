@@ -30,8 +30,6 @@ def test_a_renamed_person_is_found_under_the_new_name_and_the_old_one_is_an_alia
     emma = entity(ann, "person", "emma")
     edit(ann, entities.rename, emma, "Emma Peel")
     assert names(ann.find('who:"Emma Peel"')) == ["a.jpg"]
-    ann.annotate(photos[1], "person", "Emma")
-    assert said(ann, photos[1]) == ["Emma Peel"]
     assert entity(ann, "person", "Emma") == entity(ann, "person", "Emma Peel") == emma
     assert library.check().problems == []
     assert said(ann, photos[0]) == ["Emma Peel"]

@@ -23,7 +23,9 @@ def kept(library, media):
 
 def keepsakes(library):
     library.scan(quick=True)
-    return [(hit.id, hit.name, hit.available) for hit in library.find("tag:keepsake sort:name")]
+    return [
+        (hit.id, hit.name, hit.available) for hit in library.find("tag:keepsake sort:name (is:online or is:offline)")
+    ]
 
 
 def test_a_move_and_a_change_of_case(library, media, kept):
@@ -230,6 +232,8 @@ def test_any_shuffling_of_files_keeps_each_pictures_id_and_tag(library, media, s
                 holds[new] = holds[old]
                 holds = {name: number for name, number in holds.items() if (media / name).exists()}
         library.scan(quick=True)
-        assert {hit.id: hit.available for hit in library.find()} == {ids[n]: n in holds.values() for n in ids}
+        assert {hit.id: hit.available for hit in library.find("is:online or is:offline")} == {
+            ids[n]: n in holds.values() for n in ids
+        }
         for name, number in holds.items():
             assert library.show(media / name)["keywords"] == [f"picture {number}"]

@@ -69,7 +69,7 @@ def test_two_songs_with_one_cover_stay_apart(library, media):
     before = tagged(library, song)
     assert id_now(library, video(media / "b.mp4", 1, sound=babble(2, 2))) != before
     assert id_now(library, video(song, 1, sound=babble(3, 2))) != before
-    assert [hit.available for hit in library.find("tag:keepsake")] == [False]
+    assert [hit.available for hit in library.find("tag:keepsake is:missing")] == [False]
 
 
 @pytest.mark.parametrize("suffix", [".wav", ".ogg", ".flac", ".mp3", ".mts"])

@@ -100,7 +100,8 @@ def test_a_library_of_each_format_opens_whole(tmp_path, version):
 
 def test_the_fixture_uses_every_table(latest):
     empty = [name for name in tables(latest) if not latest.session.db.value(f"SELECT 1 FROM {name}")]
-    assert set(empty) <= {"playlists", "former_locations", "contributions"}  # which format 1 did not have
+    newer = {"playlists", "former_locations", "contributions", "trash", "trashed_files", "series", "chosen_series"}
+    assert set(empty) <= newer  # which format 1 did not have
 
 
 def test_a_migrated_catalogue_has_the_schema_of_a_new_one(latest, library):

@@ -35,7 +35,7 @@ def test_a_released_library_gives_the_same_answers(tmp_path, from_backup):
         if from_backup:
             library.restore(folder)
         answers = record.answers(library, PROMISES["secrets"])
-    growing = [name for name in answers if name.endswith(("/language", "/kinds"))]
+    growing = [name for name in answers if name.endswith(("/language", "/kinds", "/properties"))]
     for name in growing:  # these list what Humlens can do, and may list more
         answers[name] = without_additions(PROMISES["answers"][name], answers[name])
     assert broken(PROMISES["answers"], answers) == []

@@ -16,13 +16,17 @@ from humlens.catalogue.triggers import Derivation
 from humlens.discovery import collect
 from humlens.errors import HumlensError
 from humlens.media.formats import KINDS
+from humlens.media.metadata import Metadata
 from humlens.model.analysis import Analysis, Scalar
+from humlens.model.documents import Document
+from humlens.model.hits import Hit
 from humlens.pretrained.model import Model
 
 if TYPE_CHECKING:
     from humlens.media.subject import Subject
 
 Analyse = Callable[["Subject"], Analysis | bytes | SupportsFloat | None]
+_TAKEN_KEYS = {*Hit.__annotations__, *Document.__annotations__, *Metadata.__annotations__, "stacked", "start", "region"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,8 @@ class Analyser:
             raise HumlensError(f"The analyser '{self.name}' needs a set of kinds from: {', '.join(sorted(KINDS))}.")
         if self.scalar and not re.fullmatch("[a-z]+", self.scalar.name):
             raise HumlensError(f"The scalar '{self.scalar.name}' needs a name of lower-case letters only.")
+        if self.scalar and not self.scalar.details and self.scalar.name in _TAKEN_KEYS:
+            raise HumlensError(f"Documents have a key '{self.scalar.name}' already. Give the scalar another name.")
 
     def run(self, subject: "Subject") -> Analysis:
         """A number is stored as its text."""

@@ -12,6 +12,7 @@ from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
 from humlens.ontology.annotations import KINDS, Annotation, value_for
 from humlens.ontology.positions import Position
+from humlens.text import fold, split_levels
 
 _DETAILS = ("role", "event", "type", "scale")
 STEP = "annotation"
@@ -96,8 +97,25 @@ def of(db: Database, document: int, *, removed: bool = False) -> list[StoredAnno
 
 
 def edited_documents(db: Database) -> list[int]:
-    """Those of which a user has said something, or taken something off."""
-    return db.column("SELECT DISTINCT document FROM annotations WHERE origin = 'user' OR removed")
+    """Those of which a user has said something, or taken something off, or renamed it."""
+    return db.column(
+        "SELECT DISTINCT document FROM annotations a LEFT JOIN terms t ON t.id = a.term "
+        "WHERE origin = 'user' OR removed OR t.path != a.value"
+    )
+
+
+def paths_in_use(db: Database, author: int) -> list[list[str]]:
+    """The folded levels of each tag that a user or their files gave."""
+    paths = db.column(
+        "SELECT path FROM terms WHERE id IN (SELECT term FROM annotations WHERE author = ? AND NOT removed)", author
+    )
+    return [split_levels(fold(path)) for path in paths]
+
+
+def taking_part(db: Database, author: int) -> list[tuple[int, StoredAnnotation]]:
+    """A user's annotations that name an event in which someone takes part, each with its document."""
+    where = "a.author = ? AND a.details != '' AND json_extract(a.details, '$.event') NOT NULL"
+    return [(row["document"], from_row(row)) for row in db.all(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where}", author)]
 
 
 def showable(view: View) -> str:
@@ -109,6 +127,15 @@ def shown_to(view: View, document: int) -> list[StoredAnnotation]:
     """Those of a document whose metadata the user may see."""
     sql = f"SELECT {COLUMNS} FROM {TABLES} WHERE a.document = ? AND NOT a.removed AND {showable(view)} ORDER BY a.id"
     return [from_row(row) for row in view.db.all(sql, document)]
+
+
+def without_repeats(rows: list[StoredAnnotation]) -> list[StoredAnnotation]:
+    """After a merge, two annotations of one author can say the same."""
+    unique: dict[object, StoredAnnotation] = {}
+    for row in rows:
+        said = row.columns | {"value": row.annotation.value}
+        unique.setdefault(tuple(said.values()), row)
+    return list(unique.values())
 
 
 def pictured(view: View) -> str:

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from humlens.catalogue import gazetteer
+from humlens.catalogue.file_annotations import CORRECTION
 from humlens.media.dates import are_simultaneous, has_time, in_zone, moment_in_name
 from humlens.media.metadata import Metadata
 
@@ -17,7 +18,7 @@ _FARTHEST_CITY_KM = 1000
 def completed(metadata: Metadata, names: list[str]) -> Metadata:
     """With the date in the first name that has one, if the file has none, and with the wall time of its position."""
     named = next(filter(None, map(moment_in_name, names)), None)
-    if named and not metadata.year:
+    if named and not metadata.year and metadata.captured_from != CORRECTION:
         known = metadata.moment
         if known and metadata.zone_unknown and has_time(named) and not named[1] and not metadata.gps:
             is_better = are_simultaneous(known, named) or not metadata.is_surely_dated  # the name has the wall time

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from humlens.catalogue import audiences, descriptions, entities, word_index
+from humlens.catalogue import audiences, descriptions, entities, series, word_index
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.triggers import Derivation, Input
 
@@ -16,6 +16,7 @@ def registry(of_analysers: Iterable[Derivation]) -> list[Derivation]:
         descriptions.DERIVATION,
         entities.DERIVATION,
         word_index.DERIVATION,
+        series.DERIVATION,
         *of_analysers,
         audiences.DERIVATION,
         _REVISIONS,

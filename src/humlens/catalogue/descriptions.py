@@ -54,6 +54,8 @@ def _describe(db: Database, document: int) -> None:
         files += theirs
     if row["stack_parent"] is None:
         standing = file_annotations.follow_file(db, document, row["owner"], metadata)
+        if file_annotations.has_echoed_date(db, document):  # so that undoing the correction brings the old date back
+            metadata = metadata.with_time_of(_as_the_files_say(db, document, []))
         metadata = file_annotations.corrected(metadata, standing, row["owner"])
         gazetteer.locate(db, document, metadata.gps)
     metadata = capture_times.completed(metadata, [file_name(location["path"]) for location in locations])

@@ -21,6 +21,7 @@ from humlens.text import readable, timestamp
 
 FORGETTING_STEP = "forgetting"
 
+_IN_THE_TRASH = "(SELECT document FROM trash WHERE path IS NULL)"
 _INHERITED_TABLES = ("annotations", "statements", "history", "grants", "chosen_scalars")
 _NAMES_A_PATH = re.compile("path|folder|directory", re.IGNORECASE)
 _HOLDS_A_PATH = re.compile(r"""\\|file:|(^|[\s"'=>])(~|\.\.?|[A-Za-z]:)?/[^/\s]|/[^/]{1,255}\.[A-Za-z]\w{1,4}$""")
@@ -57,7 +58,7 @@ def with_file_hash(db: Database, owner: int, file_hash: bytes) -> DocumentRow | 
 
 def forgotten_by(db: Database, owner: int) -> list[DocumentRow]:
     """The latest first."""
-    where = "owner = ? AND forgotten NOT NULL AND stack_parent IS NULL"
+    where = f"owner = ? AND forgotten NOT NULL AND stack_parent IS NULL AND n NOT IN {_IN_THE_TRASH}"
     return [DocumentRow(*row) for row in db.all(f"{_ROW} WHERE {where} ORDER BY forgotten DESC, n", owner)]
 
 
@@ -83,14 +84,20 @@ def resolve_forgotten(view: View, reference: Reference, *, paths: bool) -> int:
     """The number of one of the user's forgotten documents, or of the photo that stands for it."""
     for document in candidates(view, reference, paths=paths):
         row = get(view.db, document)
-        if row.forgotten and row.owner == view.user.id:
-            return stack_parent_of(view.db, document)
+        parent = stack_parent_of(view.db, document)
+        if row.forgotten and row.owner == view.user.id and not view.db.value(f"SELECT ? IN {_IN_THE_TRASH}", parent):
+            return parent
     raise NotFoundError(f"'{readable(os.fspath(reference))[:300]}' is not among the forgotten documents.")
 
 
 def stack_parent_of(db: Database, document: int) -> int:
     """The document that carries this one's annotations: itself, or the photo that it accompanies."""
     return int(db.value("SELECT coalesce(stack_parent, n) FROM documents WHERE n = ?", document))
+
+
+def with_companions(db: Database, parent: int) -> list[int]:
+    """A photo, after the RAW files and clips that it stands for."""
+    return [*db.column("SELECT n FROM documents WHERE stack_parent = ? ORDER BY n", parent), parent]
 
 
 def metadata_of(db: Database, document: int) -> Metadata:
@@ -196,7 +203,7 @@ def set_forgotten(change: Change, documents: Sequence[int], forgotten: bool) -> 
     """Forget documents with their companions, or bring them back."""
     db = change.db
     rows = db.all(
-        f"SELECT n, name FROM documents WHERE n IN {JSON_LIST} AND (forgotten NOT NULL) != ?",
+        f"SELECT n, name FROM documents WHERE n IN {JSON_LIST} AND NOT purged AND (forgotten NOT NULL) != ?",
         json.dumps(documents),
         forgotten,
     )

@@ -26,6 +26,7 @@ from humlens.text import fold, join_levels
 Echo = tuple[str, str, Region | None]
 """A kind, a folded value and a box: all that a sidecar keeps of an annotation. Every named kind is a `tag` here."""
 
+CORRECTION = "correction"
 MIRRORED = ("title", "caption", "creator", "copyright", "rating", "gps")
 _ROOTS = dict.fromkeys(["people", "persons", "person", "faces", "personen", "personnes", "personas", "persone"], "who")
 _ROOTS |= dict.fromkeys(["places", "locations", "location", "orte", "lieux", "lugares", "luoghi", "plaatsen"], "where")
@@ -50,6 +51,11 @@ def annotations_in(metadata: Metadata, orientation: int | None) -> list[Annotati
         values = [] if value is None else [value] if KINDS[kind].single else value
         annotation += [Annotation(kind, as_text(one), scale=STARS if kind == "rating" else None) for one in values]
     return list(dict.fromkeys(annotation))
+
+
+def date_in(metadata: Metadata) -> list[Annotation]:
+    """A file's date is no annotation of its own. It is one only as the echo of a correction."""
+    return [Annotation("captured", as_text(metadata.moment))] if metadata.moment else []
 
 
 def echo(annotation: Annotation) -> Echo:
@@ -93,6 +99,9 @@ def follow_file(db: Database, document: int, owner: int, metadata: Metadata) -> 
     echoed = {one for row in own for one in echoes(row.annotation) | echoes(row.as_written)}
     hidden = [annotation.value for annotation, row in known.items() if row.removed and annotation.kind == "tag"]
     wanted = annotations_in(_without_flat_levels(metadata, hidden, echoed), metadata.orientation)
+    wanted += [date for date in date_in(metadata) if date in known or echo(date) in echoed]
+    renamed = [row for annotation, row in known.items() if row.written and not row.removed and annotation in wanted]
+    echoed |= {one for row in renamed for one in echoes(row.annotation)}
     gone = [known[annotation] for annotation in known.keys() - set(wanted)]
     new = [annotation for annotation in wanted if annotation not in known]
     if not (gone or new):
@@ -133,7 +142,7 @@ def follow_sidecar(db: Database, document: int, old: Metadata, new: Metadata) ->
         "WHERE n = ?",
         document,
     )
-    before, after = (set(map(echo, annotations_in(metadata, orientation))) for metadata in (old, new))
+    before, after = ({*map(echo, [*annotations_in(each, orientation), *date_in(each)])} for each in (old, new))
     changed = {kind for kind, _, _ in after - before if KINDS[kind].single}
     gone = before - after
     if new.keywords:  # a program that does not know another's list of tags leaves that as it was
@@ -154,8 +163,21 @@ def corrected(metadata: Metadata, standing: list[StoredAnnotation], owner: int) 
         rows = [row for row in standing if row.annotation.kind == name and counts(row, owner)] if kind.field else []
         if rows or name in MIRRORED:
             rows.sort(key=lambda row: row.origin == "user")
-            read = [row.annotation.stars if name == "rating" else kind.read(row.annotation.value) for row in rows]
-            values[kind.field] = (read[-1] if read else None) if kind.single else list(dict.fromkeys(read))
+            read = [_read(row.annotation) for row in rows]
+            values[kind.field] = (read[-1] if read else None) if kind.single else [*filter(None, dict.fromkeys(read))]
     if "captured" in values:
-        metadata = metadata.dated(values.pop("captured"), "correction")
+        undated = replace(metadata, captured=None, utc_offset=None, captured_from=CORRECTION, zone_unknown=None)
+        metadata = undated.dated(values.pop("captured"), CORRECTION)
     return replace(metadata, **values)
+
+
+def _read(annotation: Annotation) -> Any:
+    if not annotation.value:
+        return None
+    return annotation.stars if annotation.kind == "rating" else KINDS[annotation.kind].read(annotation.value)
+
+
+def has_echoed_date(db: Database, document: int) -> bool:
+    """Whether its sidecar's date is only there because a correction was written to it."""
+    sql = "SELECT 1 FROM annotations WHERE document = ? AND kind = 'captured' AND origin = 'file'"
+    return bool(db.value(sql, document))

@@ -1,6 +1,7 @@
 """The journal: every edit by a user is one change, made of steps that hold what is needed to take them back."""
 
 import json
+import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,8 @@ STEPS = (
     "LEFT JOIN documents d ON d.n = h.document"
 )
 AUTHOR = "coalesce(nullif(h.credit, ''), u.name)"
+
+LARGEST = 2**63 - 1
 
 _DOCUMENT_PREFIX = DOCUMENTS[""][:-1]
 
@@ -68,13 +71,17 @@ def readable_by(view: View) -> str:
     )
 
 
-def history(view: View, limit: int, *, document: int | None = None, change: int | None = None) -> list[Step]:
+def history(
+    view: View, limit: int, *, document: int | None = None, change: int | None = None, before: int | None = None
+) -> list[Step]:
     """The steps that the user may read, the latest first: all, or those of one document or change."""
     conditions = [readable_by(view)]
     if document:
         conditions.append(f"h.document = {document}")
     if change:
         conditions.append(f"h.change = {change}")
+    if before:
+        conditions.append(f"h.change < {min(before, LARGEST)}")
     rows = view.db.all(
         f"SELECT c.id, d.id, {AUTHOR}, h.created, h.action, h.summary, c.undone FROM {STEPS} "
         f"WHERE {' AND '.join(conditions)} ORDER BY h.id DESC LIMIT ?",
@@ -83,25 +90,47 @@ def history(view: View, limit: int, *, document: int | None = None, change: int 
     return [Step(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6])) for row in rows]
 
 
+def latest_changes(view: View, limit: int, before: int, document: int | None) -> list[int]:
+    """Those below a number that have a step which the user may read."""
+    where = f"h.change < ? AND {readable_by(view)}" + (f" AND h.document = {document}" if document else "")
+    sql = f"SELECT DISTINCT h.change FROM {STEPS} WHERE {where} ORDER BY h.change DESC LIMIT ?"
+    return view.db.column(sql, before, limit)
+
+
+def readable_steps(view: View, change: int) -> list[sqlite3.Row]:
+    """In the order in which they were made, each with its change's `undoes` and `undone`."""
+    return view.db.all(
+        f"SELECT h.change, h.kind, h.action, h.summary, h.item, h.created, h.document, d.id, c.author, c.undoes, "
+        f"c.undone, {AUTHOR} AS author_name FROM {STEPS} WHERE h.change = ? AND {readable_by(view)} ORDER BY h.id",
+        change,
+    )
+
+
 def is_standing(db: Database, author: int, change: int) -> bool:
     """Whether a change is this user's, and has not been undone."""
     return bool(db.value("SELECT 1 FROM changes WHERE id = ? AND author = ? AND NOT undone", change, author))
 
 
-def latest_edit(db: Database, author: int) -> int | None:
+def _within_reach(view: View) -> str:
+    """A condition on the change `c`: it is the user's, stands, and has a step that they may take back."""
+    open_to_them = f"h.document IS NULL OR d.owner = c.author OR {view.may(Right.ADD)}"
+    steps = "SELECT 1 FROM history h LEFT JOIN documents d ON d.n = h.document WHERE h.change = c.id"
+    return f"c.author = {view.user.id} AND NOT c.undone AND EXISTS ({steps} AND ({open_to_them}))"
+
+
+def latest_edit(view: View) -> int | None:
     """The user's latest change that stands, and is neither an undo nor a redo."""
-    change: int | None = db.value(
-        "SELECT id FROM changes WHERE author = ? AND NOT undone AND undoes IS NULL ORDER BY id DESC", author
-    )
+    sql = f"SELECT c.id FROM changes c WHERE c.undoes IS NULL AND {_within_reach(view)} ORDER BY c.id DESC"
+    change: int | None = view.db.value(sql)
     return change
 
 
-def latest_undo(db: Database, author: int) -> int | None:
-    """The user's latest change that took back an edit which is still undone."""
-    change: int | None = db.value(
+def latest_undo(view: View) -> int | None:
+    """The user's latest change that took back an edit which is still undone. A new edit leaves nothing to redo."""
+    change: int | None = view.db.value(
         "SELECT c.id FROM changes c JOIN changes edit ON edit.id = c.undoes "
-        "WHERE c.author = ? AND NOT c.undone AND edit.undone AND edit.undoes IS NULL ORDER BY c.id DESC",
-        author,
+        f"WHERE edit.undone AND edit.undoes IS NULL AND {_within_reach(view)} "
+        "AND c.id > (SELECT max(id) FROM changes WHERE author = c.author AND undoes IS NULL) ORDER BY c.id DESC"
     )
     return change
 
@@ -115,7 +144,9 @@ def reversible_steps(db: Database, change: int) -> list[RecordedStep]:
 
 
 def mark_undone(db: Database, change: int) -> None:
-    """If it was itself an undo, the change that it took back stands again, and so on."""
+    """If it was itself an undo, the change that it took back stands again, and so on. Its redoing is undone too."""
+    redoing = "SELECT id FROM changes WHERE undoes = ?1 AND undone AND id > ?1"
+    db.run(f"UPDATE changes SET undone = 1 WHERE id > ?1 AND undoes IN ({redoing})", change)
     undone = True
     current: int | None = change
     while current:

@@ -8,7 +8,7 @@ from humlens.catalogue.database import Database
 from humlens.progress import Progress, Watcher
 
 _BATCH = 500
-_LACKS_THUMBNAIL = "kind = 'photo' AND n NOT IN (SELECT document FROM thumbnails)"
+_LACKS_THUMBNAIL = "kind = 'photo' AND NOT purged AND n NOT IN (SELECT document FROM thumbnails)"
 _UNREADABLE = (ValueError, LookupError, TypeError, zlib.error)
 
 
@@ -51,7 +51,7 @@ def rebuild_derived(db: Database, watcher: Watcher) -> list[str]:
         for derivation in db.derivations:
             if derivation.reset:
                 derivation.reset(db)
-    numbers, problems = db.column("SELECT n FROM documents"), []
+    numbers, problems = db.column("SELECT n FROM documents WHERE NOT purged"), []
     for start in range(0, len(numbers), _BATCH):
         watcher(Progress("Rebuilding", start, len(numbers)))
         with db.write():
@@ -82,6 +82,12 @@ def missing_thumbnails(db: Database) -> int:
 def active_documents(db: Database) -> list[int]:
     """Everyone's."""
     return db.column("SELECT n FROM documents WHERE active")
+
+
+def stems_inside(db: Database) -> list[tuple[str, bytes]]:
+    """For each file of a source in the library's own folder: that source's place there, and its path without suffix."""
+    rows = db.all("SELECT s.inside, l.stem FROM sources s JOIN locations l ON l.source = s.id WHERE s.inside NOT NULL")
+    return [(inside, stem) for inside, stem in rows]
 
 
 def holds_anything(db: Database) -> bool:

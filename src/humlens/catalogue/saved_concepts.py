@@ -52,9 +52,9 @@ def judgements(view: View, concept: int) -> list[sqlite3.Row]:
 
 
 def rests_on_hidden(view: View, concept: sqlite3.Row) -> bool:
-    """Whether its model holds a picture of someone else's that is no longer shared."""
+    """Whether its model holds someone else's picture that is no longer shared, or was dropped with a purged one."""
     sql = f"SELECT 1 FROM documents d WHERE d.n IN {JSON_LIST} AND d.owner != ? AND NOT {view.may(Right.CONTENT)}"
-    return bool(view.db.value(sql, concept["basis"], view.user.id))
+    return not concept["model"] or bool(view.db.value(sql, concept["basis"], view.user.id))
 
 
 def save(view: View, name: str, judged: Iterable[tuple[int | None, bytes | None, bool]], **columns: object) -> None:

@@ -79,6 +79,7 @@ CREATE TABLE documents (
     content_hash BLOB NOT NULL,
     added TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
     forgotten TEXT,
+    purged INTEGER NOT NULL DEFAULT 0,  -- only the bare row is left
     stack_parent INTEGER REFERENCES documents,  -- the photo that stands for this RAW file or Live Photo clip
     reader_version INTEGER NOT NULL DEFAULT 1,  -- see `media/versions.py`
     thumbnail_version INTEGER NOT NULL DEFAULT 1,
@@ -146,6 +147,38 @@ CREATE TABLE locations (
 );
 CREATE INDEX locations_by_document ON locations (document);
 CREATE INDEX locations_by_stem ON locations (source, stem);
+CREATE INDEX locations_away ON locations (source, document) WHERE NOT present;
+
+-- A document in the trash, which is also `forgotten`. With a source and a path, it is only that copy of it.
+CREATE TABLE trash (
+    id INTEGER PRIMARY KEY,
+    document INTEGER NOT NULL REFERENCES documents,
+    source INTEGER,
+    path BLOB,
+    created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+);
+CREATE INDEX trash_by_document ON trash (document);
+
+-- Each file of the trash, and each that is on its way back. A sidecar has no `document`.
+CREATE TABLE trashed_files (
+    id INTEGER PRIMARY KEY,
+    entry INTEGER REFERENCES trash ON DELETE CASCADE,
+    owner INTEGER NOT NULL REFERENCES users,
+    document INTEGER REFERENCES documents,
+    source INTEGER NOT NULL,
+    path BLOB NOT NULL,
+    path_in_trash BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    state TEXT NOT NULL  -- 'leaving', 'trashed' or 'returning'
+);
+CREATE INDEX trashed_files_by_entry ON trashed_files (entry);
+
+-- Derived: the documents of one name stand under one hit, that of the lowest rank.
+CREATE TABLE series (document INTEGER PRIMARY KEY REFERENCES documents, name BLOB NOT NULL, rank INTEGER NOT NULL);
+CREATE INDEX series_by_name ON series (name);
+
+-- What an owner has stacked by hand. Without a name, the document stands alone.
+CREATE TABLE chosen_series (document INTEGER PRIMARY KEY REFERENCES documents, name TEXT, rank INTEGER NOT NULL);
 
 -- Files that could not be read. They are tried again when their stamp changes.
 CREATE TABLE failures (
@@ -275,8 +308,9 @@ CREATE INDEX entities_merged ON entities (merged_into) WHERE merged_into IS NOT 
 -- Every name that an entity has or had, so that a file which still carries an old one lands on it.
 CREATE TABLE aliases (
     folded TEXT NOT NULL,
+    parent INTEGER NOT NULL,  -- the level above it at that time, or 0
     entity INTEGER NOT NULL REFERENCES entities,
-    PRIMARY KEY (folded, entity)
+    PRIMARY KEY (folded, parent, entity)
 ) WITHOUT ROWID;
 
 -- Each spelling of a tag or place once, for searching. `folded` has a slash at both ends: /places/belgium/ghent/.

@@ -1,6 +1,7 @@
 """Reading a verb's words as they were meant, after the shell has split them and expanded its patterns."""
 
 import os
+import re
 import shlex
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -17,22 +18,42 @@ if TYPE_CHECKING:
     from humlens.library import Library
 
 each_option = click.option("--each", is_flag=True, help="Take every word as a value of its own.")
+query_option = click.option(
+    "--query", metavar="QUERY", help="In place of DOC: all the confident hits of a query, as one change."
+)
 
 _SENTENCES = ("comment", "terms")
 _ONE_WORD_EACH = ("tag", "language", "rejection", "thumbnail", "rating", "year", "track")
 
 
-def split_documents(library: "Library", words: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The leading words that name documents, and the rest. The first word is always a document."""
+def selection(library: "Library", documents: Sequence[str], query: str | None) -> list[str]:
+    """The documents that were named, or the hits of `--query`."""
+    if query is None:
+        return list(documents)
+    if documents:
+        raise UsageError("Name documents or give --query, not both.")
+    if not query.strip():
+        raise UsageError("The query is empty. To mean every photo, write kind:photo.")
+    if not (found := library.matches(query)):
+        raise NotFoundError("The query has no confident hits, so nothing was changed.")
+    return found
+
+
+def split_documents(library: "Library", words: Sequence[str], query: str | None = None) -> tuple[list[str], list[str]]:
+    """The leading words that name documents, and the rest. Without a query, the first word is always a document."""
+    if query is not None:
+        return selection(library, (), query), list(words)
+    if not words:
+        raise UsageError("Name a document, or give --query.")
     count = 1
     while count < len(words) and is_document(library, words[count]):
         count += 1
     return list(words[:count]), list(words[count:])
 
 
-def split_tags(library: "Library", words: Sequence[str]) -> tuple[list[str], list[str]]:
+def split_tags(library: "Library", words: Sequence[str], query: str | None) -> tuple[list[str], list[str]]:
     """Documents, and then at least one tag."""
-    documents, tags = split_documents(library, words)
+    documents, tags = split_documents(library, words, query)
     if not tags:
         raise UsageError("Put at least one tag after the documents.")
     for tag in tags:
@@ -48,9 +69,11 @@ def _are_neighbours(one: str, other: str) -> bool:
     return PurePath(one).parent == PurePath(other).parent
 
 
-def split_annotation(library: "Library", words: Sequence[str]) -> tuple[list[str], str | None, list[str]]:
+def split_annotation(
+    library: "Library", words: Sequence[str], query: str | None
+) -> tuple[list[str], str | None, list[str]]:
     """Documents, a kind if there is one, and the words after it. A lone value may well be the name of a file."""
-    documents, rest = split_documents(library, words)
+    documents, rest = split_documents(library, words, query)
     for word in rest if len(rest) > 2 else rest[:1]:
         _refuse_file(library, word)
     return documents, rest[0] if rest else None, rest[1:]
@@ -77,6 +100,8 @@ def _refuse_file(library: "Library", word: str) -> None:
 
 def values_meant(library: "Library", kind: str, words: Sequence[str], *, each: bool) -> list[str]:
     """The values in some words: one text that was typed without quotes, or several names."""
+    if kind == "zone":
+        return [" ".join(words)]
     if each or len(words) < 2 or kind not in KINDS or kind in _ONE_WORD_EACH:
         return list(words)
     joined = " ".join(words)
@@ -104,3 +129,8 @@ def _known_names(library: "Library", kind: str) -> set[str]:
 
 def listed(values: Sequence[str]) -> str:
     return ", ".join(f"'{value}'" for value in values)
+
+
+def without_commas(tags: Sequence[str]) -> list[str]:
+    """`beach, sunset` is two tags, quoted or not. A comma without a space after it, as in `1,000`, stays."""
+    return [part for tag in tags for part in re.split(r",(?:\s+|$)", tag) if part.strip()] or list(tags)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 _TASKS = {
     "Start and index": "serve add scan status sources model",
-    "Search": "find show why browse duplicates concept tune",
-    "Tag and organise": "tag untag annotate unannotate annotations suggestions collection forget history undo redo",
+    "Search": "find show why browse concept tune",
+    "Tag and organise": "tag untag annotate unannotate annotations suggestions collection history undo redo",
+    "Tidy up": "rename stack duplicates forget trash",
     "People and knowledge": "people relate unrelate state retract statements taxonomy property rule sparql ontology",
     "Share": "share unshare shares link user group token",
     "Move files and metadata": "upload keep move export import xmp",

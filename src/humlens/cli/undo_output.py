@@ -1,26 +1,23 @@
 """Saying what an undo or a redo did."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from humlens.cli.output import counted, print_json, say
+from humlens.cli.output import print_json, say
 
 if TYPE_CHECKING:
-    from humlens.model.annotations import Step
-
-_SHOWN = 10
-_DONE = {"add": "Added", "remove": "Removed", "change": "Changed"}
+    from humlens.library import Library
+    from humlens.model.annotations import ChangeSummary, Step
 
 
-def print_steps(steps: "Sequence[Step]", as_json: bool) -> None:
+def print_outcome(library: "Library", steps: "Sequence[Step]", as_json: bool) -> None:
     if as_json:
         print_json(steps)
-        return
-    if not steps:
+    elif steps:
+        say(f"{in_words(library.changes(limit=1, before=steps[0].change + 1)[0])}.")
+    else:
         say("Nothing was left to do: all of that has been changed again since.")
-    lines = Counter(f"{_DONE[step.action]} {step.summary}" for step in reversed(steps))
-    for line, count in list(lines.items())[:_SHOWN]:
-        say(f"{line} ({count:,} documents)." if count > 1 else f"{line}.")
-    if len(lines) > _SHOWN:
-        say(f"... and {counted(len(lines) - _SHOWN, 'more step')}.")
+
+
+def in_words(edit: "ChangeSummary") -> str:
+    return edit.summary + (f" ({edit.documents:,} documents)" if edit.documents > 1 else "")

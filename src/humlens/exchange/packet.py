@@ -11,6 +11,8 @@ from humlens.ontology.terms import PREFIXES
 
 _NAMESPACES = {prefix: PREFIXES[prefix] for prefix in ("rdf", "dc", "xmp", "xmpRights", "iptcExt")} | {
     "xml": "http://www.w3.org/XML/1998/namespace",
+    "exif": "http://ns.adobe.com/exif/1.0/",
+    "photoshop": "http://ns.adobe.com/photoshop/1.0/",
     "lr": "http://ns.adobe.com/lightroom/1.0/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",

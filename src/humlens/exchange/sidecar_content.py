@@ -6,18 +6,20 @@ from functools import partial
 
 from humlens.catalogue import file_annotations
 from humlens.catalogue.annotations import StoredAnnotation
-from humlens.catalogue.file_annotations import Echo, echo, echoes
+from humlens.catalogue.file_annotations import Echo, date_in, echo, echoes
 from humlens.catalogue.tags import folded_path, levels_in
 from humlens.exchange.markup import Element
 from humlens.exchange.packet import Packet, add, field
 from humlens.media.metadata import Metadata
+from humlens.media.photo_metadata import interpret
 from humlens.media.regions import as_stored
 from humlens.ontology.annotations import Annotation, as_text, value_for
 from humlens.ontology.terms import HL
 from humlens.text import fold, join_levels, split_levels
 
 _TEXTS = {"title": "dc:title", "caption": "dc:description", "copyright": "dc:rights"}
-_WRITTEN = (*_TEXTS, "rating", "creator", "claimer", "terms")
+_WRITTEN = (*_TEXTS, "rating", "creator", "claimer", "terms", "captured", "gps")
+_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated")
 _OTHERS_PATHS = ("digiKam:TagsList", "MicrosoftPhoto:LastKeywordXMP")
 _OTHERS_NAMES = ("iptcExt:PersonInImage", "iptcExt:OrganisationInImageName")
 
@@ -26,37 +28,42 @@ class SidecarContent:
     """What a sidecar should say and should no longer say. `picture` is the embedded metadata of its file."""
 
     def __init__(self, rows: list[StoredAnnotation], owner: int, merged: Metadata, picture: Metadata) -> None:
-        rows = [
-            row
-            for row in rows
-            if (row.annotation.context or row.annotation.kind in _WRITTEN) and file_annotations.counts(row, owner)
-        ]
-        self._merged, self._picture = merged, picture
+        rows = [row for row in rows if file_annotations.counts(row, owner)]
+        self.unwritable = [reason for row in rows if (reason := _why_not(row, rows, picture))]
+        rows = [row for row in rows if row.annotation.value and _fits(row.annotation)]
+        self._merged, self._picture, self._has_rival = merged, picture, False
         self._standing = [row for row in rows if not row.removed]
-        self._ours = {one for row in self._standing if row.origin == "user" for one in echoes(row.annotation)}
-        self._gone = {echo(row.annotation) for row in rows if row.removed} - self._ours
-        self._gone -= {echo(row.annotation) for row in self._standing}
+        self._ours = {one for row in self._standing if _is_ours(row) for one in echoes(row.annotation)}
+        self._gone = {echo(form) for row in rows if row.removed for form in (row.annotation, row.as_written)}
+        self._gone |= {one for row in self._standing if row.written for one in echoes(row.as_written)}
         # A keyword's levels may also be listed one by one. They stay and go with it.
         tags = [row for row in rows if row.annotation.kind == "tag" and row.origin == "file"]
-        self._levels = levels_in(row.as_written.value for row in tags if not row.removed)
-        dropped = levels_in(row.as_written.value for row in tags if echo(row.annotation) in self._gone) - self._levels
+        self._levels = levels_in(row.annotation.value for row in tags if not row.removed)
         standing = self._ours | {echo(row.annotation) for row in self._standing}
-        self._gone |= {("tag", level, None) for level in dropped} - standing
+        dropped = levels_in(row.as_written.value for row in tags if echo(row.as_written) in self._gone - standing)
+        self._gone |= {("tag", level, None) for level in dropped - self._levels}
+        self._gone -= standing
 
     def __bool__(self) -> bool:
         """Whether anyone has changed anything that a sidecar can hold."""
         return bool(self._ours or self._gone)
 
     def unmet_by(self, sidecar: Metadata) -> bool:
-        annotation = set(map(echo, file_annotations.annotations_in(sidecar, self._picture.orientation)))
+        said = [*file_annotations.annotations_in(sidecar, self._picture.orientation), *date_in(sidecar)]
+        annotation = set(map(echo, said))
         return bool(self._ours - annotation or self._gone & annotation)
 
-    def apply(self, packet: Packet) -> None:
+    def apply(self, packet: Packet, *, has_rival: bool = False) -> None:
+        """Where a file has a second sidecar, what counts now goes into both, since the later one wins."""
+        self._has_rival = has_rival
         self._keywords(packet)
         self._regions(packet)
         for kind, name in _TEXTS.items():
             self._single(kind, partial(packet.text, name), partial(packet.set_text, name))
         self._single("rating", partial(packet.value, "xmp:Rating"), partial(packet.set_value, "xmp:Rating"))
+        for name in _DATES:
+            self._single("captured", partial(packet.value, name), partial(packet.set_value, name))
+        self._single("gps", partial(_position_in, packet), partial(_set_position, packet))
         for kind, name, container in (("creator", "dc:creator", "rdf:Seq"), ("claimer", "xmpRights:Owner", "rdf:Bag")):
             if self._touched(kind):
                 packet.merge(name, self._values(kind), fold, partial(self._is_gone, kind), container)
@@ -84,6 +91,8 @@ class SidecarContent:
             put(as_text(ours[-1].stars) if kind == "rating" else ours[-1].value)
         elif self._is_gone(kind, get().removesuffix(".0") if kind == "rating" else get()):
             put("")
+        elif get() and kind in (*_TEXTS, "rating") and (theirs := self._values(kind)) and self._has_rival:
+            put(theirs[-1])
 
     def _keywords(self, packet: Packet) -> None:
         """The file's own keywords go along, since other programs read a sidecar instead of them."""
@@ -92,7 +101,7 @@ class SidecarContent:
         flat = [name for name in self._merged.keywords if folded_path(name) in self._levels]
         paths: list[str] = []
         for row in (row for row in self._standing if row.annotation.context):
-            if row.origin == "user":
+            if _is_ours(row):
                 flat.append(row.annotation.levels[-1])
                 paths += file_annotations.paths(row.annotation)
             elif row.annotation.kind == "tag" and not row.annotation.position:
@@ -181,3 +190,40 @@ def _by_leaf(annotation: Annotation) -> Annotation:
 def _folded_lightroom_path(text: str) -> str:
     """Bars separate its levels."""
     return folded_path(join_levels(text.split("|")))
+
+
+def _fits(annotation: Annotation) -> bool:
+    return bool(annotation.context) or annotation.kind in _WRITTEN
+
+
+def _is_ours(row: StoredAnnotation) -> bool:
+    """What a file said is ours to write once it has been renamed."""
+    return row.origin == "user" or bool(row.written)
+
+
+def _why_not(row: StoredAnnotation, rows: list[StoredAnnotation], picture: Metadata) -> str | None:
+    """What a sidecar cannot say of one edit, in words."""
+    annotation = row.annotation
+    if row.origin == "user" and not annotation.value:
+        return f"the removed {annotation.kind} is still in the file"
+    if row.origin == "user" and not _fits(annotation) and annotation.kind not in ("rejection", "thumbnail"):
+        return f"a sidecar has no place for the {str(annotation)[:60]}"
+    is_replaced = any(other.annotation.kind == annotation.kind and not other.removed for other in rows)
+    if row.removed and annotation.kind == "gps" and picture.gps and not is_replaced:
+        return "the removed position is still in the file"
+    return None
+
+
+def _position_in(packet: Packet) -> str:
+    tags = {f"Xmp.exif.{name}": [packet.value(f"exif:{name}")] for name in ("GPSLatitude", "GPSLongitude")}
+    return as_text(interpret(tags).gps or "")
+
+
+def _set_position(packet: Packet, text: str) -> None:
+    """XMP has degrees and minutes, then the hemisphere."""
+    if text == _position_in(packet):
+        return
+    parts = [float(part) for part in text.split(",")] if text else [None, None]
+    for name, degrees, sides in zip(("exif:GPSLatitude", "exif:GPSLongitude"), parts, ("NS", "EW"), strict=True):
+        whole, minutes = divmod(round(abs(degrees or 0) * 60, 8), 60)
+        packet.set_value(name, "" if degrees is None else f"{whole:.0f},{minutes:.8f}{sides[degrees < 0]}")

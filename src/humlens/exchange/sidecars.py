@@ -46,10 +46,12 @@ class Writer:
             companions=True,
         ).all():
             content = self._content(parent, location)
-            if not content:
-                continue
             source = source_by_id(self._db, location["source"])
             path = source.path_of(os.fsdecode(location["path"]))
+            if location["document"] == parent:
+                self.report.left_out += [Remark(path, reason) for reason in content.unwritable]
+            if not content:
+                continue
             try:
                 self._merge(parent, location, self._sidecars(source, location))
             except (OSError, UnavailableError) as error:
@@ -82,7 +84,7 @@ class Writer:
             overruled = self._absorb(parent, location["id"], before)
             content = self._content(parent, location)
             for packet in packets.values():
-                content.apply(packet)
+                content.apply(packet, has_rival=len(packets) > 1)
             after = {path: packet.to_bytes() for path, packet in packets.items() if packet.changed}
             for path, data in after.items():
                 _tags(path, data)

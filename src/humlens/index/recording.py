@@ -3,7 +3,17 @@
 import os
 from collections.abc import Collection
 
-from humlens.catalogue import audiences, collections, documents, features, file_annotations, grants, locations, stacks
+from humlens.catalogue import (
+    audiences,
+    collections,
+    documents,
+    features,
+    file_annotations,
+    grants,
+    locations,
+    purge,
+    stacks,
+)
 from humlens.catalogue.database import Database
 from humlens.index import identity
 from humlens.index.identity import Found
@@ -44,6 +54,9 @@ def _continue(db: Database, document: int, found: Found, outcome: Outcome) -> No
 
 def record(db: Database, document: int, found: Found, outcome: Outcome) -> None:
     """Record that a file is this document."""
+    if purge.is_purged(db, document):  # its owner wants the library to know nothing of this file
+        vacate(db, found.source.id, found.entry.path)
+        return
     _absorb_partial_copy(db, document, found, outcome)
     if outcome.embedded:
         documents.store_reading(

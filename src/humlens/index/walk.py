@@ -135,6 +135,7 @@ def entries_of(folder: str, files: list[Listed], notes: list[str]) -> Iterator[E
     owners = _owners_of_short_sidecars(media, sidecars, folder, notes) if sidecars else {}
     for file, known in media.items():
         own = [sidecar for sidecar in (owners.get(file), sidecars.get(file.name.lower())) if sidecar]
+        own.sort(key=lambda sidecar: sidecar.modified)  # where two disagree, the later one counts
         cover = covers[:1] if known.kind == "audio" else []
         yield Entry(
             posixpath.join(folder, file.name),

@@ -1,12 +1,15 @@
 """What can be told from the text of a SPARQL query."""
 
+import difflib
 import re
 import secrets
+from collections.abc import Collection
+from functools import partial
 
 import pyoxigraph as ox
 
 from humlens.errors import UsageError
-from humlens.ontology.terms import PREFIXES, RDF, TYPE
+from humlens.ontology.terms import HL, PREFIXES, RDF, TYPE, short
 
 _TOKEN = re.compile(
     r"""(?P<text>\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*"|'[^'\n]*')|(?P<iri><[^<>"{}|^`\s]*>)|(?P<comment>#[^\n\r]*)"""
@@ -29,7 +32,7 @@ def check(query: str) -> None:
     respelled = re.sub("service|from", lambda found: found[0][0] + disguise + found[0][1:], plain, flags=re.I)
     try:
         ox.Store().query(respelled, prefixes=PREFIXES)
-    except SyntaxError as error:
+    except SyntaxError:
         words = {found[0].lower() for found in _TOKEN.finditer(plain) if found.lastgroup == "word"}
         if words & _UPDATES:
             raise UsageError("SPARQL is read-only here: only SELECT, ASK, CONSTRUCT and DESCRIBE are taken.") from None
@@ -37,9 +40,32 @@ def check(query: str) -> None:
             raise UsageError(
                 "A query cannot use SERVICE or FROM: it sees the library, and nothing is fetched."
             ) from None
-        line = re.sub(r"error at (\d+).*", r"\1", str(error), flags=re.DOTALL)
-        hint = "a prefix is not declared" if "Prefix not found" in str(error) else str(error).partition(": ")[2][:120]
-        raise UsageError(f"The query is not SPARQL, at line {line[:200]}: {hint}") from None
+        from humlens.knowledge.query_errors import explained
+
+        raise UsageError(explained(plain, _tokens(plain), partial(_error_in, disguise))) from None
+
+
+def _tokens(query: str) -> list[re.Match[str]]:
+    return [found for found in _TOKEN.finditer(query) if found.lastgroup != "comment"]
+
+
+def _error_in(disguise: str, query: str) -> str | None:
+    """What the parser says of a query without SERVICE or FROM. The disguise keeps every column where it is."""
+    respelled = re.sub("service|from", lambda found: disguise[: len(found[0])], query, flags=re.I)
+    try:
+        ox.Store().query(respelled, prefixes=PREFIXES)
+    except SyntaxError as error:
+        return str(error)
+    return None
+
+
+def unknown_terms(query: str, known: Collection[str]) -> list[str]:
+    """A remark on each term of Humlens's ontology that does not exist, with the nearest that does."""
+    names = [short(term) for term in known if term in HL]
+    typed = {found[0] for found in _tokens(query) if found.lastgroup == "name" and re.fullmatch(r"hl:\w+", found[0])}
+    nearest = {name: difflib.get_close_matches(name, names, n=1) for name in sorted(typed - set(names))[:10]}
+    hints = {name: f" Did you mean {near[0]}?" if near else "" for name, near in nearest.items()}
+    return [f"There is no term {name}.{hint}" for name, hint in hints.items()]
 
 
 def mentioned(query: str) -> set[str] | None:

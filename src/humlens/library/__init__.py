@@ -14,6 +14,7 @@ from humlens.library.ontology import Ontology
 from humlens.library.search import Search
 from humlens.library.sharing import Sharing
 from humlens.library.sources import Sources
+from humlens.library.tidying import Tidying
 from humlens.library.upkeep import Upkeep
 from humlens.model.users import User
 from humlens.progress import Watcher, unwatched
@@ -25,7 +26,7 @@ def library_folder(folder: str | os.PathLike[str] | None) -> Path:
     return Path(chosen).expanduser().absolute()
 
 
-class Library(Sources, Search, Documents, Edits, Ontology, Files, Sharing, Accounts, Upkeep):
+class Library(Sources, Search, Documents, Edits, Tidying, Ontology, Files, Sharing, Accounts, Upkeep):
     """A library in a folder. Every call acts as one user.
 
     A document is named by its id or by the path of one of its files. Threads may share one `Library`.

@@ -15,7 +15,7 @@ from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.library.topic import Topic
 from humlens.media.regions import Region
-from humlens.model.annotations import DocumentAnnotation, Step, Suggestion
+from humlens.model.annotations import ChangeSummary, DocumentAnnotation, Step, Suggestion
 from humlens.model.collections import Collection
 from humlens.model.documents import Forgotten, Reference, Selection
 from humlens.music.tonality.names import NO_KEY, Key, parse_key
@@ -71,7 +71,8 @@ class Edits(Topic):
         Args:
             document: One document or several.
             kind: Such as `person`, `rating` or `caption`. `humlens.ontology.annotations.KINDS` lists them all.
-            *values: What is said.
+            *values: What is said. `captured` also takes a shift such as `+1h`, and `gps` the name of a town. The kind
+                `zone` sets the time zone of `captured`. An empty value leaves a document without that detail.
             context: Of a tag: `who`, `what`, `where`, `when` or `misc`.
             position: Where in the picture, in pixels as displayed.
             role: The role of who or what is depicted.
@@ -229,7 +230,7 @@ class Edits(Topic):
         return change.id
 
     def rename_collection(self, name: str, new_name: str) -> int | None:
-        """Rename a collection or a saved search.
+        """Rename a collection or a saved search. Saved searches that name it follow.
 
         Args:
             name: Its present name.
@@ -238,9 +239,7 @@ class Edits(Topic):
         Returns:
             The number of the change, or None if all was so already.
         """
-        with services.edits.change(self.session) as change:
-            collections.rename(self.session, change, name, new_name)
-        return change.id
+        return services.rename.rename_collection(self.session, name, new_name)
 
     def delete_collection(self, name: str) -> int | None:
         """Delete a collection or a saved search. Its documents stay in the library.
@@ -295,32 +294,54 @@ class Edits(Topic):
             for location in locations_of(db, row.number)[:1]
         ]
 
-    def history(self, document: Reference | None = None, *, limit: int | None = 50) -> list[Step]:
+    def history(
+        self, document: Reference | None = None, *, limit: int | None = 50, before: int | None = None
+    ) -> list[Step]:
         """Tell who changed what: the user's own steps, and anyone's on their documents.
 
         Args:
             document: Only the steps on this one.
             limit: The most steps to give. None gives all.
+            before: Only those of changes with a lower number.
 
         Returns:
             The steps, the latest first.
         """
         number = None if document is None else self.session.stack_parent(document, Right.METADATA)
-        most = services.undo.LARGEST if limit is None else min(max(limit, 0), services.undo.LARGEST)
-        return journal.history(self.session, most, document=number)
+        most = journal.LARGEST if limit is None else min(max(limit, 0), journal.LARGEST)
+        return journal.history(self.session, most, document=number, before=before)
 
-    def undo(self, change: int | None = None) -> list[Step]:
+    def changes(
+        self, document: Reference | None = None, *, limit: int = 50, before: int | None = None
+    ) -> list[ChangeSummary]:
+        """Tell the same as `history`, in one sentence for each edit.
+
+        Args:
+            document: Only the edits that touched this one.
+            limit: The most edits to give.
+            before: Only those with a lower number. Pass the last one's to get the next page.
+
+        Returns:
+            The edits, the latest first.
+        """
+        number = None if document is None else self.session.stack_parent(document, Right.METADATA)
+        most, below = (min(max(value, 0), journal.LARGEST) for value in (limit, before or journal.LARGEST))
+        return services.history.changes(self.session, most, below, number)
+
+    def undo(self, change: int | None = None, *, only: Reference | None = None) -> list[Step]:
         """Take back one of the user's changes. What has been changed again since keeps its newer value.
 
         That is a change too, and undoing it by its number redoes the first.
 
         Args:
             change: Its number. The default is the latest that stands.
+            only: Take back just what the change did to this document.
 
         Returns:
             The steps that took it back.
         """
-        return services.undo.undo(self.session, change)
+        number = None if only is None else self.session.stack_parent(only, Right.METADATA)
+        return services.undo.undo(self.session, change, number)
 
     def redo(self) -> list[Step]:
         """Make the change that the user last undid again.

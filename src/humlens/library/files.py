@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from humlens import services
 from humlens.catalogue import kept
 from humlens.catalogue.accounts import find_user
-from humlens.catalogue.documents import get
-from humlens.errors import UnavailableError, UsageError
+from humlens.catalogue.documents import get, resolve_forgotten, with_companions
+from humlens.catalogue.rights import Right
+from humlens.errors import NotFoundError, UnavailableError, UsageError
 from humlens.library.topic import Topic
 from humlens.model.documents import Content, Reference
 from humlens.model.sources import Kept, Uploaded
@@ -77,18 +79,24 @@ class Files(Topic):
             kept_copies.keep(self.session.db, number)
 
     def release(self, *documents: Reference, force: bool = False) -> None:
-        """Undo `keep`.
+        """Undo `keep`, also for a document that has been forgotten.
 
         Args:
             *documents: Ids or paths of documents.
             force: Drop a copy even if its original cannot be read now.
         """
         db = self.session.db
-        for number in [member for each in documents for member in services.file_changes.stack_of(self.session, each)]:
+        parents = [self._own_or_forgotten(document) for document in documents]
+        for number in [member for parent in parents for member in with_companions(db, parent)]:
             if kept.copy_of(db, number) and not force and not kept_copies.has_original(db, number):
                 name = get(db, number).name
                 raise UnavailableError(f"The kept copy of {name} may be the last. Connect its device, or force it.")
             kept_copies.release(db, number)
+
+    def _own_or_forgotten(self, document: Reference) -> int:
+        with suppress(NotFoundError):
+            return resolve_forgotten(self.session, document, paths=not self.session.remote)
+        return self.session.stack_parent(document, Right.OWN)
 
     def kept(self) -> Kept:
         """Tell how much the user keeps. `is:kept` finds the documents.

@@ -56,6 +56,8 @@ class Metadata:
     zone_unknown: bool | None = None
     place: str | None = None
     motion: bool | None = None
+    lens: str | None = None
+    label: str | None = None
     side: str | None = None
     sort_names: list[list[str]] = field(default_factory=list)
     collections: list[str] = field(default_factory=list)
@@ -75,6 +77,9 @@ class Metadata:
             return self
         unknown = (utc_only and moment[1] == "+00:00") or None
         return replace(self, captured=moment[0], utc_offset=moment[1], captured_from=origin, zone_unknown=unknown)
+
+    def with_time_of(self, other: "Metadata") -> Self:
+        return replace(self, **{name: getattr(other, name) for name in _TIME_FIELDS})
 
     def stated(self) -> dict[str, Any]:
         """The values that are there."""
@@ -109,7 +114,7 @@ class Metadata:
         if other.zone_unknown:
             return own if are_simultaneous(self.moment, other.moment) else theirs
         if self.moment[0].startswith(other.moment[0]):
-            return own | {"utc_offset": self.utc_offset or other.utc_offset}
+            return own | {"utc_offset": other.utc_offset or self.utc_offset}
         return theirs
 
 

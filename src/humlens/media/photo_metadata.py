@@ -38,6 +38,9 @@ _MARKED = {
     "Xmp.xmpRights.UsageTerms": "terms",
 }
 _CAMERA_BOILERPLATE = re.compile(r"(SONY DSC|(\w+ )?DIGITAL CAMERA|SAMSUNG( CAMERA PICTURES)?|default)")
+_COLOUR_LABELS = dict(
+    zip("123456789", ["Red", "Orange", "Yellow", "Green", "Blue", "Magenta", "Gray", "Black", "White"], strict=True)
+)
 
 
 def read_tags(data: bytes) -> Original:
@@ -117,6 +120,8 @@ def interpret(tags: Original) -> Metadata:
         gps=_position(tags, "Exif.GPSInfo.") or _position(tags, "Xmp.exif."),
         make=first("Exif.Image.Make", "Xmp.tiff.Make"),
         model=first("Exif.Image.Model", "Xmp.tiff.Model"),
+        lens=first("Exif.Photo.LensModel", "Xmp.exifEX.LensModel", "Xmp.aux.Lens"),
+        label=first("Xmp.xmp.Label") or _COLOUR_LABELS.get(first("Xmp.digiKam.ColorLabel") or ""),
         title=first("Xmp.dc.title", "Iptc.Application2.ObjectName", "Exif.Image.XPTitle"),
         caption=None if caption and _CAMERA_BOILERPLATE.fullmatch(caption) else caption,
         keywords=every("Xmp.dc.subject", "Iptc.Application2.Keywords") or split("Exif.Image.XPKeywords"),

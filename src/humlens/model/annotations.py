@@ -54,3 +54,31 @@ class DocumentAnnotation(Record):
     origin: str
     created: str
     removable: bool
+
+
+@dataclass(frozen=True)
+class ChangeSummary:
+    """One edit in a sentence. It touched `documents` documents, and `document` is the id of the only one.
+
+    `edit` is the change that an undo or a redo goes back to, and otherwise `change` itself. `undoable` says whether the
+    acting user can take it back.
+    """
+
+    change: int
+    author: str
+    time: str
+    summary: str
+    documents: int
+    document: str | None
+    edit: int
+    undone: bool
+    undoable: bool
+
+
+@dataclass(frozen=True)
+class Geotagged:
+    """How many documents a track `placed`, and how many were `skipped`: they had a position, no time, or lay off it."""
+
+    change: int | None
+    placed: int
+    skipped: int

@@ -39,7 +39,7 @@ class Hits(list[Hit]):
 
 @dataclass(frozen=True)
 class Duplicates:
-    """A group of files, the largest first. `exact` ones have the same bytes, and so are one document."""
+    """A group of files, the best first. `exact` ones have the same bytes, and so are one document."""
 
     exact: bool
     files: list[Hit]

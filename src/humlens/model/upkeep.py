@@ -44,13 +44,15 @@ class Remark:
 @dataclass
 class Written:
     """The sidecars that were `written`, or would be; those that wait for their disk; those that could not be
-    parsed or replaced; and the users' annotations that gave way to an edit by another program.
+    parsed or replaced; and the users' annotations that gave way to an edit by another program. `left_out` are the edits
+    that no sidecar can hold.
     """
 
     written: list[str] = field(default_factory=list)
     pending: list[Remark] = field(default_factory=list)
     failures: list[Remark] = field(default_factory=list)
     overruled: list[Remark] = field(default_factory=list)
+    left_out: list[Remark] = field(default_factory=list)
 
 
 @dataclass

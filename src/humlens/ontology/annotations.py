@@ -178,6 +178,8 @@ class Annotation:
         return annotation
 
     def _value(self, kind: Kind) -> str:
+        if kind.concept == HL.Attribute and kind.field and not self.value.strip():
+            return ""  # which says that the document has no such detail, whatever its file says
         if self.kind in ("comment", "caption", "terms", "copyright") and fold(self.value[:100] + self.value[-100:]):
             if len(self.value) > limits.COMMENT_CHARACTERS:
                 raise UsageError(f"A {self.kind} may have at most {limits.COMMENT_CHARACTERS:,} characters.")

@@ -241,8 +241,16 @@ class Reasoner:
                     raise UsageError(f"'{plan.rule.reason[:200]}' has more than {self._limit:,} matches to try.")
             rows = [row for row in longer if all(row[i] == row[j] for i, j in equal)] if equal else longer
         for test, slots in plan.tests:
-            rows = [row for row in rows if test(*[row[i] for i in slots])]
+            rows = [row for row in rows if test(*self._compared(*(row[i] for i in slots)))]
         return rows
+
+    def _compared(self, *terms: str) -> tuple[str, ...]:
+        """Two names of one individual compare as equal, or someone with a nickname would be their own sibling."""
+        if self._aliased and len(terms) == 2:
+            one, other = terms
+            if (one, SAME, other) in self.facts or (other, SAME, one) in self.facts:
+                return one, one
+        return terms
 
 
 def _key(atom: Triple) -> str:

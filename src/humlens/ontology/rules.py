@@ -11,7 +11,7 @@ from humlens.ontology.datatypes import holds
 from humlens.ontology.owl import never
 from humlens.ontology.reasoner import Rule, Test, is_variable
 from humlens.ontology.syntax import TERM, parse_term
-from humlens.ontology.terms import HL, OWL, SAME, SWRL, TYPE, Graph, Triple, local_name, text_of
+from humlens.ontology.terms import HL, OWL, RDFS, SAME, SWRL, TYPE, Graph, Triple, local_name, text_of
 
 _COMPARISONS = {
     ("=", "equal"): operator.eq,
@@ -33,8 +33,8 @@ Atom = Triple | Test
 
 
 def compile_rules(graph: Graph) -> Iterator[Rule]:
-    for _, text in graph.pairs(HL.ruleText):
-        yield from parse_rule(text_of(text))
+    for node, text in graph.pairs(HL.ruleText):
+        yield from parse_rule(text_of(text), graph.text(node, RDFS.comment))
     for node, body in graph.pairs(SWRL.body):
         sides = [
             [_swrl_atom(graph, atom) for atom in graph.members(side)] for side in (body, graph.value(node, SWRL.head))
@@ -42,7 +42,7 @@ def compile_rules(graph: Graph) -> Iterator[Rule]:
         yield from _rules("of an imported rule", *sides)
 
 
-def parse_rule(text: str) -> list[Rule]:
+def parse_rule(text: str, reason: str = "") -> list[Rule]:
     """`hl:Dog(?x) ^ hl:ownedBy(?x, ?y) -> my:Pet(?x)`. With nothing after the arrow, the left side is forbidden."""
     if len(text) > limits.QUERY_CHARACTERS:
         raise UsageError(f"A rule may have at most {limits.QUERY_CHARACTERS:,} characters.")
@@ -58,7 +58,7 @@ def parse_rule(text: str) -> list[Rule]:
         start = found.end()
     if len(sides) != 2:
         raise UsageError("A rule needs one arrow (->) between its conditions and its conclusions.")
-    return _rules(f"of the rule {text}", *sides)
+    return _rules(reason or f"of the rule {text}", *sides)
 
 
 def _text_atom(found: re.Match[str]) -> Atom:

@@ -5,6 +5,7 @@ from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.model.hits import Hits
 from humlens.pretrained.registry import SIGLIP
+from humlens.search import ordinary
 from humlens.search.examples import Example
 from humlens.search.filters import Plan, condition, plan
 from humlens.search.hits import hits_for
@@ -43,7 +44,7 @@ def matching(scope: Scope, query: str) -> Sql:
     planned = plan(scope, query)
     worded, filters = _split(scope, planned)
     if not worded or not _can_look(scope, filters):
-        return condition(scope, And(planned.parts))
+        return joined("AND", (filters, condition(scope, And(tuple(worded))))) if worded else filters
     from humlens.search.words import SURE, strengths
 
     numbers = scope.numbers(filters)
@@ -61,11 +62,13 @@ def confident_hits(scope: Scope, query: str, right: Right) -> list[int]:
 def _split(scope: Scope, planned: Plan) -> tuple[list[Node], Sql]:
     """The parts that hold bare words, and the condition of the rest."""
     worded = [part for part in planned.parts if any(isinstance(leaf, Words) for leaf in leaves(part))]
-    return worded, condition(scope, And(tuple(part for part in planned.parts if part not in worded)))
+    filters = condition(scope, And(tuple(part for part in planned.parts if part not in worded)))
+    return worded, ordinary.without_missing(scope, planned.parts, filters)
 
 
 def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits:
-    page = request.page
+    page, stacks = request.page, ordinary.stacks_in(scope, planned.parts, filters)
+    filters = ordinary.only_tops(filters, stacks)
     numbers = scope.select(
         "d.n",
         where=filters.text,
@@ -73,7 +76,7 @@ def _listed(scope: Scope, request: Request, planned: Plan, filters: Sql) -> Hits
         values=(*filters.values, page.stop - page.start, page.start),
     ).column()
     whole = not page.start and len(numbers) < page.stop
-    return Hits(hits_for(scope, numbers), len(numbers) if whole else scope.count(filters))
+    return Hits(hits_for(scope, numbers, stacks), len(numbers) if whole else scope.count(filters))
 
 
 def _embedded(scope: Scope, analyser: Analyser = embedding.ANALYSER) -> bool:

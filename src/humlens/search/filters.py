@@ -1,5 +1,7 @@
 """A query's tree as SQL, and its order."""
 
+import random
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeGuard
@@ -96,13 +98,22 @@ def _unsorted(typed: Node, expanded: Node) -> Node:
 
 def _sort(scope: Scope, key: str) -> str:
     name = key.lower().lstrip("+-")
+    if shuffle := re.fullmatch(r"random(\d{0,18})", name):
+        return _shuffled(random.Random(shuffle[1] or None))
     if name not in all_sorts():
-        raise UsageError(f"Hits cannot be sorted by '{name}'. {suggestion(name, all_sorts())}")
+        raise UsageError(f"Hits cannot be sorted by '{name}'. {suggestion(name, [*all_sorts(), 'random'])}")
     column, right = all_sorts()[name]
     if "natural_order" in column:
         scope.db.connection.create_function("natural_order", 1, lambda text: text and natural(text), deterministic=True)
     direction = "DESC" if key.startswith("-") else "ASC"
     return f"CASE WHEN {scope.may(right)} THEN {column} END {direction} NULLS LAST"
+
+
+def _shuffled(rng: random.Random) -> str:
+    """A number after `random` gives the same order each time, so that its pages fit together."""
+    prime = 2**31 - 1
+    digits = " + ".join(f"unicode(substr(d.id, {place})) * {rng.randrange(prime)}" for place in range(9, 17))
+    return f"({digits}) % {prime}"
 
 
 def condition(scope: Scope, node: Node) -> Sql:

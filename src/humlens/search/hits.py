@@ -15,8 +15,8 @@ from humlens.search.scope import EACH_OF, Scope
 _SHOWN = ("width", "height", "duration", "captured", "title", "artist", "album", "disc", "track", "rating")
 
 
-def hits_for(scope: Scope, numbers: Sequence[int]) -> list[Hit]:
-    """A hit for each of some documents that the user knows of, in the same order."""
+def hits_for(scope: Scope, numbers: Sequence[int], stacks: Sequence[list[int]] = ()) -> list[Hit]:
+    """A hit for each of some documents that the user knows of, in the same order. Each may stand for a stack."""
     sees_content, sees_metadata = scope.may(Right.CONTENT), scope.may(Right.METADATA)
     rows = scope.select(
         f"d.id, d.name, d.kind, d.available, s.root, l.path, {scope.may(Right.OWN)} AS own, "
@@ -27,7 +27,12 @@ def hits_for(scope: Scope, numbers: Sequence[int]) -> list[Hit]:
         values=[json.dumps(numbers)],
         companions=True,
     )
-    return [_hit(row) for row in rows]
+    hits = [_hit(row) for row in rows]
+    sizes = {number: len(stack) for stack in stacks for number in stack}
+    for number, hit in zip(numbers, hits, strict=True) if sizes else ():
+        if number in sizes:
+            hit.details["stacked"] = sizes[number]
+    return hits
 
 
 def _hit(row: sqlite3.Row) -> Hit:

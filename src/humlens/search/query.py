@@ -4,7 +4,7 @@ query := all ("or" all)*        all := one+        one := "^" one | "(" query ")
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from humlens import limits
@@ -74,6 +74,17 @@ def term(field: str, value: str) -> str:
     """A filter as people would type it: quoted only if need be."""
     plain = re.fullmatch(r'[^\s()"“„«^]+', readable(value))
     return f"{field}:{value if plain else quoted(value)}"
+
+
+def with_values(text: str, new_value: Callable[[Filter], str | None]) -> str:
+    """A query in which some filters have another value. All else stays as it was typed."""
+
+    def rewritten(found: re.Match[str]) -> str:
+        value = found["bare"] or found["curly"] or (found["straight"] or "").replace('""', '"')
+        new = new_value(Filter(found["field"].lower(), value)) if found["field"] and value else None
+        return found[0] if new is None else term(found["field"], new)
+
+    return _TOKEN.sub(rewritten, text)
 
 
 def leaves(node: Node) -> Iterator[Words | Filter]:

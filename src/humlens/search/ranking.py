@@ -6,6 +6,7 @@ import numpy as np
 
 from humlens.catalogue.rights import Right
 from humlens.model.hits import Hits
+from humlens.search import ordinary
 from humlens.search.filters import Plan
 from humlens.search.hits import hits_for
 from humlens.search.query import And, Node
@@ -19,6 +20,7 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
     """With both words and an example, the words filter the hits, and the example ranks them."""
     numbers = scope.numbers(filters, Right.CONTENT if space else Right.KNOW)
     ranking = _by_words(scope, worded, numbers) if worded else None
+    stacks: list[list[int]] = []
     if space:
         words, ranking = ranking, _by_examples(scope, request, space, ranking.numbers if ranking else numbers)
         priority = ranking.scores.astype(np.float64)
@@ -33,13 +35,28 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
         priority += 100 * ranking.confident
     else:
         assert ranking
+        ranking, stacks = _best_of_each_stack(ranking, ordinary.stacks_in(scope, plan.parts, filters))
         priority = ranking.scores.astype(np.float64)
     positions = _ordered(scope, ranking, priority, plan, request.page.stop)[request.page]
-    hits = hits_for(scope, ranking.numbers[positions].tolist())
+    hits = hits_for(scope, ranking.numbers[positions].tolist(), stacks)
     for hit, position in zip(hits, positions, strict=True):
         hit.score, hit.confident = (round(float(ranking.scores[position]), 5), bool(ranking.confident[position]))
         hit.details |= ranking.details(int(ranking.numbers[position]))
     return Hits(hits, len(ranking.numbers))
+
+
+def _best_of_each_stack(ranking: Ranking, stacks: list[list[int]]) -> tuple[Ranking, list[list[int]]]:
+    """Of equally good ones, the top of the stack stays."""
+    if not stacks:
+        return ranking, []
+    among = np.flatnonzero(np.isin(ranking.numbers, np.concatenate(stacks)))
+    position = dict(zip(ranking.numbers[among].tolist(), among.tolist(), strict=True))
+    stays = np.ones(len(ranking.numbers), bool)
+    for stack in stacks:
+        if found := [position[number] for number in stack if number in position]:
+            stays[found] = False
+            stays[found[int(ranking.scores[found].argmax())]] = True
+    return Ranking(ranking.numbers[stays], ranking.scores[stays], ranking.confident[stays]), stacks
 
 
 def _by_examples(scope: Scope, request: Request, space: Space, numbers: np.ndarray) -> Ranking:

@@ -1,7 +1,6 @@
 """People, their relations, and any other statement."""
 
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -134,7 +133,7 @@ def state(session: Session, document: int | None, triples: list[Triple], names: 
     return change.id
 
 
-def retract(session: Session, document: int | None, triples: Iterable[Triple]) -> int | None:
+def retract(session: Session, document: int | None, triples: list[Triple]) -> int | None:
     with edits.change(session) as change:
         for triple in triples:
             sql = "SELECT author FROM statements WHERE document = ? AND predicate = ? AND object = ?"
@@ -147,11 +146,7 @@ def retract(session: Session, document: int | None, triples: Iterable[Triple]) -
                 "That is not among the statements. What only follows goes with its cause: 'humlens "
                 "statements --inferred' shows it."
             )
-        left = statements.own(session.db, session.user.id)
-        used = {term for triple in left if triple[1] != HL.name for term in triple}
-        for triple in left:
-            if triple[1] == HL.name and triple[0] in NAMED and triple[0] not in used:
-                statements.remove(change, None, triple)
+        statements.tidy_names(change, {term: "" for triple in triples for term in triple if term in NAMED})
         return change.id
 
 

@@ -10,7 +10,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from humlens.catalogue import maintenance
+from humlens.catalogue import kept, maintenance
 from humlens.catalogue.database import Database
 from humlens.catalogue.format import FILE_NAME, check_format
 from humlens.catalogue.migrations import migrate
@@ -20,6 +20,7 @@ from humlens.progress import Progress, Watcher
 from humlens.storage import logins
 
 _MARKER = "backup-of"  # holds the library's id, and says that this folder may be written over
+_PRUNED = ("kept", "uploads")
 _LEFT_OUT = ("cache", _MARKER, f"{FILE_NAME}*", f"{logins.FILE_NAME}*", "*.lock")
 
 
@@ -51,6 +52,25 @@ def back_up(db: Database, target: Path, *, replace: bool, watcher: Watcher) -> N
         left.unlink()
     fresh.replace(target / FILE_NAME)
     flush(target)
+    _drop_deleted(db, target)
+
+
+def _drop_deleted(db: Database, backup: Path) -> None:
+    """What has been deleted for good leaves the backup too. A file that the library still misses stays in it."""
+    stems = {db.folder / folder / os.fsdecode(stem) for folder, stem in maintenance.stems_inside(db)}
+    kept_names = {copy.name for copy in kept.all_copies(db)}
+    for copy in _files_in(backup):
+        original = db.folder / copy.relative_to(backup)
+        is_known = original.with_suffix("") in stems or original.with_suffix("").with_suffix("") in stems
+        if copy.relative_to(backup).parts[0] in _PRUNED and not (
+            original.exists() or is_known or copy.name in kept_names
+        ):
+            copy.unlink()
+
+
+def _files_in(folder: Path) -> list[Path]:
+    tops = [path for path in folder.iterdir() if not any(path.match(pattern) for pattern in _LEFT_OUT)]
+    return [file for top in tops for file in (top, *top.rglob("*")) if file.is_file() and not file.is_symlink()]
 
 
 def restore(source: Path, db: Database, watcher: Watcher) -> None:
@@ -80,8 +100,7 @@ def _require_sound(connection: sqlite3.Connection, message: str) -> None:
 
 def _copy_files(source: Path, target: Path, watcher: Watcher) -> None:
     """Those that are new or changed, with their times. Each appears whole or not at all."""
-    tops = [path for path in source.iterdir() if not any(path.match(pattern) for pattern in _LEFT_OUT)]
-    files = [file for top in tops for file in (top, *top.rglob("*")) if file.is_file() and not file.is_symlink()]
+    files = _files_in(source)
     for done, file in enumerate(files):
         watcher(Progress("Copying files", done, len(files)))
         copy = target / file.relative_to(source)

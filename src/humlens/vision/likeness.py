@@ -1,10 +1,15 @@
 """Whether two pictures are versions of one: resized, recompressed, retouched, turned or cropped."""
 
+import math
+
 import numpy as np
 from PIL import Image
 
 _COSINES = np.cos(np.pi * np.outer(np.arange(1, 9), np.arange(32) + 0.5) / 32)
 _SIDE = 16
+_DETAIL_SIDE = 512
+_BLUR = 1.2
+_MOST_DIFFERENCE = 14
 
 
 def fingerprint(image: Image.Image) -> bytes:
@@ -38,3 +43,24 @@ def is_edit_of(new: Image.Image, old: Image.Image) -> bool:
             if (crops @ turns.T).max() > 0.8:
                 return True
     return False
+
+
+def detail_difference(one: Image.Image, other: Image.Image) -> float:
+    """The largest local difference in grey levels, at the size of the smaller picture and with their tones matched."""
+    from scipy import ndimage
+
+    size = min(one.size, other.size, (_DETAIL_SIDE, _DETAIL_SIDE * one.height // one.width or 1), key=math.prod)
+    first, second = (
+        ndimage.gaussian_filter(
+            np.asarray(image.convert("L").resize(size, Image.Resampling.LANCZOS), np.float32), _BLUR
+        )
+        for image in (one, other)
+    )
+    gain = (first.std() + 1) / (second.std() + 1)
+    difference = first - first.mean() - gain * (second - second.mean())
+    return float(np.abs(difference - ndimage.uniform_filter(difference, 15)).max())
+
+
+def agree_in_detail(one: Image.Image, other: Image.Image) -> bool:
+    """Whether two pictures that are alike as a whole differ nowhere by more than resizing and compression explain."""
+    return detail_difference(one, other) <= _MOST_DIFFERENCE

@@ -70,6 +70,10 @@ async def _refuse_unknown_parameters(request: Request) -> None:
         if name not in known:
             hint = suggestion(name, known) if known else "This route takes none."
             raise HTTPException(422, f"There is no parameter '{readable(name)[:60]}'. {hint}")
+    route = request.scope["route"]
+    takes_a_body = route.body_field or "requestBody" in (route.openapi_extra or {})
+    if not takes_a_body and (await request.body()).strip() not in (b"", b"{}", b"null"):
+        raise HTTPException(422, "This route takes no body.")
 
 
 def _parameters(dependant: Any) -> Iterator[str]:
@@ -81,6 +85,18 @@ def _parameters(dependant: Any) -> Iterator[str]:
 STRICT = Depends(_refuse_unknown_parameters)
 
 
+class Refusal(BaseModel):
+    """What is wrong with a request, in a sentence."""
+
+    detail: str
+
+
 def api_router(tag: str, prefix: str = "/api", *, strict: bool = True) -> APIRouter:
     """Addresses that people open in a browser are not `strict`, since mail and chat programs add parameters."""
-    return APIRouter(prefix=prefix, tags=[tag], route_class=_TypedRoute, dependencies=[STRICT] if strict else [])
+    return APIRouter(
+        prefix=prefix,
+        tags=[tag],
+        route_class=_TypedRoute,
+        dependencies=[STRICT] if strict else [],
+        responses={422: {"model": Refusal}},
+    )

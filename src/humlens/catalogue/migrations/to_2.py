@@ -9,7 +9,7 @@ from humlens.catalogue.database import Database
 from humlens.progress import Progress, Watcher
 from humlens.text import fold, natural
 
-REDERIVE = ("names", "permissions")  # a hide now holds at every location of a document
+REDERIVE = ("names", "series", "permissions")  # a hide now holds at every location of a document
 
 _PARTS, _VECTOR_BYTES, _SIDE = 16, 128, 14
 _CODE_BYTES = _PARTS * _VECTOR_BYTES

@@ -83,8 +83,9 @@ CREATE INDEX entities_by_parent ON entities (parent) WHERE parent IS NOT NULL;
 CREATE INDEX entities_merged ON entities (merged_into) WHERE merged_into IS NOT NULL;
 CREATE TABLE aliases (
     folded TEXT NOT NULL,
+    parent INTEGER NOT NULL,
     entity INTEGER NOT NULL REFERENCES entities,
-    PRIMARY KEY (folded, entity)
+    PRIMARY KEY (folded, parent, entity)
 ) WITHOUT ROWID;
 ALTER TABLE annotations ADD COLUMN entity INTEGER REFERENCES entities;
 CREATE INDEX annotations_by_entity ON annotations (entity) WHERE entity NOT NULL;
@@ -140,3 +141,33 @@ ON l.source = g.source AND substr(l.path, 1, length(g.folder)) = g.folder;
 -- Hiding the content hides the details too. A link to documents may have come from a query, so it heeds hides.
 UPDATE grants SET metadata = 0 WHERE content = 0 AND metadata IS NULL;
 UPDATE grants SET query = '' WHERE document NOT NULL AND holder IN (SELECT id FROM users WHERE kind = 'guest');
+
+ALTER TABLE documents ADD COLUMN purged INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX locations_away ON locations (source, document) WHERE NOT present;
+
+CREATE TABLE trash (
+    id INTEGER PRIMARY KEY,
+    document INTEGER NOT NULL REFERENCES documents,
+    source INTEGER,
+    path BLOB,
+    created TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ'))
+);
+CREATE INDEX trash_by_document ON trash (document);
+
+CREATE TABLE trashed_files (
+    id INTEGER PRIMARY KEY,
+    entry INTEGER REFERENCES trash ON DELETE CASCADE,
+    owner INTEGER NOT NULL REFERENCES users,
+    document INTEGER REFERENCES documents,
+    source INTEGER NOT NULL,
+    path BLOB NOT NULL,
+    path_in_trash BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    state TEXT NOT NULL
+);
+CREATE INDEX trashed_files_by_entry ON trashed_files (entry);
+
+CREATE TABLE series (document INTEGER PRIMARY KEY REFERENCES documents, name BLOB NOT NULL, rank INTEGER NOT NULL);
+CREATE INDEX series_by_name ON series (name);
+
+CREATE TABLE chosen_series (document INTEGER PRIMARY KEY REFERENCES documents, name TEXT, rank INTEGER NOT NULL);

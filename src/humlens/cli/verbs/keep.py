@@ -1,7 +1,9 @@
 import re
+from collections.abc import Sequence
 
 import click
 
+from humlens.cli.arguments import query_option, selection
 from humlens.cli.common import json_option, open_library
 from humlens.cli.output import counted, print_json, say
 
@@ -22,9 +24,16 @@ def _bytes(context: click.Context, option: click.Parameter, text: str | None) ->
 @click.option("--force", is_flag=True, help="With --undo: even if a copy may be the last.")
 @click.option("--limit", callback=_bytes, metavar="SIZE", help="How much may be kept, such as 50GB. Default: 20GB.")
 @click.option("--for", "user", metavar="USER", help="With --limit: whose limit to set.")
+@query_option
 @json_option
 def command(
-    documents: tuple[str, ...], undo: bool, force: bool, limit: int | None, user: str | None, as_json: bool
+    documents: Sequence[str],
+    undo: bool,
+    force: bool,
+    limit: int | None,
+    user: str | None,
+    query: str | None,
+    as_json: bool,
 ) -> None:
     """Keep documents always on line, as verified copies in the library."""
     from rich.filesize import decimal
@@ -32,6 +41,7 @@ def command(
     if (user and limit is None) or (force and not undo):
         raise click.UsageError("--for goes with --limit, and --force with --undo.")
     library = open_library()
+    documents = selection(library, documents, query)
     if limit is not None:
         library.limit_kept(limit, user=user)
     if undo:

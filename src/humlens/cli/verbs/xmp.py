@@ -14,7 +14,10 @@ def command() -> None:
 @click.option("--dry-run", is_flag=True, help="Only list what would be written.")
 @json_option
 def write(query: tuple[str, ...], dry_run: bool, as_json: bool) -> int:
-    """Merge tags, faces, ratings, captions and rights into sidecars. The pictures themselves are never written."""
+    """Merge tags, faces, ratings, captions, dates, positions and rights into sidecars.
+
+    The pictures themselves are never written. What a sidecar cannot hold is listed.
+    """
     report = open_library().write_xmp(" ".join(query), dry_run=dry_run)
     if as_json:
         print_json(report)
@@ -25,6 +28,8 @@ def write(query: tuple[str, ...], dry_run: bool, as_json: bool) -> int:
             say(f"{remark.path}: pending: {remark.reason}")
     for remark in report.overruled:
         warn(f"{remark.path}: another program removed or replaced the {remark.reason}. 'humlens history' has it.")
+    for remark in report.left_out:
+        warn(f"{remark.path}: not written: {remark.reason}.")
     for remark in report.failures:
         warn(f"{remark.path}: {remark.reason}")
     waiting = f", and {len(report.pending):,} pending until their folders can be written" if report.pending else ""

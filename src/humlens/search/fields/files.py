@@ -9,12 +9,22 @@ from humlens.catalogue.sources import find_source, sources_of
 from humlens.devices.addresses import is_url
 from humlens.errors import NotFoundError, UsageError
 from humlens.media.formats import KINDS
+from humlens.search import ordinary
 from humlens.search.fields import Field
+from humlens.search.fields.tidying import among
 from humlens.search.scope import Scope, Sql, joined
 from humlens.text import fold, suggestion
 
 _KIND_SYNONYMS = {"image": "photo", "picture": "photo", "music": "audio", "sound": "audio", "movie": "video"}
-_STATES = {"offline": "NOT d.available", "online": "d.available", "kept": "d.n IN (SELECT document FROM kept)"}
+_STATES = {
+    "offline": ("NOT d.available", Right.KNOW),
+    "online": ("d.available", Right.KNOW),
+    "kept": ("d.n IN (SELECT document FROM kept)", Right.OWN),
+    "undated": ("d.captured IS NULL AND d.kind IN ('photo', 'video')", Right.METADATA),
+    "unplaced": ("d.n NOT IN (SELECT document FROM located) AND d.kind IN ('photo', 'video')", Right.METADATA),
+    "untagged": ("NOT EXISTS (SELECT 1 FROM tags WHERE document = d.n AND NOT removed)", Right.METADATA),
+}
+_STATE_NAMES = (*_STATES, "unfiled", "missing", "stacked")
 _LOCATED = "d.n IN (SELECT document FROM locations WHERE {})"
 
 
@@ -32,9 +42,18 @@ def _kind(scope: Scope, value: str) -> Sql:
 
 def _state(scope: Scope, value: str) -> Sql:
     state = fold(value).replace("-", "")
+    if state == "missing":
+        return among(ordinary.missing(scope))
+    if state == "stacked":
+        return among([number for stack in ordinary.stacks_in(scope, ()) for number in stack])
+    if state == "unfiled":
+        albums = "SELECT id FROM collections WHERE owner = ? AND folded != ?"
+        filed = f"SELECT document FROM collection_items WHERE collection IN ({albums})"
+        return Sql(f"d.n NOT IN ({filed})", (scope.user.id, collections.FAVOURITES))
     if state not in _STATES:
-        raise UsageError(f"There is no state '{value}'. {suggestion(state, _STATES)}")
-    return Sql(f"{_STATES[state]} AND {scope.may(Right.OWN)}" if state == "kept" else _STATES[state])
+        raise UsageError(f"There is no state '{value}'. {suggestion(state, _STATE_NAMES)}")
+    condition, right = _STATES[state]
+    return Sql(condition if right is Right.KNOW else f"{condition} AND {scope.may(right)}")
 
 
 def _source(scope: Scope, value: str) -> Sql:
@@ -65,7 +84,7 @@ def _collection(scope: Scope, value: str) -> Sql:
 FIELDS = [
     Field("name", "name:holiday", "Part of the file's name", _name, Right.KNOW),
     Field("kind", "kind:audio", f"One of {', '.join(sorted(KINDS))}", _kind, Right.KNOW),
-    Field("is", "is:offline", f"One of {', '.join(_STATES)}", _state, Right.KNOW),
+    Field("is", "is:offline", f"One of {', '.join(_STATE_NAMES)}", _state, Right.KNOW),
     Field("source", "source:nas", "The name of a source", _source, Right.OWN),
     Field("folder", "folder:2020/italy", "Whole folder names anywhere in the path", _folder, Right.OWN),
     Field("in", "in:favourites", "A collection, in its order, or a saved search", _collection, Right.KNOW),

@@ -25,7 +25,7 @@ def _between(column: str, bounds: Callable[[str], tuple[object, object]], scope:
     return between(f"d.{column}", bounds, value)
 
 
-def _period(text: str) -> tuple[str, str]:
+def period(text: str) -> tuple[str, str]:
     found = re.fullmatch(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?", text)
     try:
         parts = [int(part) for part in found.groups() if part] if found else [0]
@@ -48,7 +48,7 @@ def _seconds(text: str) -> tuple[float, float]:
 
 
 FIELDS = [
-    Field("taken", "taken:2019..2021-06", "The camera's date", partial(_between, "captured", _period)),
+    Field("taken", "taken:2019..2021-06", "The camera's date", partial(_between, "captured", period)),
     Field("year", "year:1959", "The year of release or capture", partial(_between, "year", _number)),
     Field("rating", "rating:4..", "Stars, from 0 to 5", partial(_between, "rating", _number)),
     Field("duration", "duration:..3:30", "Playing time", partial(_between, "duration", _seconds)),

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from humlens.model.annotations import DocumentAnnotation, Step, Suggestion
+from humlens.model.annotations import ChangeSummary, DocumentAnnotation, Step, Suggestion
 from humlens.model.hits import Reason
 from humlens.model.record import Record
 from humlens.ontology.annotations import KINDS
@@ -45,6 +45,7 @@ class Review(Body):
 
 class Undo(Body):
     change: int | None = None
+    only: str | None = None
 
 
 class AnnotationKind(Record):
@@ -104,10 +105,18 @@ def history(library: Visitor, document: str | None = None, limit: Annotated[int,
     return Json(library.history(document, limit=limit))
 
 
+@router.get("/changes")
+def changes(
+    library: Visitor, document: str | None = None, limit: Annotated[int, Query(ge=0)] = 50, before: int | None = None
+) -> Json[list[ChangeSummary]]:
+    """The same in one sentence for each edit. `before` takes the number of the last one, to get the next page."""
+    return Json(library.changes(document, limit=limit, before=before))
+
+
 @router.post("/undo")
 def undo(library: Visitor, undo: Undo) -> Json[list[Step]]:
-    """Take back a change of the visitor's, by default the latest. Answers with the steps that did so."""
-    return Json(library.undo(undo.change))
+    """Take back a change of the visitor's, by default the latest, or `only` its part on one document."""
+    return Json(library.undo(undo.change, only=undo.only))
 
 
 @router.post("/redo")

@@ -1,0 +1,57 @@
+"""Resolving a group of duplicates: one stays, with what was said of all, and the others go to the trash."""
+
+from dataclasses import replace
+
+from humlens.catalogue import annotations, collections, documents
+from humlens.catalogue.journal import Change
+from humlens.catalogue.locations import locations_of
+from humlens.catalogue.rights import Right
+from humlens.catalogue.trash import Entry
+from humlens.errors import UsageError
+from humlens.model.documents import Reference, Selection
+from humlens.ontology.annotations import KINDS
+from humlens.search.duplicates import BEST_FIRST
+from humlens.services import edits, trash
+from humlens.session import Session
+
+
+def resolve(session: Session, group: Selection, keep: Reference | None) -> int | None:
+    with trash.moving_files(session) as change:
+        numbers = session.scope().in_order(session.stack_parents(group, Right.OWN), BEST_FIRST)
+        if not numbers:
+            raise UsageError("Name the duplicates.")
+        kept = numbers[0] if keep is None else session.stack_parent(keep, Right.OWN)
+        if kept not in numbers:
+            raise UsageError("The one to keep must be among the duplicates.")
+        copies = [Entry(kept, each.source, each.below) for each in locations_of(session.db, kept) if each.present]
+        if not copies:
+            raise UsageError(f"{documents.get(session.db, kept).name} is off line, so it cannot be the one that stays.")
+        others = [number for number in numbers if number != kept]
+        for other in others:
+            _merge_annotations(session, change, other, kept)
+            _merge_collections(session, change, other, kept)
+        named = trash.entry_for(session, keep) if keep else None
+        staying = named if named in copies else copies[0]
+        trash.require_file(session, staying)
+        trash.put_in(session, change, [Entry(other) for other in others] or [one for one in copies if one != staying])
+    return change.id
+
+
+def _merge_annotations(session: Session, change: Change, other: int, kept: int) -> None:
+    """Where only one value can stand, the kept document's does."""
+    for row in annotations.of(session.db, other):
+        standing = [each.annotation for each in annotations.of(session.db, kept)]
+        kind = KINDS[row.annotation.kind]
+        if any(annotations.alike(row.annotation, one) for one in standing):
+            continue
+        if kind.single and row.author == session.user.id and any(one.kind == row.annotation.kind for one in standing):
+            continue
+        edits.put(session, change, kept, replace(row, origin="user"))
+
+
+def _merge_collections(session: Session, change: Change, other: int, kept: int) -> None:
+    for name in collections.names_holding(session, other):
+        collection, _ = collections.lookup(session, name)
+        items = collections.items_of(session.db, collection)
+        if kept not in items:
+            collections.rearrange(change, collection, [], [(kept, items.index(other))])
