@@ -65,7 +65,7 @@ def test_others_get_neither_a_link_nor_a_file_that_replaced_a_shared_one(people,
             bob.content(id)
         assert "media" not in str(refusal.value)
     with pytest.raises(UnavailableError):
-        ann.upload(photo(tmp_path / "new.jpg", 5), folder="trip")
+        ann.upload(photo(tmp_path / "new.jpg", 5), source="media", folder="trip")
 
 
 def test_a_link_that_comes_after_the_check_is_not_followed_either(library, media, tmp_path, monkeypatch):

@@ -1,11 +1,13 @@
 """A document that a user may not know of changes nothing that they see.
 
-Three users act at random, each time through the command line, `Library` or HTTP. Every outcome must be the model's.
+Three users act at random, each time through the command line, `Library` or HTTP. They also copy and move files, rename
+folders, remove and add their source, upload and make guest links. Every outcome must be the model's.
 And all that Bob gets from any interface must follow from the model's projection for him: whenever that is as it was
 before, after private changes or after a share was taken back, so are his answers, byte for byte.
 """
 
 import json
+import shutil
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -17,9 +19,9 @@ from harness import bag, photo, serving, xmp
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
-from library.sharing_model import CONTENT, METADATA, RUNS, Document, Model
+from library.sharing_model import CONTENT, METADATA, RUNS, Document, Model, lies_in
 
-from humlens import HumlensError, Library
+from humlens import Library
 from humlens.analysers import embedding, melody
 from humlens.catalogue import features, sources
 from humlens.cli import cli
@@ -40,6 +42,7 @@ QUERIES = [
     "in:ann/album",
     "tag:x folder:secret",
     "source:no",
+    "shared:ann/trip or shared:ann/files/trip/secret",
 ]
 
 actors = st.sampled_from(["ann", "ann", "ann", "cat", "bob"])
@@ -53,7 +56,7 @@ class Household(RuleBasedStateMachine):
         self.stack, self.model, self.runner, self.seen, self.own_steps = ExitStack(), Model(), runner, {}, 0
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory())).resolve()
         self.library = self.stack.enter_context(Library(self.folder / "library"))
-        self.users = {}
+        self.users, self.links = {}, []
         for name in USERS:
             self.library.add_user(name)
             self.users[name] = self.stack.enter_context(Library(self.library.folder, user=name))
@@ -66,7 +69,11 @@ class Household(RuleBasedStateMachine):
         self.tokens = {name: {"Authorization": f"Bearer {user.token()}"} for name, user in self.users.items()}
         self.client = self.stack.enter_context(serving(self.library))
         paths = self.client.get("/openapi.json").json()["paths"]
-        self.routes = [path for path in paths if "get" in paths[path] and path.startswith("/api/")]
+        self.routes = {
+            path: {parameter["name"] for parameter in methods["get"].get("parameters", [])}
+            for path, methods in paths.items()
+            if "get" in methods and path.startswith("/api/")
+        }
 
     def teardown(self):
         self.stack.close()
@@ -99,15 +106,44 @@ class Household(RuleBasedStateMachine):
     def may(self, user, document, level):
         return METADATA.index(self.model.rights(user, document)["metadata"]) >= METADATA.index(level)
 
+    def path(self, owner, folder):
+        return self.folder / owner / self.model.on_disk(owner, folder)
+
+    def scan(self, user):
+        library = self.users[user]
+        self.own_steps += user == "bob"
+        Scan(
+            library.session.db, sources.sources_of(library.session.db, library.user), self.runner, unwatched
+        ).quick_pass()
+
+    def selection(self, user, kind, number):
+        """The ids and options that name something to share, and the model's targets for it."""
+        if kind == "document":
+            return [self.pick(number).id], {}, [self.pick(number).id]
+        if kind == "folder":
+            folder = ["", *FOLDERS][number % 4]
+            return [], {"folder": f"files/{self.model.on_disk(user, folder)}"}, [("folder", folder)]
+        if kind == "collection":
+            return [], {"collection": "album"}, [("album",)]
+        own = [d for d in self.model.documents if d.owner == user and self.model.is_listed(d)]
+        return [], {"query": "tag:picnic"}, [d.id for d in own if any(name == "picnic" for name, _ in d.tags)]
+
     @initialize()
     def begin(self):
         for user, seed in (("bob", 0), ("bob", 1), ("bob", 3), ("ann", 0), ("ann", 2), ("ann", 3), ("ann", 4)):
             self.add(user, seed, FOLDERS[seed % 3])
         self.share("ann", "python", "document", 4, "bob", "view", "add")
+        self.join_or_leave_the_family("bob")
+        self.share("ann", "python", "folder", 1, "family", "view", "see")
+        self.share("ann", "python", "folder", 2, "family", "hide", None)
+        self.link("ann", "folder", 0)
 
-    @rule(user=actors, seed=st.integers(0, 15), folder=st.sampled_from(FOLDERS))
+    @rule(user=actors, seed=st.integers(0, 15), folder=st.sampled_from([*FOLDERS, None]))
     def add(self, user, seed, folder):
-        """The same seed gives every user the same bytes."""
+        """The same seed gives every user the same bytes. Without a folder, the upload must be private."""
+        is_known = any((d.owner, Path(d.name).stem) == (user, str(seed)) for d in self.model.documents)
+        if is_known or (folder and user in self.model.removed):
+            return
         rng, library = np.random.default_rng(seed), self.users[user]
         if seed % 4 == 3:
             notes = [Note(i / 2, i / 2 + 0.45, 440 * 2 ** (step / 12)) for i, step in enumerate(rng.integers(0, 9, 24))]
@@ -118,13 +154,12 @@ class Household(RuleBasedStateMachine):
             )
             file = photo(self.folder / f"{seed}.jpg", seed, (96, 72), xmp=said)
         self.own_steps += user == "bob"
-        try:
-            uploaded = library.upload(file, source="files", folder=folder, runner=self.runner)
-        except HumlensError as error:
-            assert "forgotten" in str(error)
-            return
+        where = {"source": "files", "folder": self.model.on_disk(user, folder)} if folder else {}
+        uploaded = library.upload(file, runner=self.runner, **where)
         if uploaded.new:
-            self.model.documents.append(Document(uploaded.id, user, folder))
+            folders = {folder or "Uploads"} if Path(uploaded.path).is_relative_to(self.folder / user) else set()
+            self.model.documents.append(Document(uploaded.id, user, file.name, folders))
+            assert folder or (library.audience(uploaded.id), library.links(uploaded.id)) == ({}, [])
             db, vector = library.session.db, rng.standard_normal(768) + 1
             Scan(db, sources.sources_of(db, library.user), self.runner, unwatched, (), [melody.ANALYSER]).deep_pass()
             data, analyser = (vector / np.linalg.norm(vector)).astype("<f2").tobytes(), embedding.ANALYSER
@@ -147,21 +182,10 @@ class Household(RuleBasedStateMachine):
     )
     def share(self, user, door, kind, number, to, content, metadata):
         """With neither right, it is `unshare`."""
-        if to == user:
+        if to == user or (kind == "folder" and user in self.model.removed):
             return
-        document, ids, expected = self.pick(number), [], 200
-        if kind == "document":
-            ids, options, targets = [document.id], {}, [document.id]
-            expected = self.verdict(user, document, document.owner == user)
-        elif kind == "folder":
-            folder = ["", *FOLDERS][number % 4]
-            options, targets = {"folder": f"files/{folder}"}, [("folder", folder)]
-        elif kind == "collection":
-            options, targets = {"collection": "album"}, [("album",)]
-        else:
-            options = {"query": "tag:picnic"}
-            own = [d for d in self.model.documents if d.owner == user and not d.forgotten]
-            targets = [d.id for d in own if any(name == "picnic" for name, _ in d.tags)]
+        document, (ids, options, targets) = self.pick(number), self.selection(user, kind, number)
+        expected = self.verdict(user, document, document.owner == user) if kind == "document" else 200
         rights = {aspect: level for aspect, level in (("content", content), ("metadata", metadata)) if level}
         verb, route = ("share", ("PUT", "/api/shares")) if rights else ("unshare", ("POST", "/api/shares/withdraw"))
         options |= rights
@@ -176,6 +200,51 @@ class Household(RuleBasedStateMachine):
             for aspect in rights or ("content", "metadata"):
                 self.model.grants.pop((user, target, to, aspect), None)
                 self.model.grants |= {(user, target, to, aspect): rights[aspect]} if rights else {}
+
+    @rule(user=actors, kind=st.sampled_from(["document", "folder", "collection", "query"]), number=picks)
+    def link(self, user, kind, number):
+        document, (ids, options, targets) = self.pick(number), self.selection(user, kind, number)
+        is_own = document.owner == user and self.model.is_listed(document)
+        if {"document": is_own, "folder": user not in self.model.removed}.get(kind, targets):
+            self.own_steps += user == "bob"
+            secret = self.users[user].link(*ids, originals=number % 2 == 0, **options).rpartition("/")[2]
+            self.links.append((secret, user, kind, targets))
+
+    @rule(number=picks, to=st.sampled_from(FOLDERS), keep=st.booleans())
+    def copy_or_move_a_file(self, number, to, keep):
+        document = self.pick(number)
+        if not document.folders or to in document.folders or not self.model.is_listed(document):
+            return
+        old = min(document.folders)
+        (shutil.copy2 if keep else shutil.move)(
+            self.path(document.owner, old) / document.name, self.path(document.owner, to)
+        )
+        self.scan(document.owner)
+        self.model.move(document, None if keep else old, to)
+
+    @rule(user=actors, folder=st.sampled_from(FOLDERS))
+    def rename_a_folder(self, user, folder):
+        """A folder is known by its files, so each one that moves holds some."""
+        own = [document for document in self.model.documents if document.owner == user]
+        held = {place for document in own for place in document.folders}
+        moving = [other for other in FOLDERS if lies_in(other, folder)]
+        if any(d.trashed for d in own) or not all(any(lies_in(place, other) for place in held) for other in moving):
+            return
+        if user not in self.model.removed:
+            old = self.path(user, folder)
+            self.model.renamed ^= {(user, folder)}
+            old.rename(self.path(user, folder))
+            self.scan(user)
+
+    @rule(user=actors, door=doors)
+    def remove_or_add_the_source(self, user, door):
+        if user in self.model.removed:
+            self.users[user].register(self.folder / user)
+            self.scan(user)
+        else:
+            words, request = ["sources", "--remove", "files", "--yes"], ("DELETE", "/api/sources?name=files", {})
+            assert self.act(user, door, lambda library: library.remove_source("files"), words, request) == 200
+        self.model.removed ^= {user}
 
     @rule(user=actors, door=doors, number=picks, word=st.sampled_from(WORDS))
     def toggle_a_tag(self, user, door, number, word):
@@ -208,6 +277,8 @@ class Household(RuleBasedStateMachine):
     @rule(number=picks, door=doors)
     def forget_or_remember(self, number, door):
         id, undo = (document := self.pick(number)).id, document.forgotten
+        if document.trashed or (document.folders and document.owner in self.model.removed):
+            return
         assert 200 == self.act(  # noqa: SIM300
             *(document.owner, door, lambda library: (library.remember if undo else library.forget)(id)),
             ["forget", id, "--undo" if undo else "--yes"],
@@ -226,7 +297,7 @@ class Household(RuleBasedStateMachine):
         ann.relate("Mia", "isMother", f"{word} junior")
         ann.add_concept(f"{word} kind", "animal")
         ann.link(collection="album")
-        if document.owner == "ann" and not document.forgotten and not self.model.knows("bob", document):
+        if document.owner == "ann" and self.model.is_listed(document) and not self.model.knows("bob", document):
             ann.keep(document.id)
             ann.annotate(document.id, "comment", f"{word} {len(document.said)}")
             document.said = [*document.said, "kept"]
@@ -243,6 +314,11 @@ class Household(RuleBasedStateMachine):
                     assert tags == (document.tags if rights["metadata"] != "hide" else set())
 
     @invariant()
+    def guests_get_the_models_documents(self):
+        for secret, *link in self.links:
+            assert {hit.id for hit in self.library.visit(secret).documents} == self.model.for_guests(*link), link
+
+    @invariant()
     def bob_sees_only_his_projection(self):
         view = self.view()
         earlier = self.seen.setdefault((self.own_steps, self.model.projection("bob")), view)
@@ -254,25 +330,31 @@ class Household(RuleBasedStateMachine):
             if document.owner != "bob":
                 assert (document.id in everything) == self.model.knows("bob", document)
 
-    def get(self, path, **parameters):
+    def get(self, path, /, **parameters):
         answer = self.client.get(path, params=parameters, headers=self.tokens["bob"])
         assert answer.status_code < 500, (path, parameters)
         return answer.status_code, answer.content, answer.headers.get("x-total"), answer.headers.get("x-notes")
 
+    def ask(self, route, id="", **parameters):
+        """With those of the parameters that the route takes."""
+        return self.get(route.replace("{id}", id), **{k: v for k, v in parameters.items() if k in self.routes[route]})
+
     def view(self):
         bob, known = self.users["bob"], sorted(self.model.known("bob"))
-        view = {route: self.get(route, text="mi") for route in self.routes if "{" not in route}
+        view = {route: self.ask(route, text="mi", q="kind:photo") for route in self.routes if "{" not in route}
         unknown = [document.id for document in self.model.documents if document.id not in known]
         for route in (route for route in self.routes if "{id}" in route and "stream" not in route):
-            view |= {(route, id): self.get(route.format(id=id), q="tag:animal") for id in known[:3]}
+            view |= {(route, id): self.ask(route, id, q="tag:animal") for id in known[:3]}
             for id in unknown[-1:]:
-                hidden, absent = (self.get(route.format(id=each), q="dog") for each in (id, NO_SUCH_ID))
+                hidden, absent = (self.ask(route, each, q="dog") for each in (id, NO_SUCH_ID))
                 assert repr(hidden).replace(id, NO_SUCH_ID) == repr(absent), route
         view |= {query: self.get("/api/search", q=query) for query in QUERIES}
+        for folder in bob.folders("").shared:
+            view[folder.path] = self.get("/api/folders", path=folder.path)
         view["hum"] = self.get("/api/search", hum="C D E F G G A G")
         for id in known[:4]:
             view |= {(id, by): self.get("/api/search", like=id, by=by) for by in ("", "colour", "mpeg7")}
-        if pictures := [hit.id for hit in bob.find("kind:photo source:files")]:
+        if pictures := [hit.id for hit in bob.find("kind:photo ^shared:ann ^shared:cat")]:
             bob.save_concept("mine", yes=pictures[:1], no=pictures[1:2], replace=True)
             view["feedback"] = [vars(hit) for hit in bob.find(yes=pictures[:1], no=pictures[1:2])]
             view["concept"] = self.get("/api/search", q="concept:mine")
@@ -287,7 +369,9 @@ class Household(RuleBasedStateMachine):
 
 
 @pytest.mark.slow
-def test_what_a_user_may_not_know_changes_nothing(model):
+@pytest.mark.parametrize("machine", ["no_model", "model"])
+def test_what_a_user_may_not_know_changes_nothing(request, machine):
+    request.getfixturevalue(machine)
     with closing(Workers(1)) as runner:
         chosen = settings(max_examples=3 * RUNS, stateful_step_count=25, phases=[Phase.generate])
         run_state_machine_as_test(lambda: Household(runner), settings=chosen)

@@ -131,6 +131,21 @@ def test_a_link_leaves_out_what_is_hidden_from_anyone_unless_it_names_it(people,
     assert ann.unshare(photos[2], to="cat").exposed == ["a guest link"] * 4
 
 
+def test_a_hide_from_everyone_beats_shares_as_near_and_holds_for_later_users(library, people, photos, media):
+    ann, bob, _ = people
+    ann.share(photos[0], to="bob")
+    links = [ann.link(photos[0]), ann.link(media)]
+    assert ann.share(photos[0], to="everyone", content="hide").known == 0
+    ann.share(media / "trip", to="*", content="hide")
+    library.add_user("dan")
+    ann.share(media / "trip", to="dan")
+    assert known(bob) == guests(ann, links[0]) == guests(ann, links[1]) == [] and ann.audience(photos[1]) == {}
+    assert ann.share(photos[1], to="dan").known == 1 and len(ann.find()) == 3
+    with pytest.raises(UsageError):
+        ann.share(photos[1], to="everyone")
+    assert ann.unshare(photos[0], to="*").exposed == ["bob", "a guest link", "a guest link"]
+
+
 def test_hiding_the_content_hides_the_details_unless_they_are_granted(people, photos):
     ann, bob, _ = people
     ann.share(photos[0], to="bob")

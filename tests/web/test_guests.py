@@ -62,6 +62,19 @@ def test_a_password_guards_every_part_of_a_link(stranger, people, photos, media)
     assert guesses == [403] * 5 + [429]
 
 
+def test_a_browser_is_told_in_words_what_went_wrong(stranger, people, photos):
+    address = f"{people[0].link(photos[0])}/documents/{people[0].show(photos[0]).id}/content"
+    photos[0].unlink()
+    answer = stranger.get(address, headers={"Accept": "text/html"})
+    assert (answer.status_code, answer.headers["content-type"][:9], "off line" in answer.text) == (
+        409,
+        "text/html",
+        True,
+    )
+    assert "off line" in stranger.get(address).json()["detail"]
+    assert stranger.get("/?token=wrong").headers["location"] == "/#wrong-token"
+
+
 def test_users_download_what_they_may_see(stranger, people, photos, media):
     ann, bob, _ = people
     ann.collect("Trip", *photos)

@@ -9,6 +9,7 @@ from humlens.errors import NotFoundError, UsageError
 from humlens.model.users import Group, User
 from humlens.text import clean_name, fold, readable, suggestion
 
+EVERYONE = "*"
 FIRST_USER = 1
 BIT_SLOTS = 31
 """So many users have their rights as bits of each document, which a search tests at no cost. Others need a look-up."""
@@ -114,3 +115,11 @@ def delete_group(db: Database, group: str) -> None:
 def add_guest(db: Database) -> int:
     """The holder of one guest link's rights."""
     return db.insert("users", name="guest", folded=f"guest/{secrets.token_hex(8)}", kind="guest")
+
+
+def everyone(db: Database) -> User:
+    """The holder of what is hidden from all users and guests, present or to come. It is made on first use."""
+    with db.write():
+        if not db.value("SELECT 1 FROM users WHERE kind = 'everyone'"):
+            db.insert("users", name=EVERYONE, folded="everyone/", kind="everyone")
+        return user_of(db.one("SELECT * FROM users WHERE kind = 'everyone'"))

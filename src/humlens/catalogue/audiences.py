@@ -35,7 +35,10 @@ def holders_of(db: Database) -> Holders:
     groups = defaultdict(list)
     for group, user in db.all('SELECT "group", user FROM members'):
         groups[group].append(user)
-    return Holders(dict(groups), frozenset(db.column("SELECT id FROM users WHERE kind = 'guest'")))
+    everyone = db.value("SELECT id FROM users WHERE kind = 'everyone'")
+    if everyone:
+        groups[everyone] = db.column("SELECT id FROM users WHERE kind IN ('user', 'removed', 'guest')")
+    return Holders(dict(groups), frozenset(db.column("SELECT id FROM users WHERE kind = 'guest'")), everyone)
 
 
 def _update(db: Database, documents: list[int]) -> None:

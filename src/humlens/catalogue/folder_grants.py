@@ -10,7 +10,10 @@ from humlens.catalogue.share_rules import Grant
 Place = tuple[int, bytes]
 """A source, and a folder below its root with a slash at the end. The root itself is empty."""
 
-REACHES = 'holder = ?1 OR holder IN (SELECT "group" FROM members WHERE user = ?1)'
+REACHES = (
+    'holder = ?1 OR holder IN (SELECT "group" FROM members WHERE user = ?1) '
+    "OR holder IN (SELECT id FROM users WHERE kind = 'everyone')"
+)
 """A condition that a grant is for the user `?1`."""
 
 

@@ -101,7 +101,7 @@ def size_of(db: Database, row: sqlite3.Row) -> int:
 def shares_of(db: Database, owner: User, document: int | None) -> list[Share]:
     """An owner's shares, or those that bear on one document. Guest links are not among them."""
     where = (
-        "u.kind IN ('user', 'group') AND d.active IS NOT 0 "
+        "u.kind IN ('user', 'group', 'everyone') AND d.active IS NOT 0 "
         "AND (?2 IS NULL OR g.id IN (SELECT id FROM covered WHERE document = ?2))"
     )
     shares = []

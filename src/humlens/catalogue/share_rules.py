@@ -4,7 +4,7 @@ Content and metadata are decided apart, and first for each of a document's locat
 grant stands: on the document, else on a collection, else on the deepest folder. A user's own `hide` outranks their
 groups, and a group's `hide` yields only to a share that is at least as near. A document that is hidden at any of its
 locations is hidden. Otherwise the user has the most that they were given. Guests get nothing that is hidden from
-anyone, unless their link names the document itself.
+anyone, unless their link names the document itself. A `hide` from everyone yields only to a share that is nearer.
 """
 
 from collections import defaultdict
@@ -26,10 +26,11 @@ class Grant(NamedTuple):
 
 
 class Holders(NamedTuple):
-    """The members of each group, and the holders that are guest links."""
+    """The members of each group, the holders that are guest links, and the group that stands for everyone."""
 
     groups: dict[int, list[int]]
     guests: frozenset[int]
+    everyone: int | None
 
 
 class Coverage(NamedTuple):
@@ -52,7 +53,7 @@ def rights(coverage: Coverage, holders: Holders) -> Iterator[tuple[int, int, int
             left_out = holders.guests - named
         by_user = defaultdict(list)
         for grants in coverage.by_location():
-            for user, level in _levels(grants, aspect, holders.groups).items():
+            for user, level in _levels(grants, aspect, holders).items():
                 by_user[user].append(level)
         for user, levels in by_user.items():
             if HIDE not in levels and user not in left_out:
@@ -87,12 +88,12 @@ def _nearest(grants: Iterable[Grant], aspect: str) -> dict[int, tuple[int, int]]
     return {holder: (nearness, level) for nearness, level, holder in stated}
 
 
-def _levels(grants: Iterable[Grant], aspect: str, groups: dict[int, list[int]]) -> dict[int, int]:
+def _levels(grants: Iterable[Grant], aspect: str, holders: Holders) -> dict[int, int]:
     """At one location, the level of each user whom any grant reaches."""
     nearest, reaching = _nearest(grants, aspect), defaultdict(list)
-    for holder, standing in nearest.items():
-        for user in groups.get(holder, [holder]):
-            reaching[user].append(standing)
+    for holder, (nearness, level) in nearest.items():
+        for user in holders.groups.get(holder, [holder]):
+            reaching[user].append((nearness + (holder == holders.everyone), level))
     levels = {}
     for user, standings in reaching.items():
         nearest_hide = max((nearness for nearness, level in standings if level == HIDE), default=CONTRIBUTED)

@@ -5,7 +5,9 @@ from typing import Any
 
 import click
 
-with_option = click.option("--with", "to", required=True, metavar="NAME", help="A user or a group.")
+with_option = click.option(
+    "--with", "to", required=True, metavar="NAME", help="A user or a group, or for a hide 'everyone'."
+)
 
 
 def selection(command: Callable[..., Any]) -> Callable[..., Any]:

@@ -99,13 +99,17 @@ def _new_place(db: Database, old: Place, files: list[_File], arrivals: list[_Fil
         for inner in inner_paths.get(file.mark, ())
         if file.place[1].endswith(b"/" + inner)
     )
-    best = votes.most_common(2)
-    if not best or (len(best) == 2 and best[0][1] == best[1][1]):  # of two copies, neither is the folder
+    name = old[1].split(b"/")[-2]
+    ranks = {place: (count, place[1].split(b"/")[-2] == name) for place, count in votes.items()}
+    highest = max(ranks.values(), default=None)
+    best = [place for place, rank in ranks.items() if rank == highest]
+    if len(best) != 1:  # of two copies, neither is the folder
         return None
-    new = best[0][0]
+    new = best[0]
     came = sum(holds(new, file.place) and file.mark in inner_paths for file in arrivals)
     is_new = not db.value(f"SELECT 1 FROM locations WHERE {_BELOW}", *new)
-    return new if is_new and 2 * came >= len(files) else None
+    listed = f"SELECT count(DISTINCT path) FROM locations JOIN documents d ON d.n = document WHERE {_BELOW} AND active"
+    return new if is_new and 2 * came >= db.value(listed, *old) else None  # what is in the trash cannot come along
 
 
 def _holds_little_else(db: Database, owner: int, new: Place, files: list[_File], arrivals: list[_File]) -> bool:

@@ -6,7 +6,7 @@ from typing import Self
 
 from humlens import services
 from humlens.catalogue import grants
-from humlens.catalogue.accounts import all_users
+from humlens.catalogue.accounts import EVERYONE, all_users
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
 from humlens.errors import UsageError
@@ -36,7 +36,7 @@ class Sharing(Topic):
 
         Args:
             *documents: Ids or paths of documents.
-            to: The name of a user or a group.
+            to: The name of a user or a group. To hide from all users and guests, `everyone` or `*`.
             content: `view` or `hide`.
             metadata: `hide`, `see`, `add` or `change`.
             folder: A folder, as a path or as `SOURCE/below`, with the files that come later.
@@ -50,6 +50,8 @@ class Sharing(Topic):
         rights = grants.levels(content=content, metadata=metadata) or grants.levels(content="view", metadata="see")
         targets = services.shares.targets_of(self.session, documents, folder, collection, query)
         holder = services.shares.holder_named(self.session, to)
+        if holder.name == EVERYONE and (any(rights.values()) or open):
+            raise UsageError("You can only hide from everyone. To share with several users, name a group.")
         if open is not None:
             if not (targets and "collection" in targets[0]):
                 raise UsageError("Only an album or a playlist can be opened to others.")

@@ -10,8 +10,8 @@ from humlens.model.users import Token
 class Share:
     """`kind` is `document`, `collection` or `folder`, and `target` its id, name or path. `to` is a user or group.
 
-    A right that is None is left to other shares. `documents` is how many it covers now. To a collection that is
-    `open`, they may add documents of their own.
+    `*` stands for everyone. A right that is None is left to other shares. `documents` is how many it covers now.
+    To a collection that is `open`, they may add documents of their own.
     """
 
     kind: str

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from humlens.catalogue import collections, grants, sources
-from humlens.catalogue.accounts import find_user
+from humlens.catalogue.accounts import EVERYONE, everyone, find_user
 from humlens.catalogue.grants import Target
 from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
@@ -15,9 +15,14 @@ from humlens.model.shares import ShareOutcome
 from humlens.model.users import User
 from humlens.search.engine import confident_hits
 from humlens.session import Session
+from humlens.text import fold
 
 
 def holder_named(session: Session, name: str) -> User:
+    """`everyone` is all users and guests, unless a user or group is called so. `*` always is."""
+    is_free = not session.db.value("SELECT 1 FROM users WHERE folded = 'everyone'")
+    if name == EVERYONE or (fold(name) == "everyone" and is_free):
+        return everyone(session.db)
     holder = find_user(session.db, name, ("user", "group"))
     if holder.id == session.user.id:
         raise UsageError("You have every right on your own documents. Name another user or a group.")
@@ -61,6 +66,8 @@ def apply(
         db.derive()
         after = _sight(session, covered, values)
         reached = f'user = {holder.id} OR user IN (SELECT user FROM members WHERE "group" = {holder.id})'
+        if holder.name == EVERYONE:
+            reached = f"user != {session.user.id}"
         documents, known = session.select(
             f"count(*), total(d.audience IN (SELECT audience FROM access WHERE {reached}))",
             where=f"d.n IN ({covered})",

@@ -4,7 +4,7 @@ import mimetypes
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
@@ -13,6 +13,7 @@ from humlens.discovery import collect
 from humlens.library import Library
 from humlens.services import hosting
 from humlens.services.indexer import Indexer
+from humlens.web import guest_page
 from humlens.web.guard import Guard, Site
 from humlens.web.routing import Json
 
@@ -37,8 +38,10 @@ def create_app(library: Library, indexer: Indexer, site: Site) -> FastAPI:
     return app
 
 
-def _explain(request: Request, error: Exception) -> Json[dict[str, str]]:
+def _explain(request: Request, error: Exception) -> Response:
     status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), _CONFLICT)
+    if guest_page.wants_words(request):
+        return guest_page.in_words(str(error), status)
     return Json({"detail": str(error)}, status)
 
 

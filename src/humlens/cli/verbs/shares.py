@@ -18,7 +18,14 @@ def command(document: str | None, as_json: bool) -> None:
     if not shares and not (document and library.links(document)):
         warn("Nothing is shared.")
     print_table(
-        (s.to, f"content: {s.content or '-'}", f"metadata: {s.metadata or '-'}", s.kind, s.target, _remark(s))
+        (
+            "everyone" if s.to == "*" else s.to,
+            f"content: {s.content or '-'}",
+            f"metadata: {s.metadata or '-'}",
+            s.kind,
+            s.target,
+            _remark(s),
+        )
         for s in shares
     )
     for name, rights in library.audience(document).items() if document else ():

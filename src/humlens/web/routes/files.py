@@ -19,7 +19,7 @@ class Limit(Body):
     user: str | None = None
 
 
-class Destination(Body):
+class MoveTarget(Body):
     source: str
     folder: str | None = None
 
@@ -49,7 +49,7 @@ def release(library: Visitor, id: str, force: bool = False) -> None:
 
 
 @router.post("/documents/{id}/move")
-def move(library: Visitor, id: str, to: Destination) -> Json[Document]:
+def move(library: Visitor, id: str, to: MoveTarget) -> Json[Document]:
     """Move a document's files to another of the visitor's sources. Answers with the document."""
     library.move(id, to.source, folder=to.folder)
     return Json(library.show(id))

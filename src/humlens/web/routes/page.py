@@ -25,9 +25,10 @@ def home(request: Request, token: str | None = None) -> Response:
         return page()
     # Leave the token behind, so that it stays out of the address bar and of links that people copy.
     rest = request.url.remove_query_params("token").query
-    response = RedirectResponse(f"/?{rest}" if rest else "/", 303)
     library: Library = request.app.state.library
-    if visitor := library.authenticate(token):
+    visitor = library.authenticate(token)
+    response = RedirectResponse((f"/?{rest}" if rest else "/") + ("" if visitor else "#wrong-token"), 303)
+    if visitor:
         start_session(request, response, visitor)
     return response
 

@@ -10,6 +10,7 @@ import { done, recorded } from "../ui/journal.js";
 import { toast } from "../ui/toasts.js";
 import { RIGHTS, askAnnotation, askDetails, askUntag } from "./annotations.js";
 import { FAVOURITES, askCollection, collect, collectionWord, uncollect } from "./collections.js";
+import { downloadSelection } from "./download.js";
 import { shareEntries } from "./sharing.js";
 import { askSuggestions } from "./suggestions.js";
 
@@ -18,7 +19,7 @@ const MOST_EXAMPLES = 50;
 /** `collection` is the one being shown, if any. `gone` is called once the hits have left the view. */
 export function actionsFor(hits, { collection } = {}, gone = () => {}) {
   const ids = hits.map((hit) => hit.id);
-  const [share, link] = shareEntries({ documents: ids });
+  const [share, link, hide] = shareEntries({ documents: ids });
   const saying = (symbol, label, ...kinds) => [symbol, label, () => askAnnotation(label, hits, kinds)];
   return [
     collection
@@ -28,6 +29,8 @@ export function actionsFor(hits, { collection } = {}, gone = () => {}) {
     saying("tag", "Add a tag", "tag"),
     share,
     link,
+    hide,
+    downloadSelection(ids),
     queueEntry(hits),
     hits.length <= MOST_EXAMPLES && ["similar", "More like these", searchAddress("", { like: ids })],
     saying("person", "Add a person", "person"),

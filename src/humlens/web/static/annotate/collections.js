@@ -43,7 +43,7 @@ export const collectionWord = (hits) =>
 
 export function askCollection(hits) {
   const names = get("/api/collections").then((all) =>
-    all.filter(({ query, owner }) => query == null && !owner).map(({ name }) => name),
+    all.filter(({ query, owner, open }) => query == null && (!owner || open)).map(({ name }) => name),
   );
   const word = collectionWord(hits);
   ask(

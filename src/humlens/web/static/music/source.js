@@ -10,8 +10,9 @@ export class Source {
   converted = false;
   hit = null;
 
-  /** `failed` is called when neither way works. */
-  constructor(element, failed) {
+  /** `failed` is called when neither way works. `addressOf` says where a document's parts are. */
+  constructor(element, failed, addressOf = documentAddress) {
+    this.addressOf = addressOf;
     this.element = element;
     const giveWay = () => (this.converted ? failed() : this.#convert(this.time || this.#wanted));
     element.addEventListener("error", giveWay);
@@ -23,14 +24,14 @@ export class Source {
 
   load(hit, { start = 0, play = true } = {}) {
     [this.hit, this.converted, this.#offset, this.#wanted, this.#playing] = [hit, false, 0, start, play];
-    this.element.src = documentAddress(hit.id, hit.kind === "audio" ? "sound" : "content");
+    this.element.src = this.addressOf(hit.id, hit.kind === "audio" ? "sound" : "content");
     this.element.currentTime = start;
     if (play) this.play();
   }
 
   #convert(start) {
     [this.converted, this.#offset] = [true, start];
-    this.element.src = documentAddress(this.hit.id, "stream", { start });
+    this.element.src = this.addressOf(this.hit.id, "stream", { start });
     this.element.currentTime = 0; // or the start that was asked of the file as it is would count a second time
     if (this.#playing) this.play();
   }

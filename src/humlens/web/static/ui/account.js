@@ -1,6 +1,6 @@
 // The visitor's own menu, and what is shown when they are not signed in.
 
-import { post, remove } from "../core/api.js";
+import { post, remove, request } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { on } from "../core/events.js";
 import { visitor } from "../core/session.js";
@@ -9,6 +9,8 @@ import { forgetExamples } from "../search/examples.js";
 import { button, field, form, menuButton } from "./controls.js";
 
 const THEMES = { "": "Follow the system", light: "Light theme", dark: "Dark theme" };
+const WRONG_TOKEN = "That token is wrong, or has ended. Each start of ‘humlens serve’ prints a new one.";
+const cameWithWrongToken = location.hash === "#wrong-token";
 
 function setTheme(theme) {
   document.documentElement.dataset.theme = localStorage.theme = theme;
@@ -46,7 +48,18 @@ function signIn() {
       () => location.reload(),
       (error) => fill(problem, error.message),
     );
-  const byToken = ({ token }) => location.assign(`/?token=${encodeURIComponent(token.trim())}`);
+  const tokenProblem = h("p.problem", { role: "alert" });
+  const byToken = async ({ token }) => {
+    const typed = encodeURIComponent(token.trim());
+    const headers = { Authorization: `Bearer ${typed}` };
+    try {
+      await request("GET", "/api/session", undefined, { headers });
+      location.assign(`/?token=${typed}`);
+    } catch (error) {
+      fill(tokenProblem, error.status === 401 ? WRONG_TOKEN : error.message);
+    }
+  };
+  if (cameWithWrongToken) fill(problem, WRONG_TOKEN);
   const name = h("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "off" });
   const hint =
     "Open the address that ‘humlens serve’ printed, or paste what ‘humlens token’ prints. Then set a password under Your account.";
@@ -72,6 +85,7 @@ function signIn() {
         "form.stack",
         byToken,
         field("Token", h("input", { name: "token", required: true, autocomplete: "off" }), hint),
+        tokenProblem,
         button("Use the token", null, { type: "submit" }),
       ),
     ),

@@ -2,7 +2,7 @@
 
 import { askDetails } from "../annotate/annotations.js";
 import { FAVOURITES, askCollection, collectionWord, uncollect } from "../annotate/collections.js";
-import { askShare, rightsInWords } from "../annotate/sharing.js";
+import { audienceOf, audiencePart } from "../annotate/audience.js";
 import { suggestionChips } from "../annotate/suggestions.js";
 import { absent, address, documentAddress, get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
@@ -27,7 +27,7 @@ export async function described(id, signal) {
     ...shown,
     annotations: annotations ?? [],
     me,
-    audience: shown.access.own ? await optional("audience") : null,
+    audience: shown.access.own ? await audienceOf(id, signal).catch(absent) : null,
   };
 }
 
@@ -97,17 +97,6 @@ function collectionsPart(shown) {
   return part(
     `${capital(word)}s`,
     iconButton("plus", `Add to ${word}`, () => askCollection([shown]), { "data-key": "collect" }),
-    h("div.chips", chips),
-  );
-}
-
-function audiencePart({ id, audience }) {
-  const chips = Object.entries(audience).map(([name, rights]) =>
-    chip(name, { href: "/sharing", symbol: "person", title: rightsInWords(rights) }),
-  );
-  return part(
-    "Shared with",
-    iconButton("plus", "Share", () => askShare({ documents: [id] }), { "data-key": "share" }),
     h("div.chips", chips),
   );
 }

@@ -8,16 +8,18 @@ import { icon } from "../core/icons.js";
 import { button, chip, field, heading, iconButton, menuButton, panel, row, rows, select } from "../ui/controls.js";
 import { ask, showSecret, suggesting } from "../ui/dialog.js";
 import { done } from "../ui/journal.js";
+import { passwordField } from "../ui/password.js";
 
 const PURPOSES = { api: "API token", session: "Browser", serve: "The address that ‘humlens serve’ printed" };
 
 const input = (name, attributes) => h("input", { name, required: true, ...attributes });
-const newPassword = () => field("New password", input("password", { type: "password", autocomplete: "new-password" }));
+const newPassword = () => passwordField("New password");
 
 export default async function account(parameters, signal) {
   const [me, tokens, users, groups] = await Promise.all(
     ["session", "tokens", "users", "groups"].map((name) => get(`/api/${name}`, {}, signal)),
   );
+  const removed = me.administrator ? await get("/api/users", { removed: true }, signal) : [];
   const password = me.password
     ? `You sign in as ${me.name}, with your password.`
     : `Set one to sign in as ${me.name} on other devices.`;
@@ -31,7 +33,7 @@ export default async function account(parameters, signal) {
         h("p.muted", password),
         button(me.password ? "Change the password" : "Set a password", () => askPassword(me)),
       ),
-      me.administrator && [usersPanel(users, me), groupsPanel(groups, users)],
+      me.administrator && [usersPanel(users, removed, me), groupsPanel(groups, users)],
       panel(
         "Sessions and tokens",
         rows("Sessions and tokens", tokens.map(tokenRow)),
@@ -52,13 +54,13 @@ function askPassword({ password }, user) {
 }
 
 function tokenRow({ id, purpose, name, created, expires, current }) {
-  const title = purpose === "api" && name ? name : current ? "This browser" : PURPOSES[purpose];
+  const title = current && purpose === "session" ? "This browser" : (purpose !== "serve" && name) || PURPOSES[purpose];
   const revoke = () =>
     ask(`End ${title}?`, h("p", "Whatever signs in with it is shut out at once."), "End it", () =>
       remove(`/api/tokens/${id}`).then(() => done("Ended.")),
     );
   const about = [
-    purpose === "session" && name,
+    current && purpose === "session" && name,
     joined(`Since ${moment(created)}`, expires && `until ${moment(expires)}`),
   ];
   return row(
@@ -76,7 +78,27 @@ const askToken = () =>
     showSecret("API token", token, "Copy it now: it is shown only this once. Send it as ‘Authorization: Bearer …’.");
   });
 
-function usersPanel(users, me) {
+const restoreUser = (name) => post(address("/api/users/restore", { name }));
+
+const removeUser = (name) =>
+  ask(
+    `Remove ${name}?`,
+    h("p", "They are signed out, and what they share is suspended. Nothing is deleted, and you can restore them here."),
+    "Remove",
+    () => remove("/api/users", { name }).then(() => done(`Removed ${name}.`, () => restoreUser(name))),
+  );
+
+const removedRow = ({ name }) =>
+  row(
+    icon("no"),
+    name,
+    ["Removed"],
+    button("Restore", () => restoreUser(name).then(() => done(`Restored ${name}.`)), {
+      "aria-label": `Restore ${name}`,
+    }),
+  );
+
+function usersPanel(users, removed, me) {
   const entries =
     ({ name, administrator }) =>
     () => [
@@ -94,14 +116,7 @@ function usersPanel(users, me) {
         administrator ? "Make an ordinary user" : "Make an administrator",
         () => patch("/api/users", { name, administrator: !administrator }).then(() => done("Saved.")),
       ],
-      name !== me.name && [
-        "trash",
-        "Remove",
-        () =>
-          remove("/api/users", { name }).then(() =>
-            done(`Removed ${name}.`, () => post(address("/api/users/restore", { name }))),
-          ),
-      ],
+      name !== me.name && ["trash", "Remove", () => removeUser(name)],
     ];
   const items = users.map((user) =>
     row(
@@ -115,7 +130,11 @@ function usersPanel(users, me) {
     ask("Add a user", [field("Name", input("name")), newPassword()], "Add", (values) =>
       post("/api/users", values).then(() => done(`Added ${values.name}.`)),
     );
-  return panel("Users", rows("Users", items), button("Add a user", add, { symbol: "plus" }));
+  return panel(
+    "Users",
+    rows("Users", [...items, ...removed.map(removedRow)]),
+    button("Add a user", add, { symbol: "plus" }),
+  );
 }
 
 function groupsPanel(groups, users) {
@@ -123,8 +142,11 @@ function groupsPanel(groups, users) {
   const leave = (name, user) => () =>
     remove("/api/groups/members", { name, user }).then(() => done(`${user} has left ${name}.`, () => join(name, user)));
   const discard = (name) => () =>
-    ask(`Delete ${name}?`, h("p", "What was shared with this group no longer is."), "Delete", () =>
-      remove("/api/groups", { name }).then(() => done("Deleted.")),
+    ask(
+      `Delete ${name}?`,
+      h("p", "What was shared with this group no longer is, and what was hidden only from it no longer is hidden."),
+      "Delete",
+      () => remove("/api/groups", { name }).then(() => done("Deleted.")),
     );
   const items = groups.map(({ name, members }) =>
     row(

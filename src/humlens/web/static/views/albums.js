@@ -1,10 +1,11 @@
 // Albums, playlists, favourites and saved searches: all of them, or the one that `name` names.
 
 import { FAVOURITES, reorder } from "../annotate/collections.js";
+import { downloadQuery } from "../annotate/download.js";
 import { shareEntries } from "../annotate/sharing.js";
 import { address, get, patch, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, count, titleOf } from "../core/format.js";
+import { capital, count, joined, titleOf } from "../core/format.js";
 import { term } from "../core/query.js";
 import { navigate } from "../core/router.js";
 import { Grid } from "../grid/grid.js";
@@ -79,7 +80,9 @@ async function one(name, signal) {
     index > 0 && mover(hit.kind === "audio" ? "up" : "left", "earlier", hit, index),
     index + 1 < results.total && mover(hit.kind === "audio" ? "down" : "right", "later", hit, index + 2),
   ];
+  const download = downloadQuery(term("in", name), title);
   const entries = () => [
+    download,
     ...shareEntries(listed ? { collection: name } : { query: term("in", name) }),
     !favourites && ["pen", "Rename", () => rename(name)],
     !favourites && ["trash", "Delete", () => discard(collection)],
@@ -92,12 +95,13 @@ async function one(name, signal) {
     content: [
       heading(
         title,
-        collection.query ?? count(results.total, "item"),
+        collection.query ?? joined(count(results.total, "item"), collection.open && "You may add your own"),
         first?.kind === "audio" && playButtons(results),
-        (first || !favourites) && !collection.owner && menuButton("More", entries),
+        (first || !favourites) && menuButton("More", collection.owner ? () => [download] : entries),
       ),
       first
-        ? new Grid(results, signal, listed ? { collection: name, extras } : {}).element
+        ? new Grid(results, signal, listed ? { collection: name, extras } : { collection: collection.owner && name })
+            .element
         : empty(favourites ? "heart" : "album", "Nothing here yet", advice, button("Go to your photos", "/")),
     ],
   };

@@ -30,6 +30,7 @@ const LOGIN = {
   host_key: "SFTP: the server's fingerprint",
   endpoint: "S3: a server other than Amazon's",
 };
+const LOOK_MILLISECONDS = 3000;
 const KINDS = { photo: "photo", video: "video", audio: "track", text: "text" };
 
 export default async function library(parameters, signal) {
@@ -37,6 +38,13 @@ export default async function library(parameters, signal) {
     ["status", "sources", "forgotten", "indexing", "kept", "session"].map((name) => get(`/api/${name}`, {}, signal)),
   );
   on("indexed", ({ finished }) => finished && refresh(), signal);
+  const [removed, everyones, me] = await Promise.all([
+    get("/api/sources", { removed: true }, signal),
+    administrator ? get("/api/sources", { everyone: true }, signal) : [],
+    visitor,
+  ]);
+  const others = everyones.filter(({ owner }) => owner !== me.name);
+  awaitDisks(sources, signal);
   const kinds = Object.entries(status.kinds).map(([kind, total]) => count(total, KINDS[kind] ?? kind));
   return {
     title: "Library",
@@ -53,7 +61,8 @@ export default async function library(parameters, signal) {
         ),
       !status.model &&
         notice("The model is missing, so words match only names and tags. Run ‘humlens model’ to fetch it."),
-      sourcesPanel(sources, administrator),
+      sourcesPanel(sources, removed, administrator),
+      others.length > 0 && panel("Other users' sources", rows("Other users' sources", others.map(othersRow))),
       panel("Indexing", activityLine(activity, administrator, signal), coverage(status.analysis)),
       status.failures.length > 0 && failuresPanel(status.failures),
       kept.copies > 0 &&
@@ -111,20 +120,55 @@ function coverage(analysis) {
   return lines.length > 0 && h("ul.coverage", lines);
 }
 
-function sourcesPanel(sources, mayAdd) {
-  const items = sources.map(({ name, path, reachable, files, scanned, problem }) =>
+/** While a source is away, look every few seconds whether it is back. */
+function awaitDisks(sources, signal) {
+  const away = (some) => some.filter(({ reachable }) => !reachable).length;
+  const look = async () => {
+    const now = await get("/api/sources", {}, signal).catch(() => sources);
+    if (signal.aborted) return;
+    if (away(now) >= away(sources)) return setTimeout(look, LOOK_MILLISECONDS);
+    await scan();
+    refresh();
+  };
+  if (away(sources)) setTimeout(look, LOOK_MILLISECONDS);
+}
+
+const aboutSource = ({ path, reachable, files, scanned, problem, excludes }) => [
+  path,
+  joined(
+    reachable ? "On line" : `Off line: it ${problem ?? "cannot be reached"}`,
+    count(files, "file"),
+    scanned && `scanned ${moment(scanned)}`,
+  ),
+  excludes.length > 0 && `Skips ${excludes.join(", ")}`,
+];
+
+const othersRow = (source) =>
+  row(icon(source.reachable ? "disk" : "offline"), `${source.name}, of ${source.owner}`, aboutSource(source));
+
+function removedRow({ name, path }) {
+  const again = async () => {
+    await post("/api/sources", { path });
+    done(`Added ${name} again.`);
+    watchActivity();
+  };
+  const isServer = path.includes("://"); // its login has to be given anew
+  return row(
+    icon("no"),
+    name,
+    [path, "Removed. Its tags, shares and hides are kept."],
+    !isServer && button("Add again", again, { "aria-label": `Add ${name} again` }),
+  );
+}
+
+function sourcesPanel(sources, removed, mayAdd) {
+  const items = sources.map((source) =>
     row(
-      icon(reachable ? "disk" : "offline"),
-      h("a", { href: address("/folders", { path: name }) }, name),
-      [
-        path,
-        joined(
-          reachable ? "On line" : `Off line: it ${problem ?? "cannot be reached"}`,
-          count(files, "file"),
-          scanned && `scanned ${moment(scanned)}`,
-        ),
-      ],
-      iconButton("trash", `Remove ${name}`, () => removeSource(name)),
+      icon(source.reachable ? "disk" : "offline"),
+      h("a", { href: address("/folders", { path: source.name }) }, source.name),
+      aboutSource(source),
+      (mayAdd || !source.path.includes("://")) &&
+        iconButton("trash", `Remove ${source.name}`, () => removeSource(source.name)),
     ),
   );
   const none = mayAdd
@@ -133,6 +177,7 @@ function sourcesPanel(sources, mayAdd) {
   return panel(
     "Sources",
     items.length ? rows("Sources", items) : h("p.muted", none),
+    removed.length > 0 && rows("Removed folders", removed.map(removedRow)),
     mayAdd && button("Add a folder", addSource, { symbol: "plus", primary: !items.length }),
   );
 }
@@ -182,7 +227,7 @@ async function addSource() {
 function removeSource(name) {
   ask(
     `Remove ${name}?`,
-    h("p", "No file is touched. If you add it again, its tags and albums return."),
+    h("p", "No file is touched. If you add it again, its tags, albums, shares and hides return."),
     "Remove",
     async () => {
       await remove("/api/sources", { name });

@@ -1,7 +1,7 @@
-// What the visitor has shared, and their guest links.
+// What the visitor has shared and hidden, and their guest links.
 
-import { rightsInWords } from "../annotate/sharing.js";
-import { get, post, put, remove } from "../core/api.js";
+import { holderInWords, isHide, linkInWords, rightsInWords, withdraw } from "../annotate/sharing.js";
+import { get, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, moment } from "../core/format.js";
 import { icon } from "../core/icons.js";
@@ -12,21 +12,8 @@ import { done } from "../ui/journal.js";
 const ONE_BY_ONE = 8;
 
 export default async function sharing(parameters, signal) {
-  const [shares, links] = await Promise.all([get("/api/shares", {}, signal), get("/api/links", {}, signal)]);
-  const alike = Map.groupBy(shares, ({ kind, target, to, content, metadata }) =>
-    JSON.stringify([kind === "document" || [kind, target], to, content, metadata]),
-  );
-  const items = [...alike.values()]
-    .flatMap((group) => (group.length > ONE_BY_ONE ? [group] : group.map((share) => [share])))
-    .map(shareRow);
-  const linkRows = links.map(({ id, name, expires }) =>
-    row(
-      icon("link"),
-      name || "Untitled link",
-      [`Works until ${moment(expires)}`],
-      button("End", () => endLink(id), { "aria-label": `End ${name || "this link"}` }),
-    ),
-  );
+  const [all, links] = await Promise.all([get("/api/shares", {}, signal), get("/api/links", {}, signal)]);
+  const [shares, hides] = [shareRows(all.filter((share) => !isHide(share))), shareRows(all.filter(isHide))];
   return {
     title: "Sharing",
     content: h(
@@ -34,39 +21,57 @@ export default async function sharing(parameters, signal) {
       heading("Sharing", "Everything is private until you share it."),
       panel(
         "With the household",
-        items.length
-          ? rows("Shares", items)
+        shares.length
+          ? rows("Shares", shares)
           : h("p.muted", "Nothing yet. Choose Share on a photo, a selection, an album, a folder or a search."),
       ),
+      hides.length > 0 &&
+        panel("Hidden", h("p.muted", "These stay out of wider shares and of guest links."), rows("Hides", hides)),
       panel(
         "Guest links",
         links.length
-          ? rows("Guest links", linkRows)
+          ? rows("Guest links", links.map(linkRow))
           : h("p.muted", "None. A guest link lets someone without an account look, until it expires."),
       ),
     ),
   };
 }
 
+function shareRows(shares) {
+  const alike = Map.groupBy(shares, ({ kind, target, to, content, metadata }) =>
+    JSON.stringify([kind === "document" || [kind, target], to, content, metadata]),
+  );
+  return [...alike.values()]
+    .flatMap((group) => (group.length > ONE_BY_ONE ? [group] : group.map((share) => [share])))
+    .map(shareRow);
+}
+
 /** One share, or many of documents with the same rights. */
 function shareRow(group) {
-  const [{ kind, target, name, to, content, metadata }] = group;
-  const what = kind === "document" ? { documents: group.map((share) => share.target) } : { [kind]: target };
-  const title = group.length > 1 ? count(group.length, "item") : name;
-  const withdraw = async () => {
-    const { known } = await post("/api/shares/withdraw", { ...what, to });
-    done(known ? `Withdrawn, but other shares let ${to} know of ${count(known, "item")}.` : "Withdrawn.", () =>
-      put("/api/shares", { ...what, to, content, metadata }),
-    );
-  };
+  const [share] = group;
+  const { kind, target, name, documents } = share;
+  const what = kind === "document" ? { documents: group.map((each) => each.target) } : { [kind]: target };
+  const [title, to] = [group.length > 1 ? count(group.length, "item") : name, holderInWords(share.to)];
   const front = kind === "document" ? cover(target) : cover(null, kind === "folder" ? "folder" : "album");
+  const nothing = kind === "folder" ? "Covers nothing: the folder is empty, gone or removed." : "Covers nothing yet.";
+  const [verb, label] = isHide(share)
+    ? ["Stop hiding", `Stop hiding ${title} from ${to}`]
+    : ["Withdraw", `Withdraw ${title} from ${to}`];
   return row(
     front,
-    `${title}, with ${to}`,
-    [rightsInWords({ content, metadata })],
-    button("Withdraw", withdraw, { "aria-label": `Withdraw ${title} from ${to}` }),
+    `${title}, ${isHide(share) ? "from" : "with"} ${to}`,
+    [rightsInWords(share), kind !== "document" && (documents ? count(documents, "item") : h("span.problem", nothing))],
+    button(verb, () => withdraw(what, share), { "aria-label": label }),
   );
 }
+
+const linkRow = (link) =>
+  row(
+    icon(link.documents ? "link" : "warning"),
+    link.name || "Untitled link",
+    [h(link.documents ? "span" : "span.problem", `Covers ${linkInWords(link)}`), `Until ${moment(link.expires)}`],
+    button("End", () => endLink(link.id), { "aria-label": `End ${link.name || "this link"}` }),
+  );
 
 const endLink = (id) =>
   ask("End this link?", h("p", "It stops working at once, and cannot be brought back."), "End the link", () =>

@@ -1,16 +1,24 @@
 // Sending files into the visitor's own source. They go one at a time, and go on while one browses.
 
 import { address, get } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { debounced, fill, h } from "../core/dom.js";
 import { emit } from "../core/events.js";
-import { bytes, count, joined } from "../core/format.js";
+import { bytes, capital, count, joined } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { watchActivity } from "../ui/activity.js";
 import { button, cover, field, heading, row, rows, select } from "../ui/controls.js";
+import { notice } from "../ui/states.js";
 import { toast } from "../ui/toasts.js";
 
 const list = rows("Uploads", []);
 const summary = h("p.muted", { role: "status" });
+const KINDS = { photo: "photos", video: "videos", audio: "recordings", text: "texts" };
+const retries = new Set();
+const retryAll = h(
+  "div.actions",
+  { hidden: true },
+  button("Try all again", () => [...retries].forEach((retry) => retry()), { symbol: "refresh" }),
+);
 const waiting = [];
 const tally = { uploaded: 0, "already there": 0, failed: 0 };
 
@@ -19,8 +27,20 @@ addEventListener("beforeunload", (event) => waiting.length && event.preventDefau
 export default async function upload(parameters, signal) {
   const sources = await get("/api/sources", {}, signal);
   const choices = Object.fromEntries(sources.filter(({ reachable }) => reachable).map(({ name }) => [name, name]));
-  const source = select({ "": "Where most of its kind are", ...choices }, "");
-  const folder = h("input", { placeholder: "Uploads" });
+  const source = select({ "": "A private one", ...choices }, "", { onchange: () => explain() });
+  const folder = h("input", { placeholder: "Uploads", oninput: debounced(() => explain(), 200) });
+  const destination = h("div", { role: "group", "aria-label": "Where they go", "aria-live": "polite" });
+  let asked = 0;
+  async function explain() {
+    const turn = ++asked;
+    const found = await get("/api/destinations", { source: source.value, folder: folder.value.trim() });
+    if (turn === asked)
+      fill(
+        destination,
+        found.map((one) => destinationNotice(one, found.length > 1)),
+      );
+  }
+  await explain();
   const add = (files) =>
     [...files].forEach((file) => enqueue(file, { source: source.value, folder: folder.value.trim() }));
   const chooser = h("input", {
@@ -48,10 +68,19 @@ export default async function upload(parameters, signal) {
       heading("Upload"),
       zone,
       sources.length > 0 && h("div.pair", field("Into the source", source), field("In the folder", folder)),
+      destination,
       summary,
+      retryAll,
       list,
     ),
   };
+}
+
+function destinationNotice({ kinds, path, seen_by: seers }, several) {
+  const list = new Intl.ListFormat("en");
+  const what = several ? capital(list.format(kinds.map((kind) => KINDS[kind] ?? kind))) : "Files";
+  const who = seers.length ? `They will be seen by ${list.format(seers)}.` : "Only you will see them.";
+  return notice(`${what} go to ${path}. ${who}`, seers.length ? "people" : "shield");
 }
 
 function enqueue(file, where) {
@@ -66,10 +95,11 @@ async function work() {
     const { file, where, item, bar } = waiting[0];
     const { ok, id, new: fresh, detail } = await send(file, where, bar);
     const outcome = ok ? (fresh ? "uploaded" : "already there") : "failed";
-    const retry = () => (result.remove(), tally.failed--, enqueue(file, where));
+    const retry = () => (retries.delete(retry), result.remove(), tally.failed--, enqueue(file, where));
     const result = ok
       ? row(cover(id, "music"), h("a", { href: `/documents/${id}` }, file.name), [joined(bytes(file.size), outcome)])
       : row(cover(null, "warning"), file.name, [h("span.problem", detail)], button("Try again", retry));
+    if (!ok) retries.add(retry);
     tally[outcome]++;
     item.replaceWith(result);
   }
@@ -79,7 +109,8 @@ async function work() {
   emit("changed");
 }
 
-const report = () =>
+function report() {
+  retryAll.hidden = retries.size < 2;
   fill(
     summary,
     joined(
@@ -87,6 +118,7 @@ const report = () =>
       Object.entries(tally).map(([outcome, total]) => total && `${total} ${outcome}`),
     ),
   );
+}
 
 /** Only XMLHttpRequest tells how much of a body has been sent. */
 function send(file, where, bar) {
