@@ -21,7 +21,7 @@ CREATE TABLE users (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
     folded TEXT NOT NULL UNIQUE,
-    kind TEXT NOT NULL DEFAULT 'user',  -- or 'removed', 'group' or 'guest'
+    kind TEXT NOT NULL DEFAULT 'user',  -- or 'removed', 'group', 'guest' or 'everyone'
     administrator INTEGER NOT NULL DEFAULT 0,
     bit_slot INTEGER UNIQUE,  -- for the first users: which two of `documents.permission_bits` are theirs
     password TEXT,  -- an Argon2 hash

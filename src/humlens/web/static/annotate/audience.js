@@ -27,7 +27,7 @@ export function audiencePart({ id, audience: { users, links, hides } }) {
     const own = share.kind === "document";
     return chip(`${what} from ${holderInWords(share.to)}${own ? "" : `, with ${share.name}`}`, {
       href: "/sharing",
-      symbol: "no",
+      symbol: "shield",
       onremove: own && (() => withdraw({ documents: [id] }, share)),
     });
   });
@@ -39,7 +39,7 @@ export function audiencePart({ id, audience: { users, links, hides } }) {
     seers.length > 0 &&
       h(
         "div.actions",
-        button("Hide", () => hide({ documents: [id] }), { symbol: "no" }),
+        button("Hide", () => hide({ documents: [id] }), { symbol: "shield" }),
       ),
   );
 }

@@ -151,5 +151,5 @@ export function linkInWords({ kind, covers, documents, left_out: leftOut, origin
 export const shareEntries = (what) => [
   ["share", "Share", () => askShare(what)],
   ["link", "Make a guest link", () => askLink(what)],
-  ["no", "Hide from everyone", () => hide(what)],
+  ["shield", "Hide from everyone", () => hide(what)],
 ];

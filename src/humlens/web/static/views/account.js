@@ -90,7 +90,7 @@ const removeUser = (name) =>
 
 const removedRow = ({ name }) =>
   row(
-    icon("no"),
+    icon("minus"),
     name,
     ["Removed"],
     button("Restore", () => restoreUser(name).then(() => done(`Restored ${name}.`)), {

@@ -154,7 +154,7 @@ function removedRow({ name, path }) {
   };
   const isServer = path.includes("://"); // its login has to be given anew
   return row(
-    icon("no"),
+    icon("minus"),
     name,
     [path, "Removed. Its tags, shares and hides are kept."],
     !isServer && button("Add again", again, { "aria-label": `Add ${name} again` }),
