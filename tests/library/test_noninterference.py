@@ -1,7 +1,7 @@
 """A document that a user may not know of changes nothing that they see.
 
 Three users act at random, each time through the command line, `Library` or HTTP. They also copy and move files, rename
-folders, remove and add their source, upload and make guest links. Every outcome must be the model's.
+folders, remove and add their source, upload, use the trash and make guest links. Every outcome must be the model's.
 And all that Bob gets from any interface must follow from the model's projection for him: whenever that is as it was
 before, after private changes or after a share was taken back, so are his answers, byte for byte.
 """
@@ -226,9 +226,9 @@ class Household(RuleBasedStateMachine):
     def rename_a_folder(self, user, folder):
         """A folder is known by its files, so each one that moves holds some."""
         own = [document for document in self.model.documents if document.owner == user]
-        held = {place for document in own for place in document.folders}
+        held = {place for document in own if not document.trashed for place in document.folders}
         moving = [other for other in FOLDERS if lies_in(other, folder)]
-        if any(d.trashed for d in own) or not all(any(lies_in(place, other) for place in held) for other in moving):
+        if not all(any(lies_in(place, other) for place in held) for other in moving):
             return
         if user not in self.model.removed:
             old = self.path(user, folder)
@@ -285,6 +285,23 @@ class Household(RuleBasedStateMachine):
             ("DELETE" if undo else "PUT", f"/api/forgotten/{id}", {}),
         )
         document.forgotten = not undo
+
+    @rule(number=picks, user=actors, door=doors)
+    def trash_or_restore(self, number, user, door):
+        id = (document := self.pick(number)).id
+        if document.forgotten or (document.folders and document.owner in self.model.removed):
+            return
+        body = {"json": {"documents": [id]}}
+        if document.trashed:
+            expected, words = 200 if user == document.owner else 404, ["trash", "--undo", id]
+            status = self.act(
+                user, door, lambda library: library.untrash(id), words, ("POST", "/api/trash/restore", body)
+            )
+        else:
+            expected, words = self.verdict(user, document, user == document.owner), ["trash", id, "--yes"]
+            status = self.act(user, door, lambda library: library.trash(id), words, ("POST", "/api/trash", body))
+        assert status == expected
+        document.trashed ^= status == 200
 
     @rule(user=st.sampled_from(USERS))
     def join_or_leave_the_family(self, user):
@@ -375,3 +392,25 @@ def test_what_a_user_may_not_know_changes_nothing(request, machine):
     with closing(Workers(1)) as runner:
         chosen = settings(max_examples=3 * RUNS, stateful_step_count=25, phases=[Phase.generate])
         run_state_machine_as_test(lambda: Household(runner), settings=chosen)
+
+
+def test_a_household_that_meets_every_change_to_its_files(no_model):
+    """Random runs may be short of any of these steps, and this one has them all."""
+    with closing(Workers(1)) as runner, (household := Household(runner)).stack:
+        steps = [
+            (household.copy_or_move_a_file, 5, "trip/secret", True),
+            (household.trash_or_restore, 6, "ann", "http"),
+            (household.rename_a_folder, "ann", "trip"),
+            (household.trash_or_restore, 6, "ann", "command"),
+            (household.rename_a_folder, "ann", "trip/secret"),
+            (household.remove_or_add_the_source, "ann", "http"),
+            (household.add, "ann", 9, None),
+            (household.remove_or_add_the_source, "ann", "python"),
+            (household.copy_or_move_a_file, 6, "trip", False),
+        ]
+        for step, *arguments in [(household.begin,), *steps]:
+            step(*arguments)
+            household.each_has_the_models_rights()
+            household.guests_get_the_models_documents()
+            household.bob_sees_only_his_projection()
+        assert household.model.renamed == {("ann", "trip"), ("ann", "trip/secret")}

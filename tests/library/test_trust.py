@@ -90,6 +90,24 @@ def test_shares_hides_and_links_follow_a_renamed_folder(people, link, media):
     assert said(ann)[1:] == [("media/2022/Ghent/mine", "hide", 2)] and known(bob) == ["b.jpg"]
 
 
+@pytest.mark.parametrize("meanwhile", ["renamed", "taken in", "removed and added"])
+def test_a_hidden_photo_comes_out_of_the_trash_into_its_hidden_folder(people, link, photos, media, meanwhile):
+    ann, bob, _ = people
+    trip = media / "trip"
+    photo(trip / "private" / "d.jpg", 8)
+    scan(ann)
+    id = ann.show(photos[2]).id
+    ann.trash(id)
+    if meanwhile == "renamed":
+        trip = trip.rename(media / "Ghent")
+    elif meanwhile == "removed and added":
+        ann.remove_source("media")
+    ann.add(media.parent if meanwhile == "taken in" else media, quick=True, jobs=1)
+    ann.untrash(id)
+    assert ann.content(id).path == trip / "private" / "c.jpg"
+    assert known(bob) == guests(ann, link) == ["b.jpg"] and len(ann.shares()) == 2
+
+
 @pytest.mark.parametrize("where", ["among private files", "into a known folder", "into a hidden folder"])
 def test_a_share_does_not_follow_where_that_would_expose_something(people, link, photos, media, where):
     ann, bob, _ = people

@@ -70,9 +70,19 @@ def follow(db: Database, renamed: Mapping[Place, Place]) -> None:
         below = db.all("SELECT id, path FROM locations WHERE source = ?1 AND substr(path, 1, length(?2)) = ?2", *old)
         for location, path in below:
             db.update("locations", location, source=source, **path_columns(os.fsdecode(folder + path[len(old[1]) :])))
+        if source == old[0]:  # the trash itself stays in its source
+            redirect_trash(db, old, renamed[old])
     db.derive()  # with the old grants still there, to tell which hides the documents must take along
     for old in renamed:
         delete(db, old)
+
+
+def redirect_trash(db: Database, old: Place, new: Place) -> None:
+    """What was trashed from a folder returns to where that folder is now, and so under its shares and hides."""
+    below = "source = ?1 AND substr(path, 1, length(?2)) = ?2"
+    for table in ("trash", "trashed_files"):
+        for row, path in db.all(f"SELECT id, path FROM {table} WHERE {below}", *old):
+            db.update(table, row, source=new[0], path=new[1] + path.removeprefix(old[1]))
 
 
 def above(db: Database, folder: Place) -> frozenset[Grant]:

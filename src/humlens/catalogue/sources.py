@@ -219,6 +219,9 @@ def _absorb(db: Database, inner: Source, outer: int, below: str) -> None:
     for row in db.all("SELECT id, document, path FROM locations WHERE source = ?", inner.id):
         db.update("locations", row["id"], source=outer, **locations.path_columns(prefix + os.fsdecode(row["path"])))
     _move_former(db, (inner.id, b""), (outer, folder))
+    for file, path in db.all("SELECT id, path_in_trash FROM trashed_files WHERE source = ?", inner.id):
+        db.update("trashed_files", file, path_in_trash=folder + path)
+    folder_grants.redirect_trash(db, (inner.id, b""), (outer, folder))
     for granted in folder_grants.folders_of(db, inner.id):
         folder_grants.copy(db, (inner.id, granted), (outer, folder + granted))
     inherited = [f"{prefix}{at}{pattern}" for pattern in inner.excludes for at in ("", "*/")]

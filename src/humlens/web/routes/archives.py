@@ -13,6 +13,8 @@ from humlens.web.routing import api_router
 router = api_router("documents")
 
 _NOTHING = "Name some documents, or give a query as q."
+_FORM = {"type": "object", "properties": {"document": {"type": "array", "items": {"type": "string"}}}}
+_FORM_BODY = {"requestBody": {"content": {"application/x-www-form-urlencoded": {"schema": _FORM}}}}
 
 
 async def _posted_ids(request: Request, library: Visitor) -> list[str]:
@@ -29,7 +31,7 @@ def archive(
     return ArchiveResponse(library.archive(*document or (), query=q), name)
 
 
-@router.post("/archive.zip", response_class=StreamingResponse)
+@router.post("/archive.zip", response_class=StreamingResponse, openapi_extra=_FORM_BODY)
 def archive_of_many(library: Visitor, ids: Annotated[list[str], Depends(_posted_ids)], name: str = "") -> Response:
     """The same for more documents than an address holds. The body is a form with a field `document` for each."""
     if not ids:
