@@ -83,10 +83,11 @@ def http_failure(status: int) -> OSError:
 
 
 def partial_name(path: str) -> str:
-    """The hidden name under which a file is written. It is the same each time, so a retry clears what a crash left."""
-    return posixpath.join(
-        posixpath.dirname(path), f".humlens-{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.part"
-    )
+    """The hidden name under which a file is written. It is the same each time, so a retry clears what a crash left.
+
+    It does not end in `.part`, which Nextcloud and ownCloud refuse.
+    """
+    return posixpath.join(posixpath.dirname(path), f".humlens-{hashlib.sha256(os.fsencode(path)).hexdigest()[:16]}.tmp")
 
 
 def parents(path: str) -> list[str]:

@@ -6,7 +6,7 @@ for them itself, since it would go on to ask the metadata address of a cloud mac
 
 import errno
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,15 @@ _PART_BYTES = 64 << 20
 _REFUSED = ("InvalidAccessKeyId", "SignatureDoesNotMatch", "ExpiredToken")
 
 
+def _status(error: ClientError) -> int:
+    return int(error.response["ResponseMetadata"]["HTTPStatusCode"])
+
+
+def _follow_no_further(request_dict: dict[str, Any], **rest: object) -> None:
+    """To find a bucket's region the client asks for the bucket, and if that is redirected too, asks again for ever."""
+    request_dict["context"].setdefault("s3_redirect", {})["redirected"] = True
+
+
 @contextmanager
 def _translated() -> Iterator[None]:
     try:
@@ -32,7 +41,9 @@ def _translated() -> Iterator[None]:
     except ClientError as error:
         if error.response["Error"].get("Code") in _REFUSED:
             raise AwayError("the server refuses the access key or its secret") from None
-        raise http_failure(error.response["ResponseMetadata"]["HTTPStatusCode"]) from None
+        if _status(error) in (301, 302, 307):
+            raise AwayError("the bucket is in another region. Set AWS_DEFAULT_REGION, or give its endpoint") from None
+        raise http_failure(_status(error)) from None
     except UnicodeError:
         raise OSError(errno.EILSEQ, "the name is not in UTF-8, which S3 needs") from None
     except (BotoCoreError, ResponseParserError, KeyError, ValueError) as error:
@@ -40,7 +51,9 @@ def _translated() -> Iterator[None]:
 
 
 def _listed(name: str, size: int, about: dict[str, Any]) -> Listed:
-    return Listed(name, size, int(about["LastModified"].timestamp()) * 10**9, about.get("ETag", ""))
+    """Some servers put an ETag in quotes in one answer and not in another."""
+    tag = about.get("ETag", "").strip('"')
+    return Listed(name, size, int(about["LastModified"].timestamp()) * 10**9, tag and f'"{tag}"')
 
 
 class S3(Device):
@@ -63,6 +76,8 @@ class S3(Device):
             )
             region = session.get_config_variable("region") or "us-east-1"
             self._s3 = session.create_client("s3", region, endpoint_url=login.endpoint, config=config)
+            self._s3.meta.events.register_first("needs-retry.s3.HeadBucket", _follow_no_further)
+        self._takes_conditions = True
 
     def _object(self, path: str) -> dict[str, str]:
         return {"Bucket": self._bucket, "Key": posixpath.join(self._prefix, path)}
@@ -82,9 +97,14 @@ class S3(Device):
         return [item for item in listed if item.name]
 
     def stat(self, path: str) -> Listed:
+        """With the time that a listing gives, which may differ from the object's own by a second."""
+        where, name = self._object(path), posixpath.basename(path)
         with _translated():
-            about = self._s3.head_object(**self._object(path))
-            return _listed(posixpath.basename(path), about["ContentLength"], about)
+            about = self._s3.head_object(**where)
+            own = _listed(name, about["ContentLength"], about)
+            listing = self._s3.list_objects_v2(Bucket=self._bucket, Prefix=where["Key"], Delimiter="/", MaxKeys=1)
+            listed = [_listed(name, i["Size"], i) for i in listing.get("Contents", []) if i["Key"] == where["Key"]]
+        return next((same for same in listed if (same.size, same.changed) == (own.size, own.changed)), own)
 
     def fetch(self, path: str, target: Path) -> None:
         with _translated(), target.open("wb") as file:
@@ -96,7 +116,7 @@ class S3(Device):
         where = self._object(path)
         with _translated(), file.open("rb") as content:
             if file.stat().st_size <= _PART_BYTES:
-                self._s3.put_object(**where, Body=content, IfNoneMatch="*")
+                self._create(self._s3.put_object, **where, Body=content)
                 return
             where["UploadId"] = self._s3.create_multipart_upload(**where)["UploadId"]
             try:
@@ -104,10 +124,24 @@ class S3(Device):
                     {"PartNumber": number, "ETag": self._s3.upload_part(**where, PartNumber=number, Body=part)["ETag"]}
                     for number, part in enumerate(iter(lambda: content.read(_PART_BYTES), b""), 1)
                 ]
-                self._s3.complete_multipart_upload(**where, MultipartUpload={"Parts": parts}, IfNoneMatch="*")
+                self._create(self._s3.complete_multipart_upload, **where, MultipartUpload={"Parts": parts})
             except BaseException:
                 self._s3.abort_multipart_upload(**where)
                 raise
+
+    def _create(self, request: Callable[..., object], **arguments: Any) -> None:
+        """On the condition that the name is free, where the server knows that condition. Backblaze B2 does not."""
+        if self._takes_conditions:
+            try:
+                request(**arguments, IfNoneMatch="*")
+                return
+            except ClientError as error:
+                if _status(error) != 501:
+                    raise
+            self._takes_conditions = False
+            if "Body" in arguments:
+                arguments["Body"].seek(0)
+        request(**arguments)
 
     def remove(self, path: str) -> None:
         with _translated():

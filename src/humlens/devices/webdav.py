@@ -26,6 +26,7 @@ from humlens.devices.device import (
     partial_name,
 )
 
+_OF_THE_WHOLE_SERVER = (401, 429)
 _PROPERTIES = (
     b'<?xml version="1.0"?><propfind xmlns="DAV:"><prop>'
     b"<resourcetype/><getcontentlength/><getlastmodified/><getetag/></prop></propfind>"
@@ -87,12 +88,20 @@ class WebDav(Device):
         try:
             with self._http.stream(method, self._url(path), **options) as answer:
                 if not (answer.is_success or answer.status_code in allowed):
-                    raise http_failure(answer.status_code)
+                    raise self._failure(path, answer.status_code)
                 yield answer
                 if not answer.is_closed:
                     answer.read()  # which keeps the connection for the next request
         except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
             raise AwayError(f"the connection failed ({str(error) or type(error).__name__})") from None
+
+    def _failure(self, path: str, status: int) -> OSError:
+        """A status concerns only its own file or folder, as long as the source's root still answers."""
+        error = http_failure(status)
+        if not isinstance(error, AwayError) or not path or status in _OF_THE_WHOLE_SERVER:
+            return error
+        self._properties("", 0)
+        return OSError(errno.EIO, "it is locked on the server" if status == 423 else error.strerror)
 
     def _properties(self, path: str, depth: int) -> dict[str, Listed]:
         """By full path on the server."""
@@ -100,6 +109,8 @@ class WebDav(Device):
         with self._request("PROPFIND", path, (301, 302, 307, 308), headers=headers, content=_PROPERTIES) as answer:
             if answer.is_redirect and not depth:  # to the same name with a slash
                 return {path: Listed(posixpath.basename(path), kind="folder")}
+            if answer.is_redirect:
+                raise self._failure(path, answer.status_code)
             found = {}
             try:
                 for response in ElementTree.fromstring(answer.read()).findall("{DAV:}response"):
