@@ -124,10 +124,10 @@ def lookup(view: View, name: str, *, to_read: bool = False) -> tuple[int, str | 
 def favourites_id(view: View) -> int:
     """They always exist for the user, so making their row is no step of the journal."""
     known = own_id(view.db, view.user.id, FAVOURITES)
-    return known or view.db.insert("collections", id=_new_id(), owner=view.user.id, name=FAVOURITES, folded=FAVOURITES)
+    return known or view.db.insert("collections", id=new_id(), owner=view.user.id, name=FAVOURITES, folded=FAVOURITES)
 
 
-def _new_id() -> int:
+def new_id() -> int:
     """Not SQLite's next, which may be that of a deleted collection that the journal can bring back."""
     return secrets.randbits(48) | 1 << 48
 
@@ -137,7 +137,7 @@ def _ensure(view: View, change: Change, name: str, query: str | None) -> int:
     if folded_name(name) == FAVOURITES:
         favourites_id(view)
     elif not (own_id(view.db, view.user.id, name) or _shared_as(view, name)):
-        set_state(change, _new_id(), {"name": name, "query": query})
+        set_state(change, new_id(), {"name": name, "query": query})
     collection, stored = lookup(view, name)
     if (stored is None) != (query is None):
         raise UsageError(f"'{name}' is a {'collection' if stored is None else 'saved search'}. Pick another name.")

@@ -44,5 +44,7 @@ def finish(report: "Report", as_json: bool) -> int:
     if as_json:
         print_json(report)
     else:
+        for note in report.skipped_note():
+            say(note)
         say(summary(report))
     return SOME_FILES_FAILED if report.failures else 0

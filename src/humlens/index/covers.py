@@ -8,7 +8,7 @@ from dataclasses import replace
 from humlens.catalogue.database import Database
 from humlens.index.identity import Found
 from humlens.media.metadata import Metadata
-from humlens.media.tracks import is_cover_of
+from humlens.media.tracks import disc_of, is_cover_of
 from humlens.text import readable
 
 
@@ -46,7 +46,9 @@ def _is_cover_art(db: Database, file: Found) -> bool:
         prefix,
         prefix + b"\xff",
     )
-    return any(
-        b"/" not in name and is_cover_of(picture, os.fsdecode(name), Metadata.from_json(embedded))
-        for name, embedded in recordings
-    )
+    for path, embedded in recordings:
+        inner, name = posixpath.split(os.fsdecode(path))
+        is_beside = not inner or ("/" not in inner and disc_of(inner))
+        if is_beside and is_cover_of(picture, name, Metadata.from_json(embedded)):
+            return True
+    return False

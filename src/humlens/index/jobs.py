@@ -45,6 +45,8 @@ class Job:
     read: bool = False
     sidecars: tuple[Path, ...] = ()
     cover: Path | None = None
+    record: Path | None = None
+    album: Path | None = None
     known_hashes: frozenset[bytes] = frozenset()
     former_size: int | None = None
     duration: float = 0
@@ -52,7 +54,7 @@ class Job:
 
     @property
     def files(self) -> list[Path]:
-        return [self.path, *self.sidecars, *([self.cover] if self.cover else [])]
+        return [self.path, *self.sidecars, *filter(None, (self.cover, self.record, self.album))]
 
     @property
     def seconds(self) -> float:
@@ -70,7 +72,10 @@ class Described:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`start_hash` is the hash of the file's first `Job.former_size` bytes, if it has more than those."""
+    """`start_hash` is the hash of the file's first `Job.former_size` bytes, if it has more than those.
+
+    `exported` is what its JSON files say. If they say that it is `discarded`, nothing else is read.
+    """
 
     file_hash: bytes = b""
     start_hash: bytes | None = None
@@ -80,6 +85,8 @@ class Outcome:
     thumbnail: bytes | None = None
     features: list[Feature] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    exported: Metadata | None = None
+    discarded: bool = False
 
 
 @dataclass(frozen=True)
@@ -132,12 +139,19 @@ def _reason(error: Exception) -> str:
 
 
 def _read(job: Job) -> Outcome:
+    from humlens.media.exports import DiscardedError, read_exported
     from humlens.media.pictures import WORKING_PIXELS, from_bytes, to_jpeg
     from humlens.media.readers import read
 
-    file_hash = hash_of(job.path)
     notes: list[str] = []
-    outcome = Outcome(file_hash, _start_hash(job), sidecar=_sidecars(job.sidecars, notes), notes=notes)
+    try:
+        exported = read_exported(job.record, job.album, notes)
+    except DiscardedError:
+        return Outcome(discarded=True)
+    file_hash = hash_of(job.path)
+    outcome = Outcome(
+        file_hash, _start_hash(job), sidecar=_sidecars(job.sidecars, notes), notes=notes, exported=exported
+    )
     if file_hash in job.known_hashes:
         return outcome
     reading = read(job.path)
@@ -223,6 +237,8 @@ def in_folder(job: Job, folder: Path) -> Job:
         modified=copy.stat().st_mtime_ns,
         sidecars=tuple(folder / sidecar.name for sidecar in job.sidecars),
         cover=job.cover and folder / job.cover.name,
+        record=job.record and folder / job.record.name,
+        album=job.album and folder / job.album.name,
     )
 
 

@@ -59,6 +59,8 @@ def record(db: Database, document: int, found: Found, outcome: Outcome) -> None:
         return
     _absorb_partial_copy(db, document, found, outcome)
     if outcome.embedded:
+        if found.previous == document and _is_turned(db, document, outcome.embedded.metadata):
+            features.withdraw(db, document)
         documents.store_reading(
             db,
             document,
@@ -74,6 +76,12 @@ def record(db: Database, document: int, found: Found, outcome: Outcome) -> None:
     _record_location(db, document, found, outcome)
     tidy(db, document)
     vacate(db, found.source.id, found.entry.path, keep=document)
+
+
+def _is_turned(db: Database, document: int, new: Metadata) -> bool:
+    """Whether a better reader has put a picture upright. Its analysis is then done again."""
+    old = documents.embedded_metadata_of(db, document)
+    return (old.width, old.height) == (new.height, new.width) != (new.width, new.height)
 
 
 def _cover_from_elsewhere(db: Database, document: int, found: Found) -> bytes | None:

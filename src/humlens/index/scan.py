@@ -3,20 +3,22 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
 from humlens.analysers import Analyser, all_analysers
-from humlens.catalogue import documents, failures, features, kept
+from humlens.catalogue import documents, failures, features, imported, kept
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
-from humlens.catalogue.locations import absolute
+from humlens.catalogue.locations import absolute, locations_of
+from humlens.catalogue.locations import delete as delete_location
 from humlens.catalogue.sources import Source
 from humlens.devices.addresses import Address
 from humlens.errors import HumlensError, UnavailableError
-from humlens.index import covers, disks, identity, installation, recording, renames
+from humlens.index import covers, disks, identity, installation, playlists, recording, renames
 from humlens.index.identity import Found
 from humlens.index.jobs import Failure, Job, Outcome
 from humlens.index.survey import survey
@@ -52,6 +54,8 @@ class Scan:
     report: Report = field(default_factory=Report)
     _changed: set[tuple[int, bytes]] = field(default_factory=set)
     _away: set[str] = field(default_factory=set)
+    _albums: set[int] = field(default_factory=set)
+    _discarded: int = 0
 
     def forget_failures(self) -> None:
         """Make this scan try again what has failed."""
@@ -67,17 +71,22 @@ class Scan:
             survey(self.db, source, Report(), self.watcher)
         found: list[Found] = []
         artwork: list[Found] = []
+        lists = []
         for source in self.sources:
             surveyed = survey(self.db, source, self.report, self.watcher)
             found += surveyed.found
             artwork += surveyed.artwork
             self._changed |= surveyed.changed
+            lists.append((source, surveyed.playlists))
         renames.follow(self.db, found + artwork)
         found.sort(key=lambda file: -file.entry.modified)
-        self.read(found)
+        self._read_with_albums(found)
         photos = list(covers.photos_among(self.db, artwork))
         if photos:
             self.read(photos)
+        finders = {source.owner: playlists.Finder(self.db, source.owner) for source in self.sources}
+        for source, files in lists:
+            self.report.notes += playlists.follow(self.db, source, files, finders[source.owner])
         for document in kept.outdated(self.db, {source.owner for source in self.sources}):
             try:
                 kept_copies.keep(self.db, document)
@@ -89,6 +98,16 @@ class Scan:
             "WHERE NOT l.present AND NOT d.available AND d.active AND l.source IN (SELECT value FROM json_each(?))",
             self._source_ids,
         )
+
+    def _read_with_albums(self, found: list[Found]) -> None:
+        """The albums that this brings into being are put in the order of their dates."""
+        self.read(found)
+        with self.db.write() if self._albums else nullcontext():
+            for collection in self._albums:
+                imported.order_by_date(self.db, collection)
+        if self._discarded:
+            count = f"{self._discarded:,} {'file' if self._discarded == 1 else 'files'}"
+            self.report.notes.append(f"Not indexed, as from Google Photos' trash or locked folder: {count}.")
 
     def read(self, found: list[Found]) -> None:
         """Run the quick pass on some files."""
@@ -128,6 +147,8 @@ class Scan:
                 for file, result in batch:
                     if isinstance(result, Failure):
                         self._fail(file, result)
+                    elif result.discarded:
+                        self._discard(file)
                     elif identity.twin(self.db, file, result):
                         self._store(file, result)
                     elif not result.embedded:
@@ -181,6 +202,8 @@ class Scan:
             tuple(analyser for analyser in analysers if entry.format.kind in analyser.kinds),
             read=True,
             sidecars=tuple(root / sidecar for sidecar in entry.sidecars),
+            record=root / entry.record if entry.record else None,
+            album=root / entry.album if entry.album else None,
             cover=root / entry.cover if entry.cover else None,
             known_hashes=frozenset(known),
             former_size=None if file.previous is None else documents.get(self.db, file.previous).size,
@@ -209,14 +232,25 @@ class Scan:
         twin = identity.twin(self.db, file, outcome)
         document = twin or recording.admit(self.db, file, outcome, ancestor, self._changed)
         recording.record(self.db, document, file, outcome)
+        if outcome.exported and locations_of(self.db, document):
+            self._albums |= imported.store_export(self.db, document, outcome.exported)
         self._changed.discard(file.location)
         failures.clear(self.db, *file.location)
         if document in (twin, ancestor):
             self.report.updated += 1
         else:
             self.report.added += 1
-        self.report.notes += outcome.notes
+        self.report.notes += [note for note in outcome.notes if note not in self.report.notes[-20:]]
         self._name_errors(file.source.path_of(file.entry.path), outcome.features)
+
+    def _discard(self, file: Found) -> None:
+        """If an earlier release indexed the file, it leaves as an excluded one does."""
+        self._discarded += 1
+        for location in locations_of(self.db, file.previous) if file.previous else ():
+            if (location.source, location.below) == (file.source.id, file.entry.path):
+                delete_location(self.db, location.id)
+        if file.previous:
+            recording.tidy(self.db, file.previous)
 
     def _fail(self, file: Found, failure: Failure) -> None:
         if file.only_if_known or not self._registered(file.source):

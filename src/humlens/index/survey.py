@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,10 +13,11 @@ from humlens.catalogue import failures, locations, sources
 from humlens.catalogue.database import Database
 from humlens.catalogue.sources import Source
 from humlens.devices import connected
+from humlens.devices.device import Listed
 from humlens.devices.volumes import volume_of
 from humlens.index import disks, recording
 from humlens.index.identity import Found
-from humlens.index.walk import Entry, Listing, exclusion, walk
+from humlens.index.walk import Entry, Listing, exclusion, is_foreign, walk
 from humlens.media import versions
 from humlens.model.sources import Report
 from humlens.progress import Progress, Watcher
@@ -34,6 +36,7 @@ class Survey:
     found: list[Found] = field(default_factory=list)
     artwork: list[Found] = field(default_factory=list)
     changed: set[tuple[int, bytes]] = field(default_factory=set)
+    playlists: list[tuple[str, Listed]] = field(default_factory=list)
 
 
 def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Survey:
@@ -53,7 +56,8 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
         absence = absence or "is away or empty"
     reachable = not absence
     report.notes += listing.notes if reachable else [f"{source.root} {absence}. Its documents are off line."]
-    result, returned = Survey(), []
+    report.skipped = dict(Counter(report.skipped) + listing.skipped)
+    result, returned = Survey(playlists=listing.playlists), []
     for entry in listing.entries:
         path = os.fsencode(entry.path)
         row = known.pop(path, None)
@@ -74,7 +78,11 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
     # Before the source counts as reachable again, or its copies that are still off line would be dropped.
     _apply(db, partial(locations.set_present, present=True), returned)
     _record_scan(db, source, reachable, failed)
-    unwanted = {path: row for path, row in known.items() if excluded(os.fsdecode(path))}
+    unwanted = {
+        path: row
+        for path, row in known.items()
+        if excluded(os.fsdecode(path)) or is_foreign(source.root, os.fsdecode(path))
+    }
     missing = [row for path, row in known.items() if row["present"] and path not in unwanted]
     _apply(db, partial(locations.set_present, present=False), missing)
     _apply(db, locations.delete, list(unwanted.values()))
@@ -85,7 +93,7 @@ def _is_read_as_today(row: sqlite3.Row, entry: Entry) -> bool:
     return bool(
         row["reader_version"] >= versions.READERS[entry.format.reader]
         and row["thumbnail_version"] >= versions.THUMBNAILS
-        and (row["sidecar_version"] >= versions.SIDECARS or not entry.sidecars)
+        and (row["sidecar_version"] >= versions.SIDECARS or not (entry.sidecars or entry.record))
     )
 
 

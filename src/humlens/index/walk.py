@@ -4,7 +4,7 @@ import fnmatch
 import os
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +12,10 @@ from pathlib import Path
 from humlens.catalogue.format import FILE_NAME
 from humlens.catalogue.sources import Source
 from humlens.devices.device import AwayError, Device, Listed
-from humlens.media.formats import Format, format_of
+from humlens.index import exported
+from humlens.media import m3u
+from humlens.media.formats import VISUAL_KINDS, Format, format_of
+from humlens.media.tracks import disc_of
 from humlens.text import fold, readable
 
 # What operating systems, network drives and other photo programs leave about. Hidden names are skipped too.
@@ -31,6 +34,9 @@ class Entry:
 
     `artwork` marks a picture that is named like cover art and lies beside sound. A recording's `cover` is the best of
     those. Whether they are cover art is known only once the recordings have been read.
+
+    `record` is the JSON file that Google Takeout or osxphotos wrote for it, or for the picture that it derives from.
+    `album` is that of its folder.
     """
 
     path: str
@@ -41,6 +47,8 @@ class Entry:
     sidecars: tuple[str, ...] = ()
     cover: str | None = None
     artwork: bool = False
+    record: str | None = None
+    album: str | None = None
 
 
 @dataclass
@@ -49,6 +57,8 @@ class Listing:
 
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    playlists: list[tuple[str, Listed]] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
 
 
 def exclusion(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -74,12 +84,23 @@ def is_skipped(patterns: Sequence[str], path: str) -> bool:
     return any(map(_JUNK.fullmatch, path.split("/"))) or exclusion(patterns)(path)
 
 
+def is_foreign(root: str, path: str) -> bool:
+    """Whether a path is among what another photo program has thrown away, locked up, or drawn for itself."""
+    return exported.is_discarded(root, path) or exported.is_preview(root, path)
+
+
+def is_read(path: str) -> bool:
+    """Whether a scan may have a use for a file of this name."""
+    return bool(format_of(path)) or path.lower().endswith((".xmp", ".json", *m3u.SUFFIXES))
+
+
 def walk(device: Device, source: Source, tick: Callable[[], None]) -> Listing:
     """List a source. Links are not followed, so there are no loops and nothing outside is exposed.
 
     Raises an `OSError` if the device fails as a whole, since a part of a listing says nothing of the rest.
     """
     listing, folders, excluded = Listing(), [""], exclusion(source.excludes)
+    covers_above: dict[str, Listed] = {}
     while folders:
         tick()
         folder = folders.pop()
@@ -92,22 +113,34 @@ def walk(device: Device, source: Source, tick: Callable[[], None]) -> Listing:
             continue
         if folder and any(child.name == FILE_NAME for child in children):
             continue  # a library's own folder
-        files = []
+        files, discs = [], []
         for child in children:
             path = posixpath.join(folder, child.name)
             if excluded(path):
                 continue
-            if child.kind == "link" and not source.remote:
+            if (child.kind == "folder" or not folder or "library" in folder.lower()) and is_foreign(source.root, path):
+                if exported.is_discarded(source.root, path):
+                    listing.notes.append(f"{source.path_of(path)} is not indexed: it was thrown away or locked up.")
+            elif child.kind == "link" and not source.remote:
                 listing.notes += _link_note(source.path_of(path), source.root)
             elif child.kind == "folder" and path.count("/") < _DEEPEST:
                 folders.append(path)
+                discs += [path] if disc_of(child.name) else []
             elif child.kind == "folder":  # a server may follow links itself, round and round
                 listing.notes.append(
                     f"{source.path_of(path)} lies more than {_DEEPEST} folders deep, so it is skipped."
                 )
             elif child.kind == "file":
                 files.append(child)
-        listing.entries += entries_of(folder, files, listing.notes)
+        above = covers_above.pop(folder, None)
+        listing.entries += entries_of(folder, files, listing.notes, has_discs=bool(discs), cover_above=above)
+        if discs and (covers := _covers(files)):
+            covers_above |= dict.fromkeys(discs, covers[0])
+        for file in files:
+            if file.name.lower().endswith(m3u.SUFFIXES):
+                listing.playlists.append((posixpath.join(folder, file.name), file))
+            elif not is_read(file.name):
+                listing.skipped[readable(posixpath.splitext(file.name)[1].lower())] += 1
     return listing
 
 
@@ -125,28 +158,57 @@ def _link_note(link: str, root: str) -> list[str]:
     return [f"{link} is a link out of the source, so it is skipped. Add the folder it leads to instead."]
 
 
-def entries_of(folder: str, files: list[Listed], notes: list[str]) -> Iterator[Entry]:
-    """The media files of one folder, each with its sidecars and possible cover art."""
+def entries_of(
+    folder: str, files: list[Listed], notes: list[str], *, has_discs: bool = False, cover_above: Listed | None = None
+) -> Iterator[Entry]:
+    """The media files of one folder, each with its sidecars and possible cover art.
+
+    An album's cover may lie above the folders of its discs.
+    """
     media = {file: known for file in files if (known := format_of(file.name))}
     sidecars = {file.name[:-4].lower(): file for file in files if file.name.lower().endswith(".xmp")}
-    covers = []
-    if any(known.kind == "audio" for known in media.values()):
-        covers = sorted((file for file in media if _COVER.fullmatch(file.name)), key=_cover_rank)
+    covers = _covers(files) if has_discs or any(known.kind == "audio" for known in media.values()) else []
+    best_cover = covers[:1] or ([cover_above] if cover_above else [])
+    cover_folder = folder if covers else posixpath.dirname(folder)
+    records = exported.Records(folder, files)
+    record_of = _records_of(media, records)
     owners = _owners_of_short_sidecars(media, sidecars, folder, notes) if sidecars else {}
     for file, known in media.items():
         own = [sidecar for sidecar in (owners.get(file), sidecars.get(file.name.lower())) if sidecar]
         own.sort(key=lambda sidecar: sidecar.modified)  # where two disagree, the later one counts
-        cover = covers[:1] if known.kind == "audio" else []
+        cover = best_cover if known.kind == "audio" else []
+        record, album = record_of.get(file), records.album if known.kind in VISUAL_KINDS else None
         yield Entry(
             posixpath.join(folder, file.name),
             known,
             file.size,
             file.modified,
-            " ".join(part.stamp for part in (file, *own, *cover)),
+            " ".join(part.stamp for part in (file, *own, *cover, record, album) if part),
             tuple(posixpath.join(folder, sidecar.name) for sidecar in own),
-            posixpath.join(folder, cover[0].name) if cover else None,
+            posixpath.join(cover_folder, cover[0].name) if cover else None,
             artwork=file in covers,
+            record=posixpath.join(folder, record.name) if record else None,
+            album=posixpath.join(folder, album.name) if album else None,
         )
+
+
+def _records_of(media: dict[Listed, Format], records: exported.Records) -> dict[Listed, Listed | None]:
+    """The clip of a Live Photo has no JSON file of its own, and takes its picture's."""
+    found = {
+        file: records.own(file.name) or records.of_original(file.name)
+        for file, known in media.items()
+        if known.kind in VISUAL_KINDS
+    }
+    by_stem = {
+        posixpath.splitext(f.name)[0]: record for f, record in found.items() if record and media[f].kind == "photo"
+    }
+    clips = (file for file, record in found.items() if not record and media[file].kind == "video")
+    return found | {clip: by_stem.get(posixpath.splitext(clip.name)[0]) for clip in clips}
+
+
+def _covers(files: list[Listed]) -> list[Listed]:
+    """The best first."""
+    return sorted((file for file in files if _COVER.fullmatch(file.name)), key=_cover_rank)
 
 
 def _cover_rank(file: Listed) -> tuple[bool, int]:

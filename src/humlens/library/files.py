@@ -45,7 +45,7 @@ class Files(Topic):
         return services.content.preview(self.session, document, megapixels=megapixels)
 
     def stream(self, document: Reference, *, start: float = 0) -> tuple[str, Iterator[bytes]]:
-        """Convert a recording to MP3, or a video to MP4, while it is being read.
+        """Convert a recording to MP3, or a video or a motion photo's clip to MP4, while it is being read.
 
         Args:
             document: A document's id, or the path of one of its files.

@@ -111,7 +111,7 @@ class Search(Topic):
             return exact_duplicates(self.session.scope()) + (near_duplicates(self.session.scope()) if near else [])
 
     def timeline(self) -> list[Month]:
-        """Count the photos and videos of each month. Undated ones go by their file's time.
+        """Count the photos and videos of each month. The undated ones come last, together.
 
         Returns:
             The months, the newest first.

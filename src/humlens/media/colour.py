@@ -10,7 +10,7 @@ from PIL import Image, ImageCms, ImageStat
 _SRGB = ImageCms.createProfile("sRGB")
 
 # Linear light to linear sRGB, by the colour primaries' number in ITU-T H.273: BT.2020 and Display P3.
-_WIDE_PRIMARIES = {
+WIDE_PRIMARIES = {
     9: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],
     12: [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0983]],
 }
@@ -45,8 +45,8 @@ def to_srgb(image: Image.Image, info: dict[Any, Any]) -> Image.Image:
     primaries = info.get("nclx_profile", {}).get("color_primaries")
     if transform := _transform(info.get("icc_profile") or b"", image.mode):
         image = transform.apply(image)
-    elif primaries in _WIDE_PRIMARIES and image.mode == "RGB":
-        image = _narrowed(image, _WIDE_PRIMARIES[primaries])
+    elif primaries in WIDE_PRIMARIES and image.mode == "RGB":
+        image = _narrowed(image, WIDE_PRIMARIES[primaries])
     if image.mode != "RGB":
         image = image.convert("RGB")
     return _flattened(image, alpha) if alpha else image

@@ -33,6 +33,8 @@ _PICTURES = {
     "image/bmp": "bmp",
     "image/heic": "heic heif hif",
     "image/avif": "avif",
+    "image/jxl": "jxl",
+    "image/vnd.adobe.photoshop": "psd",
 }
 _RAW = {
     "image/x-dcraw": "3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl sr2 srf srw"
@@ -46,6 +48,10 @@ _SOUND = {
     "audio/wav": "wav",
     "audio/aiff": "aif aiff aifc",
     "audio/x-ms-wma": "wma",
+    "audio/x-wavpack": "wv",
+    "audio/x-ape": "ape",
+    "audio/x-dsf": "dsf",
+    "audio/x-matroska": "mka",
 }
 _VIDEO = {
     "video/mp4": "mp4 m4v",
@@ -63,7 +69,7 @@ FORMATS = {
     **_formats("photo", "photo", _PICTURES),
     **_formats("photo", "photo", _RAW, raw=True),
     **_formats("audio", "audio", _SOUND),
-    **_formats("audio", "midi", {MIDI: "mid midi kar"}),
+    **_formats("audio", "midi", {MIDI: "mid midi kar rmi"}),
     **_formats("video", "video", _VIDEO),
     **_formats("text", "text", {"text/plain": "txt", "text/markdown": "md"}),
 }

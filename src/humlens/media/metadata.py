@@ -1,7 +1,9 @@
 """What a file says about itself, in one shape for every format."""
 
 import json
+import re
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, Self
 
 from humlens.media.dates import Moment, are_simultaneous
@@ -120,6 +122,18 @@ class Metadata:
 
 Original = dict[str, list[str]]
 """Every tag of a file under its own name, such as `Exif.Photo.FNumber`, with its values as text."""
+
+
+def number(text: str | None) -> float | None:
+    """The value of a tag that holds a decimal or a fraction."""
+    if not text or not re.fullmatch(r"[+-]?\d{1,20}(\.\d{1,30}|/0{0,20}[1-9]\d{0,20})?", text):
+        return None
+    return float(Fraction(text))
+
+
+def stars(percent: float | None) -> float | None:
+    """Windows writes one to five stars as 1, 25, 50, 75 and 99."""
+    return float(round(percent / 25) + 1) if percent and 0 < percent <= 100 else None
 
 
 def position(latitude: float | None, longitude: float | None) -> list[float] | None:

@@ -10,11 +10,13 @@ import numpy as np
 
 from humlens import limits
 from humlens.errors import MediaError
+from humlens.media.midi_repair import repaired, unwrapped
 
 PLAYED = np.dtype([("start", "<f8"), ("end", "<f8"), ("number", "u1"), ("velocity", "u1")])
 
 _DRUM_CHANNEL = 9
 _DEFAULT_TEMPO = 500_000  # microseconds for a beat
+_REFUSALS = (OSError, EOFError, ValueError, LookupError, mido.KeySignatureError)
 _TEXTS = ("track_name", "text", "copyright")
 
 
@@ -44,7 +46,8 @@ class Score:
 def is_midi(path: str | os.PathLike[str]) -> bool:
     """Judged by content, since an upload has no name."""
     with open(path, "rb") as file:
-        return file.read(4) == b"MThd"
+        head = file.read(12)
+    return head[:4] == b"MThd" or (head[:4], head[8:]) == (b"RIFF", b"RMID")
 
 
 def read_score(path: str | os.PathLike[str]) -> Score:
@@ -97,9 +100,13 @@ def _parsed(path: str | os.PathLike[str]) -> mido.MidiFile:
         data = file.read(limits.MIDI_BYTES + 1)
     if len(data) > limits.MIDI_BYTES:
         raise MediaError(f"the MIDI file is larger than {limits.MIDI_BYTES >> 20} MB")
+    data = unwrapped(data)
     try:
-        song = mido.MidiFile(file=io.BytesIO(data), clip=True)
-    except (OSError, EOFError, ValueError, LookupError, mido.KeySignatureError) as error:
+        try:
+            song = mido.MidiFile(file=io.BytesIO(data), clip=True)
+        except _REFUSALS:
+            song = mido.MidiFile(file=io.BytesIO(repaired(data)), clip=True)
+    except _REFUSALS as error:
         raise MediaError(f"the MIDI file is damaged ({str(error) or 'it ends too soon'})") from error
     if not song.ticks_per_beat & 0xFF and song.ticks_per_beat <= 0:
         raise MediaError("the MIDI file is damaged (its ticks have no length)")

@@ -1,8 +1,8 @@
 """EXIF, IPTC and XMP, embedded or in a sidecar. Text prefers XMP, then IPTC, then EXIF."""
 
 import re
-from collections.abc import Iterator
-from fractions import Fraction
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +10,35 @@ import exiv2
 
 from humlens import limits
 from humlens.errors import MediaError
-from humlens.media.dates import parse_moment
-from humlens.media.metadata import Metadata, Original, position
-from humlens.text import readable
+from humlens.media import captions, photo_dates
+from humlens.media.metadata import Metadata, Original, number, position, stars
+from humlens.text import fold, join_levels, readable, split_levels
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
 _LONGEST_BINARY_BYTES = 256
 
-# Each moment is a date tag and the tag that completes it with a time or a zone. No tag of a later edit is here.
-_MOMENTS = [
-    ("Exif.Photo.DateTimeOriginal", "", "Exif.Photo.OffsetTimeOriginal"),
-    ("Exif.Image.DateTimeOriginal", "", ""),
-    ("Xmp.exif.DateTimeOriginal", "", ""),
-    ("Xmp.photoshop.DateCreated", "", ""),
-    ("Iptc.Application2.DateCreated", "T", "Iptc.Application2.TimeCreated"),
-    ("Exif.Photo.DateTimeDigitized", "", "Exif.Photo.OffsetTimeDigitized"),
-    ("Xmp.xmp.CreateDate", "", ""),
+_COMMENT = "Exif.Photo.UserComment"
+_CAPTIONS = (
+    "Xmp.dc.description",
+    "Iptc.Application2.Caption",
+    "Exif.Image.ImageDescription",
+    "Exif.Image.XPComment",
+    "Exif.Image.XPSubject",
+    "Xmp.exif.UserComment",
+    _COMMENT,
+)
+# Each standard's tags for the country, the region, the town and the spot.
+_PLACES = [
+    ["Xmp.photoshop.Country", "Xmp.photoshop.State", "Xmp.photoshop.City", "Xmp.iptc.Location"],
+    [f"Iptc.Application2.{part}" for part in ("CountryName", "ProvinceState", "City", "SubLocation")],
+    *(
+        [
+            f"Xmp.iptcExt.{kind}[1]/Iptc4xmpExt:{part}"
+            for part in ("CountryName", "ProvinceState", "City", "Sublocation")
+        ]
+        for kind in ("LocationShown", "LocationCreated")
+    ),
 ]
 _MWG_NAME = re.compile(r"Xmp\.mwg-rs\.Regions/mwg-rs:RegionList\[\d+\]/mwg-rs:Name")
 _WINDOWS_NAME = re.compile(r"Xmp\.MP\.RegionInfo/MPRI:Regions\[\d+\]/MPReg:PersonDisplayName")
@@ -37,10 +49,6 @@ _MARKED = {
     "Xmp.xmpRights.Owner": "claimer",
     "Xmp.xmpRights.UsageTerms": "terms",
 }
-_CAMERA_BOILERPLATE = re.compile(r"(SONY DSC|(\w+ )?DIGITAL CAMERA|SAMSUNG( CAMERA PICTURES)?|default)")
-_COLOUR_LABELS = dict(
-    zip("123456789", ["Red", "Orange", "Yellow", "Green", "Blue", "Magenta", "Gray", "Black", "White"], strict=True)
-)
 
 
 def read_tags(data: bytes) -> Original:
@@ -50,7 +58,7 @@ def read_tags(data: bytes) -> Original:
     tags: Original = {}
     for block in (image.exifData(), image.iptcData(), image.xmpData()):
         for datum in block:
-            for value in _values(datum):
+            for value in [_comment(datum, image.byteOrder())] if datum.key() == _COMMENT else _values(datum):
                 if text := readable(value.partition("\0")[0]).strip():
                     tags.setdefault(datum.key(), []).append(text)
     return tags
@@ -70,10 +78,41 @@ def _values(datum: Any) -> Iterator[str]:
         yield datum.toString()
 
 
-def embedded_tags(path: Path) -> Original:
-    """A picture's tags. Damaged metadata does not make a picture unreadable, so it gives none."""
+def _comment(datum: Any, order: Any) -> str:
+    """EXIF's comment names its character set in eight bytes."""
+    data = bytes(datum.value().data()) if datum.size() and hasattr(datum.value(), "data") else b""
+    charset, text = data[:8].rstrip(b"\0 ").upper(), data[8:]
+    if charset == b"UNICODE":  # Windows writes it little-endian, whatever the order of the file
+        lean = text[::2].count(0) - text[1::2].count(0)
+        is_big = lean > 0 if lean else order == exiv2.ByteOrder.bigEndian
+        return text.decode("utf-16-be" if is_big else "utf-16-le", "replace").lstrip("\ufeff")
+    return (text if charset in (b"ASCII", b"") else b"").decode("utf-8", "surrogateescape")
+
+
+def embedded_tags(data: bytes, decoded: Mapping[Any, Any]) -> Original:
+    """A picture's tags, from its bytes and the `info` that its decoder gave.
+
+    exiv2 gives up on a file for one bad part, such as a colour profile with spare bytes. It then gets the EXIF and
+    the XMP that the decoder found, each by itself.
+    """
+    tags: Original = {}
+    with suppress(exiv2.Exiv2Error):
+        tags = read_tags(data)
+    if not tags:
+        with suppress(exiv2.Exiv2Error):
+            tags |= read_tags(decoded["exif"].removeprefix(b"Exif\0\0")) if decoded.get("exif") else {}
+        tags |= packet_tags(decoded.get("xmp") or b"")
+        if decoded.get("original_orientation"):  # the HEIF decoder resets it in the EXIF that it hands over
+            tags["Exif.Image.Orientation"] = [str(decoded["original_orientation"])]
+    if made := decoded.get("Creation Time"):
+        tags[photo_dates.PNG_TAG] = [readable(str(made)).strip()]
+    return tags
+
+
+def packet_tags(packet: bytes) -> Original:
+    """The tags of the XMP inside a file, or none if it is damaged."""
     try:
-        return read_tags(path.read_bytes())
+        return xmp_tags(packet) if packet else {}
     except exiv2.Exiv2Error:
         return {}
 
@@ -109,24 +148,33 @@ def interpret(tags: Original) -> Metadata:
     def split(name: str) -> list[str]:
         return [part.strip() for value in every(name) for part in value.split(";") if part.strip()]
 
-    caption = first("Xmp.dc.description", "Iptc.Application2.Caption", "Exif.Image.ImageDescription")
-    paths = [path.replace("|", "/") for path in every("Xmp.lr.hierarchicalSubject")]
-    paths += every("Xmp.digiKam.TagsList", "Xmp.MicrosoftPhoto.LastKeywordXMP")
-    captured, utc_offset = _captured(tags)
-    rating = _number(first("Xmp.xmp.Rating", "Exif.Image.Rating"))
-    return Metadata(
-        captured=captured,
-        utc_offset=utc_offset,
+    def written(*names: str) -> str | None:
+        texts = (tags[name][0] for name in names if name in tags and _is_by_a_person(name, tags[name][0], make, model))
+        return next(texts, None)
+
+    make, model = first("Exif.Image.Make", "Xmp.tiff.Make"), first("Exif.Image.Model", "Xmp.tiff.Model")
+    paths = [join_levels(path.split("|")) for path in every("Xmp.lr.hierarchicalSubject")]
+    paths += _others_paths(every("Xmp.digiKam.TagsList", "Xmp.MicrosoftPhoto.LastKeywordXMP"), paths)
+    place = _place(tags)
+    if place and not any(
+        fold(path).endswith(fold(join_levels(["", place[-1]]))) and fold(path).startswith("places/") for path in paths
+    ):
+        paths.append(join_levels(["Places", *place]))
+    rating = number(first("Xmp.xmp.Rating", "Exif.Image.Rating"))
+    if rating is None:
+        rating = stars(number(first("Xmp.MicrosoftPhoto.Rating", "Exif.Image.RatingPercent")))
+    metadata = Metadata(
+        place=join_levels(place) or None,
         gps=_position(tags, "Exif.GPSInfo.") or _position(tags, "Xmp.exif."),
-        make=first("Exif.Image.Make", "Xmp.tiff.Make"),
-        model=first("Exif.Image.Model", "Xmp.tiff.Model"),
-        lens=first("Exif.Photo.LensModel", "Xmp.exifEX.LensModel", "Xmp.aux.Lens"),
-        label=first("Xmp.xmp.Label") or _COLOUR_LABELS.get(first("Xmp.digiKam.ColorLabel") or ""),
-        title=first("Xmp.dc.title", "Iptc.Application2.ObjectName", "Exif.Image.XPTitle"),
-        caption=None if caption and _CAMERA_BOILERPLATE.fullmatch(caption) else caption,
+        make=make,
+        model=model,
+        title=written("Xmp.dc.title", "Iptc.Application2.ObjectName", "Exif.Image.XPTitle"),
+        caption=written(*_CAPTIONS),
         keywords=every("Xmp.dc.subject", "Iptc.Application2.Keywords") or split("Exif.Image.XPKeywords"),
         hierarchies=list(dict.fromkeys(paths)),
-        creator=every("Xmp.dc.creator", "Iptc.Application2.Byline") or split("Exif.Image.Artist"),
+        creator=every("Xmp.dc.creator", "Iptc.Application2.Byline")
+        or split("Exif.Image.Artist")
+        or split("Exif.Image.XPAuthor"),
         rights=first("Xmp.dc.rights", "Iptc.Application2.Copyright", "Exif.Image.Copyright"),
         rating=rating if rating is not None and -1 <= rating <= 5 else None,
         orientation=int(turn)
@@ -134,19 +182,40 @@ def interpret(tags: Original) -> Metadata:
         else None,
         marks=_marks(tags),
     )
+    return photo_dates.dated(metadata, tags)
+
+
+def _is_by_a_person(tag: str, text: str, make: str | None, model: str | None) -> bool:
+    if tag.endswith("UserComment") and captions.is_camera_data(text):
+        return False
+    if tag.endswith("ImageDescription") and captions.is_shooting_mode(text, make):
+        return False
+    return not captions.is_boilerplate(text, make, model)
+
+
+def _others_paths(paths: list[str], known: list[str]) -> list[str]:
+    """digiKam and Windows cannot mark a slash inside a level, so Lightroom's form of the same keyword counts."""
+    unmarked = {"/".join(split_levels(path)) for path in known}
+    return [path for path in paths if path not in unmarked]
+
+
+def _place(tags: Original) -> list[str]:
+    """Of each level, the first standard that has it counts."""
+    levels = (next((tags[name][0] for name in names if name in tags), "") for names in zip(*_PLACES, strict=True))
+    return list(dict.fromkeys(level for level in levels if fold(level)))
 
 
 def _marks(tags: Original) -> list[dict[str, Any]]:
     """Named regions, and IPTC's people, organisations, event and rights. Of a name, the best-placed form counts."""
     found: list[dict[str, Any]] = []
     for prefix in (name.removesuffix("mwg-rs:Name") for name in tags if _MWG_NAME.fullmatch(name)):
-        x, y, width, height = (_number(tags.get(f"{prefix}mwg-rs:Area/stArea:{part}", [""])[0]) for part in "xywh")
+        x, y, width, height = (number(tags.get(f"{prefix}mwg-rs:Area/stArea:{part}", [""])[0]) for part in "xywh")
         kind = "person" if tags.get(f"{prefix}mwg-rs:Type") == ["Face"] else "tag"
         found.append({"kind": kind, "value": tags[f"{prefix}mwg-rs:Name"][0]})
         if x is not None and y is not None and width and height:
             found[-1]["stored_box"] = [x - width / 2, y - height / 2, width, height]
     for prefix in (name.removesuffix("PersonDisplayName") for name in tags if _WINDOWS_NAME.fullmatch(name)):
-        box = [_number(part.strip()) for part in tags.get(f"{prefix}Rectangle", [""])[0].split(",")]
+        box = [number(part.strip()) for part in tags.get(f"{prefix}Rectangle", [""])[0].split(",")]
         if (name := tags[f"{prefix}PersonDisplayName"][0]) not in [mark["value"] for mark in found]:
             found.append(
                 {"kind": "person", "value": name} | ({"box": box} if len(box) == 4 and None not in box else {})
@@ -159,24 +228,10 @@ def _marks(tags: Original) -> list[dict[str, Any]]:
     return found
 
 
-def _captured(tags: Original) -> tuple[str | None, str | None]:
-    for date, joint, rest in _MOMENTS:
-        if date in tags and (moment := parse_moment(joint.join([tags[date][0], *tags.get(rest, [])[:1]]))):
-            # exiv2 prints +00:00 for an IPTC time that has no zone
-            return (moment[0], None) if joint and moment[1] == "+00:00" else moment
-    return None, None
-
-
-def _number(text: str | None) -> float | None:
-    if not text or not re.fullmatch(r"[+-]?\d{1,20}(\.\d{1,30}|/0{0,20}[1-9]\d{0,20})?", text):
-        return None
-    return float(Fraction(text))
-
-
 def _position(tags: Original, prefix: str) -> list[float] | None:
     def degrees(name: str) -> float | None:
         text = " ".join(tags.get(prefix + name, []) + tags.get(f"{prefix}{name}Ref", [])).upper()
-        parts = [_number(part) for part in re.findall(r"[-\d./]+", text)[:3]]
+        parts = [number(part) for part in re.findall(r"[-\d./]+", text)[:3]]
         if not parts or parts[0] is None:
             return None
         size: float = sum(abs(part or 0) / 60**i for i, part in enumerate(parts))

@@ -4,19 +4,22 @@ import io
 import math
 import os
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pillow_heif
+import pillow_jxl  # noqa: F401  which registers its format
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from humlens import limits
 from humlens.errors import MediaError, UsageError
-from humlens.media.colour import eight_bits, resizable, to_srgb
+from humlens.media.boxes import content_of
+from humlens.media.colour import resizable, to_srgb
 from humlens.media.formats import format_of
 from humlens.media.regions import Region, region_fractions
+from humlens.media.unusual_pictures import finished_jpeg, open_unusual, refuse_huge_jxl, refuse_if_huge
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = limits.PIXELS
@@ -24,7 +27,8 @@ Image.MAX_IMAGE_PIXELS = limits.PIXELS
 WORKING_PIXELS = 512 * 384
 """The size at which pictures are indexed: a 12 MP JPEG decodes straight to it at an eighth of its width."""
 
-_DECODERS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "HEIF", "AVIF")
+_DECODERS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "HEIF", "AVIF", "JXL", "PSD")
+_NEVER_RAW = tuple(name for name in _DECODERS if name not in ("TIFF", "JXL"))
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -34,18 +38,22 @@ _UPRIGHT = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
-_LIBRAW_TURNS = {3: 3, 5: 8, 6: 6}
+_LIBRAW_TURNS = {1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}  # from its flip to EXIF's orientation
 _LONGEST_SIDE = 60_000  # JPEG stores no more than 65,500
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, Image.DecompressionBombError)
 
 
 @dataclass(frozen=True)
 class Picture:
-    """An upright sRGB image, perhaps reduced, and the size of the whole picture as displayed."""
+    """An upright sRGB image, perhaps reduced, and the size of the whole picture as displayed.
+
+    `info` is what the decoder found beside the pixels.
+    """
 
     image: Image.Image
     width: int
     height: int
+    info: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
 
 
 def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> Picture:
@@ -56,7 +64,8 @@ def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> 
     known = format_of(path)
     with Path(path).open("rb") as file:
         try:
-            return _open_raw(file, pixels) if known and known.raw else _open_bitmap(file, pixels)
+            is_raw = known and known.raw and not _is_bitmap(file)
+            return _open_raw(file, pixels) if is_raw else _open_bitmap(file, pixels)
         except Image.DecompressionBombError as error:
             raise MediaError(f"the picture has more than {limits.PIXELS:,} pixels") from error
         except _DAMAGE as error:
@@ -135,32 +144,47 @@ def _fit(size: tuple[int, int], pixels: int | None, slack: float = 1) -> tuple[i
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
-def _refuse_if_huge(width: int, height: int) -> None:
-    if width * height > limits.PIXELS:
-        raise Image.DecompressionBombError
+def _is_bitmap(file: BinaryIO) -> bool:
+    """Phones and photo services hand out JPEGs under the name of the RAW file that they were made from."""
+    try:
+        Image.open(file, formats=_NEVER_RAW)
+    except UnidentifiedImageError:
+        return False
+    finally:
+        file.seek(0)
+    return True
 
 
 def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = None) -> Picture:
+    refuse_huge_jxl(file)
     try:
         image: Image.Image = Image.open(file, formats=_DECODERS)
     except UnidentifiedImageError:
-        image = _open_unusual_tiff(file)
+        image = open_unusual(file)
     width, height = image.size
-    _refuse_if_huge(width, height)
+    refuse_if_huge(width, height)
     # The previews of phones are 320 pixels wide; a JPEG may be a little small to save decoding four times as much.
     slack = 0.6 if image.format == "HEIF" and pixels and pixels <= WORKING_PIXELS else 0.85
-    image.draft(None, _fit(image.size, pixels, slack))
-    image.load()
+    size = _fit(image.size, pixels, slack)
+    if orientation is None and image.format == "HEIF":
+        orientation = _heif_orientation(image, file)
+    image.draft(None, size)
+    try:
+        image.load()
+    except OSError as error:
+        if error.errno or image.format not in ("JPEG", "MPO"):
+            raise
+        image = finished_jpeg(file, size)
     if orientation is None:
         orientation = _orientation(image)
     image, info = reduced(resizable(image), pixels), image.info
     image = to_srgb(image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image, info)
-    return Picture(image, height, width) if orientation in (5, 6, 7, 8) else Picture(image, width, height)
+    return Picture(image, height, width, info) if orientation in (5, 6, 7, 8) else Picture(image, width, height, info)
 
 
 def _orientation(image: Image.Image) -> int:
-    """What is left to turn: the TIFF and HEIF decoders have turned the picture already."""
-    if image.format in ("TIFF", "HEIF"):
+    """What is left to turn. The TIFF decoder has turned the picture, and so has JPEG XL's unless it rebuilt a JPEG."""
+    if image.format == "TIFF" or (image.format == "JXL" and not getattr(image, "jpeg", False)):
         return 1
     try:
         return int(image.getexif().get(ExifTags.Base.Orientation, 1))
@@ -168,20 +192,19 @@ def _orientation(image: Image.Image) -> int:
         return 1
 
 
-def _open_unusual_tiff(file: BinaryIO) -> Image.Image:
-    """Pillow does not know TIFFs of colour in floats, which HDR and astronomy programs write."""
-    import tifffile
-
-    file.seek(0)
-    if file.read(2) not in (b"II", b"MM"):
-        raise MediaError("the file is cut short, or is not a picture of a known format")
-    file.seek(0)
-    with tifffile.TiffFile(file) as tiff:
-        if not tiff.pages or (page := tiff.pages.first).samplesperpixel > 4:
-            raise MediaError("the TIFF holds no grey or colour picture")
-        _refuse_if_huge(page.imagewidth, page.imagelength)
-        values = eight_bits(page.asarray())
-        return Image.fromarray(np.moveaxis(values, 0, -1) if page.axes == "SYX" else values)
+def _heif_orientation(image: Image.Image, file: BinaryIO) -> int:
+    """The decoder follows the file's own turns. Some programs write none, and only EXIF's orientation."""
+    stated = image.info.get("original_orientation")
+    properties = content_of(file, b"meta") if stated else b""
+    if stated not in _UPRIGHT or b"irot" in properties or b"imir" in properties:
+        return 1
+    try:
+        exif = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    except (TypeError, *_DAMAGE):
+        return 1
+    stored = exif.get(ExifTags.Base.ExifImageWidth), exif.get(ExifTags.Base.ExifImageHeight)
+    is_turned_already = image.width != image.height and stored == (image.height, image.width)
+    return 1 if is_turned_already else int(stated)
 
 
 def _open_raw(file: BinaryIO, pixels: int | None) -> Picture:
@@ -191,7 +214,7 @@ def _open_raw(file: BinaryIO, pixels: int | None) -> Picture:
         with rawpy.RawPy() as raw:
             raw.open_buffer(file)
             sizes = raw.sizes
-            _refuse_if_huge(sizes.width, sizes.height)
+            refuse_if_huge(sizes.width, sizes.height)
             orientation = _LIBRAW_TURNS.get(sizes.flip, 1)
             size = (sizes.height, sizes.width) if orientation > 4 else (sizes.width, sizes.height)
             enough = min(pixels or math.inf, sizes.width * sizes.height) / 3

@@ -12,9 +12,10 @@ from av.container import InputContainer
 
 from humlens import limits
 from humlens.errors import MediaError
-from humlens.media.containers import open_container
+from humlens.media.containers import decoded, open_container, open_source
 from humlens.media.midi import is_midi, read_score
 from humlens.media.midi_sound import render
+from humlens.media.ogg import Slice, links_of
 
 BLOCK_SECONDS = 10
 _JOINED_SAMPLES = 1 << 15
@@ -31,15 +32,22 @@ def sound_stream(container: InputContainer) -> AudioStream:
 def frames(container: InputContainer) -> Iterator[av.AudioFrame]:
     """The decoded frames. Damaged packets are skipped, as players do; a file without a good one is an error."""
     heard = False
-    for packet in container.demux(sound_stream(container)):
-        try:
-            decoded = packet.decode()
-        except av.FFmpegError:
-            continue
-        heard = heard or bool(decoded)
-        yield from decoded
+    for frame in decoded(container, [sound_stream(container)]):
+        heard = True
+        yield frame
     if not heard:
         raise MediaError("no sound can be decoded from the file")
+
+
+def all_frames(path: str | os.PathLike[str]) -> Iterator[av.AudioFrame]:
+    """The frames of a whole file. Of a chained Ogg, a later link that is damaged or cut short is left out."""
+    first, *later = links_of(path)
+    with open(path, "rb") as file:  # held, since the path may hold only while a stream starts
+        with open_container(path, first) as container:
+            yield from frames(container)
+        for link in filter(None, later):
+            with suppress(MediaError), open_source(Slice(file, link)) as container:
+                yield from frames(container)
 
 
 def read_blocks(path: str | os.PathLike[str], rate: int, *, rough: bool = False) -> Iterator[np.ndarray]:
@@ -50,20 +58,22 @@ def read_blocks(path: str | os.PathLike[str], rate: int, *, rough: bool = False)
     if is_midi(path):
         yield from render(read_score(path), rate, BLOCK_SECONDS * rate)
         return
-    with open_container(path) as container:
-        seconds = 0.0
-        for block in _resampled(frames(container), rate, _ROUGH if rough else {}):
+    seconds = 0.0
+    try:
+        for block in _resampled(all_frames(path), rate, _ROUGH if rough else {}):
             seconds += block.shape[1] / rate
             if seconds > limits.DURATION_SECONDS:
                 raise MediaError(f"the recording is longer than {limits.DURATION_SECONDS // 3600} hours")
             yield mono(block)
+    except av.FFmpegError as error:
+        raise MediaError(f"the recording is damaged ({error.strerror})") from error
 
 
 def read_ending(path: str | os.PathLike[str], rate: int, seconds: int) -> Iterator[np.ndarray]:
     """Rough mono blocks that hold at least a file's last `seconds`. There are none if it cannot be searched."""
     if is_midi(path):
         return
-    with suppress(MediaError), open_container(path) as container:
+    with suppress(MediaError), open_container(path, links_of(path)[-1]) as container:
         before_end = (seconds + _SEEK_SLACK_SECONDS) * av.time_base
         container.seek((container.start_time or 0) + max((container.duration or 0) - before_end, 0))
         yield from map(mono, _resampled(frames(container), rate, _ROUGH))
@@ -80,19 +90,19 @@ def mono(channels: np.ndarray) -> np.ndarray:
     return np.asarray(channels[energies.argmax()] if mean @ mean < 0.05 * energies.mean() else mean, np.float32)
 
 
-def _resampled(decoded: Iterator[av.AudioFrame], rate: int, options: dict[str, str]) -> Iterator[np.ndarray]:
+def _resampled(sound: Iterator[av.AudioFrame], rate: int, options: dict[str, str]) -> Iterator[np.ndarray]:
     """Blocks of (channels, samples). A stream may change its rate or channels midway, as joined MP3s do."""
-    for (_, layout, _), run in groupby(decoded, lambda frame: (frame.sample_rate, frame.layout, frame.format.name)):
+    for (_, layout, _), run in groupby(sound, lambda frame: (frame.sample_rate, frame.layout, frame.format.name)):
         channels = "mono" if layout.nb_channels == 1 else "stereo"
         resampler = av.AudioResampler("fltp", channels, rate, frame_size=BLOCK_SECONDS * rate, options=options)
         for frame in chain(_joined(run), [None]):
             yield from (block.to_ndarray() for block in resampler.resample(frame))
 
 
-def _joined(decoded: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+def _joined(sound: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
     """Fewer and longer frames. A call of the resampler costs about as much as a short frame's samples do."""
     queue = av.AudioFifo()
-    for frame in decoded:
+    for frame in sound:
         frame.pts = None
         queue.write(frame)
         if queue.samples >= _JOINED_SAMPLES and (joined := queue.read()):

@@ -10,7 +10,9 @@ from humlens.errors import MediaError
 from humlens.media.containers import open_container
 from humlens.media.formats import MIDI, Format, format_of
 from humlens.media.midi import without_words
+from humlens.media.ogg import links_of
 from humlens.media.pictures import open_picture, to_jpeg
+from humlens.media.transcode import write_flac
 
 _PICTURE_PIXELS = 100_000_000
 _MUXERS = {
@@ -22,6 +24,8 @@ _MUXERS = {
     "audio/wav": "wav",
     "audio/aiff": "aiff",
     "audio/x-ms-wma": "asf",
+    "audio/x-wavpack": "wv",
+    "audio/x-matroska": "matroska",
     "video/mp4": "mp4",
     "video/quicktime": "mov",
     "video/webm": "webm",
@@ -32,8 +36,18 @@ _MUXERS = {
     "video/mpeg": "mpeg",
     "video/x-ms-wmv": "asf",
 }
+_ONLY_READ = ("audio/x-ape", "audio/x-dsf")  # FFmpeg cannot write these
 # Camcorders write the date and their position into the coded frames, as supplementary (SEI) units.
 _FILTERS = {"h264": "filter_units=remove_types=6", "hevc": "filter_units=remove_types=39|40"}
+
+
+def bare_name(name: str) -> str:
+    """What to call a file's bare copy, which may be of another format."""
+    known = format_of(name)
+    assert known
+    if known.kind == "photo":
+        return f"{Path(name).stem}.jpg"
+    return f"{Path(name).stem}.flac" if known.mime in _ONLY_READ else name
 
 
 def strip(path: Path, target: Path) -> None:
@@ -49,7 +63,12 @@ def strip(path: Path, target: Path) -> None:
     if known.mime == MIDI:
         target.write_bytes(without_words(path))
         return
-    _repack(path, target, known)
+    if known.mime in _ONLY_READ:
+        write_flac(path, target, "flac")
+    elif links_of(path)[0]:
+        write_flac(path, target, "ogg")
+    else:
+        _repack(path, target, known)
 
 
 def _repack(path: Path, target: Path, known: Format) -> None:

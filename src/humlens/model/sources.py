@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass, field
 
+_MOST_SUFFIXES = 12
+
 FolderOrUrl = str | os.PathLike[str]
 """A folder, or the URL of one on a server."""
 
@@ -17,7 +19,10 @@ class FailedFile:
 
 @dataclass
 class Report:
-    """Counts of files. `updated` ones were known, and have moved or changed. `notes` are warnings for people."""
+    """Counts of files. `updated` ones were known, and have moved or changed. `notes` are warnings for people.
+
+    `skipped` counts the files of no known format, by their suffix.
+    """
 
     added: int = 0
     updated: int = 0
@@ -26,10 +31,20 @@ class Report:
     analysed: int = 0
     failures: list[FailedFile] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    skipped: dict[str, int] = field(default_factory=dict)
 
     def extend(self, other: "Report") -> None:
+        """Several scans skip the same files again, so those counts do not add up."""
         for name, value in vars(other).items():
-            setattr(self, name, getattr(self, name) + value)
+            setattr(self, name, self.skipped | value if name == "skipped" else getattr(self, name) + value)
+
+    def skipped_note(self) -> list[str]:
+        """A sentence about the skipped files, if there are any."""
+        ranked = sorted(self.skipped.items(), key=lambda item: (-item[1], item[0]))
+        parts = [f"{count:,} {suffix or 'without a suffix'}" for suffix, count in ranked[:_MOST_SUFFIXES]]
+        if rest := sum(count for _, count in ranked[_MOST_SUFFIXES:]):
+            parts.append(f"{rest:,} others")
+        return [f"Skipped, as of no known format: {', '.join(parts)}."] if parts else []
 
 
 @dataclass(frozen=True)

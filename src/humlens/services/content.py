@@ -26,10 +26,10 @@ def file_of(session: Session, document: Reference) -> Content:
     number = session.document(document, Right.CONTENT)
     if retractions.may_read_as_it_is(session, number):
         return _original(session, number)
-    from humlens.media.strip import strip
+    from humlens.media.strip import bare_name, strip
 
     row = documents.get(session.db, number)
-    name = f"{Path(row.name).stem}.jpg" if row.kind == "photo" else row.name
+    name = bare_name(row.name)
     known = format_of(name)
     assert known
     stored = copy_name(row.id, row.file_hash, f"-stripped{Path(name).suffix}")
@@ -82,6 +82,9 @@ def stream(session: Session, document: Reference, *, start: float = 0) -> tuple[
         raise UsageError("A stream starts at a number of seconds from 0 up.")
     file = file_of(session, document)
     known = format_of(file.path)
+    if known and known.kind == "photo":
+        file = _clip_of(session, document, file)
+        known = format_of(file.path)
     if not known or known.kind not in ("audio", "video"):
         raise UsageError(f"{file.name} is no recording or video, so it cannot be played.")
     try:
@@ -89,6 +92,25 @@ def stream(session: Session, document: Reference, *, start: float = 0) -> tuple[
             return converted(path, start, pictures=known.kind == "video")
     except MediaError as error:
         raise MediaError(f"{file.name}: {error}") from error
+
+
+def _clip_of(session: Session, document: Reference, photo: Content) -> Content:
+    """The clip inside a motion photo, or beside a Live Photo. Any other photo is returned as it is."""
+    from humlens.media.motion import clip_in
+
+    row = documents.get(session.db, session.document(document))
+    with files.held_open(photo.path, photo.name) as path:
+        clip = clip_in(path.read_bytes())
+    if clip:
+
+        def write(target: Path) -> None:
+            target.write_bytes(clip)
+
+        cut = cached_file(session.db, copy_name(row.id, row.file_hash, "-clip.mp4"), write)
+        return Content(cut, photo.name, "video/mp4")
+    where = "d.stack_parent = ? AND d.kind = 'video'"
+    beside = session.select("d.id", where=where, values=[row.number], right=Right.CONTENT, companions=True).value()
+    return file_of(session, beside) if beside else photo
 
 
 def sound(session: Session, document: Reference) -> Content:

@@ -131,7 +131,8 @@ class Indexer:
             report = Report(notes=[f"Indexing stopped: {error}"])
         with self._changed:
             earlier = [] if task.sources else self._activities[task.user.id].notes
-            self._activities[task.user.id] = Activity(notes=list(dict.fromkeys(earlier + report.notes)))
+            notes = earlier + report.notes + report.skipped_note()
+            self._activities[task.user.id] = Activity(notes=list(dict.fromkeys(notes)))
             if task.sources:
                 self.analyse(task.user)
         return report

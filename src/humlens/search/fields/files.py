@@ -29,7 +29,7 @@ _LOCATED = "d.n IN (SELECT document FROM locations WHERE {})"
 
 
 def _name(scope: Scope, value: str) -> Sql:
-    return Sql("instr(d.folded_name, ?) > 0", (fold(value),))
+    return Sql("instr(replace(d.folded_name, '''', ''), ?) > 0", (fold(value).replace("'", ""),))
 
 
 def _kind(scope: Scope, value: str) -> Sql:

@@ -13,6 +13,7 @@ import { sceneLayer } from "./scene.js";
 import { zoomable } from "./zoom.js";
 
 const SHOWN_BY_BROWSERS = /\.(jpe?g|png|webp|gif|avif)$/i;
+const CLIP = /\.(mov|mp4)$/i;
 const MEGAPIXELS = [4, 16, 64];
 
 export function photoStage(shown, signal, { hit, swiped }) {
@@ -77,7 +78,23 @@ export function photoStage(shown, signal, { hit, swiped }) {
     iconButton("minus", "Zoom out", zoom["-"]),
     iconButton("plus", "Zoom in", zoom["+"]),
   );
-  return { element, keys: { ...zoom, b: tool && drawBox, s: scene.toggle }, tools: [zooms, scene.tool, tool], update };
+  const tools = [zooms, motionTool(shown, frame, signal), scene.tool, tool];
+  return { element, keys: { ...zoom, b: tool && drawBox, s: scene.toggle }, tools, update };
+}
+
+/** Plays the clip of a motion photo or a Live Photo once, over the picture. */
+function motionTool({ id, available, motion, companions }, frame, signal) {
+  if (!available || !(motion || companions.some(({ path }) => CLIP.test(path)))) return null;
+  const video = h("video", { playsinline: true });
+  const stop = () => (video.pause(), video.remove());
+  for (const event of ["ended", "error"]) video.addEventListener(event, stop);
+  signal.addEventListener("abort", stop);
+  return iconButton("play", "Play the motion", () => {
+    if (video.isConnected) return stop();
+    video.src = documentAddress(id, "stream");
+    frame.append(video);
+    video.play().catch(stop);
+  });
 }
 
 /** The box of a position that is one, or that is a point or closed curves. */
