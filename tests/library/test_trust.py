@@ -1,5 +1,6 @@
 """What was hidden stays hidden, and what was shared stays shared, while folders and sources change."""
 
+import os
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from harness import bag, names, photo, recording, xmp
 
 from humlens.devices import local
 from humlens.errors import NotAllowedError, NotFoundError, UnavailableError, UsageError
+from humlens.index import jobs
 from humlens.storage import files
 
 
@@ -303,6 +305,17 @@ def test_a_link_that_appears_after_the_test_for_one_is_not_followed(people, medi
     monkeypatch.setattr(files, "local_file", swapping)
     with pytest.raises(UnavailableError):
         getattr(bob, way)(bob.find()[0].id)
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/fd"), reason="needs names for open files")
+def test_a_job_reads_the_file_that_it_opened_whatever_takes_its_place(media, tmp_path):
+    path, outside = photo(media / "a.jpg", 1), photo(tmp_path / "outside.jpg", 2)
+    content, stat = path.read_bytes(), path.stat()
+    with jobs.unchanged(jobs.Job(path, stat.st_size, stat.st_mtime_ns, ())) as held:
+        aside = path.rename(media / "aside")
+        path.symlink_to(outside)
+        assert held.path.read_bytes() == content
+        aside.replace(path)
 
 
 def test_without_names_for_open_files_a_swap_is_noticed_afterwards(media, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -46,18 +46,22 @@ def open_unlinked(path: Path) -> BinaryIO:
 
 
 @contextmanager
-def pinned(*paths: Path) -> Iterator[Path]:
+def pinned(main: Path, optional: Sequence[Path] = ()) -> Iterator[Path]:
     """A folder below which each file lies at its own path, for decoders that can only open by name.
 
     Each is opened once, following no link, and stays that very file whatever takes its place meanwhile. Where the
-    system has no names for open files, the folder is the real root, and a swap is only noticed afterwards.
+    system has no names for open files, the folder is the real root, and a swap is only noticed afterwards. An
+    `optional` file that is gone or forbidden is left out, for its reader to report.
     """
     with ExitStack() as held:
-        files = {path: held.enter_context(open_unlinked(path)) for path in paths}
+        files = {main: held.enter_context(open_unlinked(main))}
+        for path in optional:
+            with suppress(FileNotFoundError, PermissionError):
+                files[path] = held.enter_context(open_unlinked(path))
         if not all(stat.S_ISREG(os.fstat(file.fileno()).st_mode) for file in files.values()):
             raise OSError(errno.EINVAL, "it is no longer a plain file")
         if not _OPEN_FILES.is_dir():
-            yield Path(paths[0].anchor)
+            yield Path(main.anchor)
             if not all(os.path.samestat(os.fstat(file.fileno()), unlinked(at).stat()) for at, file in files.items()):
                 raise OSError(errno.ESTALE, "it was replaced while it was being read")
             return

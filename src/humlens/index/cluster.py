@@ -59,8 +59,8 @@ class Cluster:
             if job.size > _LARGEST_BYTES:
                 return self._here.perform(job)
             try:
-                with staged(job) if job.server else nullcontext(job) as here, unchanged(here):
-                    files = {path.name: path.read_bytes() for path in here.files}
+                with staged(job) if job.server else nullcontext(job) as here, unchanged(here) as held:
+                    files = {path.name: path.read_bytes() for path in held.files}
             except (OSError, UnavailableError) as error:
                 return failure_of(job, error)
             result = self._ask(replace(job, server=None), files)

@@ -14,7 +14,7 @@ from humlens.catalogue.features import Feature
 from humlens.devices import connect
 from humlens.devices.addresses import Address
 from humlens.devices.device import AwayError, Device, hash_of
-from humlens.devices.local import unlinked
+from humlens.devices.local import pinned, under
 from humlens.errors import MediaError, NoPictureError, UnavailableError
 from humlens.media.metadata import Metadata, Original
 from humlens.media.tracks import is_cover_of
@@ -107,19 +107,27 @@ def perform(job: Job) -> Outcome | Failure:
         if job.server:
             with staged(job) as here:
                 return perform(here)
-        with unchanged(job):
-            return _read(job) if job.read else Outcome(features=_analyse(job))
+        with unchanged(job) as held:
+            outcome = _read(held) if job.read else Outcome(features=_analyse(held))
+        detour = str(held.path).removesuffix(str(job.path))
+        return replace(outcome, notes=[note.replace(detour, "") for note in outcome.notes])
     except Exception as error:
         return failure_of(job, error)
 
 
 @contextmanager
-def unchanged(job: Job) -> Iterator[None]:
-    """Around reading a job's files: none may be a link, and the file must still be the one that was listed."""
+def unchanged(job: Job) -> Iterator[Job]:
+    """The job on its files as they are now: none may be a link, and the file must stay the one that was listed."""
     try:
-        for path in job.files:
-            unlinked(path)
-        yield
+        with pinned(job.path, optional=job.files[1:]) as folder:
+            yield replace(
+                job,
+                path=under(folder, job.path),
+                sidecars=tuple(under(folder, sidecar) for sidecar in job.sidecars),
+                cover=job.cover and under(folder, job.cover),
+                record=job.record and under(folder, job.record),
+                album=job.album and under(folder, job.album),
+            )
     finally:
         stat = job.path.stat()
         if (stat.st_size, stat.st_mtime_ns) != (job.size, job.modified):

@@ -147,8 +147,8 @@ class Files(Topic):
         Args:
             file: A path on this machine.
             name: The name to give it, if not its own.
-            source: The default is the user's local source with the most files of its kind. A user without one gets a
-                source inside the library's folder.
+            source: The default is the user's local source with the most files of its kind, if nobody else would see
+                the file there. Otherwise it is a source inside the library's folder.
             folder: Where below the source's root. The default is `Uploads`.
             runner: Workers to use, which saves starting one for each file.
 
