@@ -38,7 +38,12 @@ def multiply(db: Database, kind: str, count: int) -> int:
             "file_hash": "randomblob(32)",
             "content_hash": "randomblob(32)",
         },
-        "locations": {"id": "NULL", "document": "i", "path": "CAST('img_' || i || '.jpg' AS BLOB)", "stem": "i"},
+        "locations": {
+            "id": "NULL",
+            "document": "i",
+            "path": "CAST('img_' || i || '.jpg' AS BLOB)",
+            "stem": "CAST('img_' || i AS BLOB)",
+        },
         "descriptions": {"document": "i", "embedded": f"json_set(t.embedded, '$.captured', {taken})"},
     }
     with db.write():

@@ -62,6 +62,7 @@ from .model.statements import Answer as Answer
 from .model.statements import Person as Person
 from .model.statements import Property as Property
 from .model.statements import Statement as Statement
+from .model.tidying import Town as Town
 from .model.tidying import Trashed as Trashed
 from .model.upkeep import Checkup as Checkup
 from .model.upkeep import Exported as Exported

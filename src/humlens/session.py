@@ -1,5 +1,6 @@
 """What every call on a library stands on: the catalogue, the acting user, and how they came in."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -62,7 +63,24 @@ class Session(View):
 
     def stack_parents(self, selection: Selection, right: Right = Right.KNOW) -> list[int]:
         """Each once, in order."""
-        return list(dict.fromkeys(self.stack_parent(reference, right) for reference in each_of(selection)))
+        return list(dict.fromkeys(self.documents_with_parents(selection, right).values()))
+
+    def documents_with_parents(self, selection: Selection, right: Right = Right.KNOW) -> dict[int, int]:
+        """`document` and `stack_parent` of each, in order. Ids are looked up all at once."""
+        references = list(each_of(selection))
+        rows = self.select(
+            "d.id, d.n, coalesce(d.stack_parent, d.n)",
+            tables="json_each(?) j CROSS JOIN documents d ON d.id = j.value",
+            values=[json.dumps([each for each in references if isinstance(each, str) and each.isalnum()])],
+            right=right,
+            companions=True,
+        )
+        by_id = {id: (number, parent) for id, number, parent in rows}
+        return dict(by_id.get(each) or self._with_parent(each, right) for each in references)
+
+    def _with_parent(self, reference: Reference, right: Right) -> tuple[int, int]:
+        number = self.document(reference, right)
+        return number, documents.stack_parent_of(self.db, number)
 
     def require_administrator(self, action: str) -> None:
         if not self.user.administrator:

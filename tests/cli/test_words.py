@@ -96,3 +96,13 @@ def test_the_help_puts_every_verb_under_one_task():
 def test_a_command_that_fails_leaves_no_new_library(tmp_path):
     assert run(["--library", str(tmp_path / "new"), "add", str(tmp_path / "no such folder")]) != 0
     assert not (tmp_path / "new").exists()
+
+
+def test_a_query_stands_for_documents_in_one_change(humlens, library):
+    assert humlens("tag --query kind:photo beach, sunset") == (0, "Tagged 2 documents: 'beach', 'sunset'.\n")
+    assert humlens("annotate --query tag:beach captured 2020-01-01T00:30")[0] == 0
+    assert humlens("annotate a.jpg captured -1h")[0] == humlens("annotate a.jpg gps -33.9,18.4")[0] == 0
+    assert (library.show("a.jpg").captured, library.show("a.jpg").gps) == ("2019-12-31T23:30:00", [-33.9, 18.4])
+    assert humlens("untag --query tag:none beach")[0] == 3
+    assert humlens("trash --query tag:sunset --yes")[0] == humlens("undo")[0] == 0
+    assert len(library.find("is:online")) == 2

@@ -110,3 +110,62 @@ def test_nobody_undoes_or_reads_anothers_changes(people, ids):
     assert bob.history() == []
     with pytest.raises(NotFoundError):
         bob.undo(change)
+
+
+def test_a_new_edit_leaves_nothing_to_redo(ann, ids):
+    ann.forget(ids[0])
+    ann.undo()
+    ann.tag(ids[1], "dog")
+    with pytest.raises(NotFoundError, match="nothing to redo"):
+        ann.redo()
+
+
+def test_undo_passes_over_what_has_been_hidden_since(people, ids):
+    ann, bob, _ = people
+    ann.share(*ids[:3], to="bob", metadata="add")
+    bob.tag(ids[:2], "both")
+    bob.tag(ids[2], "last")
+    ann.unshare(ids[0], ids[2], to="bob")
+    assert [step.summary for step in bob.undo()] == ["tag both"]
+    assert [ann.show(id).keywords for id in ids[:3]] == [["both"], [], ["last"]]
+
+
+def test_a_change_is_undone_for_one_document_only(ann, ids):
+    change = ann.tag(ids, "dog")
+    ann.undo(change, only=ids[0])
+    assert len(ann.find("tag:dog")) == 3
+    ann.undo(change)
+    assert not ann.find("tag:dog")
+
+
+def test_history_pages_counts_and_speaks_plainly(ann, ids):
+    ann.add_rule("hl:Dog(?x) -> hl:Animal(?x)")
+    ann.add_concept("labradoodle", "dog")
+    ann.relate("Rose Hill", "isMother", "Tom")
+    ann.annotate(ids[0], "caption", "One")
+    ann.annotate(ids[0], "caption", "Two")
+    ann.tag(ids, "dog", "beach")
+    ann.undo(), ann.redo(), ann.undo()
+    first = ann.changes(limit=4)
+    edits = [*first, *ann.changes(before=first[-1].change)]
+    assert [(edit.summary, edit.documents, edit.undoable) for edit in edits[:9]] == [
+        ("Undone: added the tag dog, beach", 4, True),
+        ("Redone: added the tag dog, beach", 4, False),
+        ("Undone: added the tag dog, beach", 4, False),
+        ("Added the tag dog, beach", 4, False),
+        ("Set the caption to Two", 1, True),
+        ("Set the caption to One", 1, True),
+        ("Added that Rose Hill is mother of Tom", 0, True),
+        ("Added labradoodle as a kind of dog", 0, True),
+        ("Added a rule", 0, True),
+    ]
+
+
+def test_undoing_one_relation_or_its_removal_keeps_every_name(ann):
+    first = ann.relate("Otto Berg", "isFather", "Ida Berg")
+    ann.relate("Ida Berg", "isMother", "Nils Berg")
+    removal = ann.unrelate("Ida Berg", "isMother", "Nils Berg")
+    ann.undo(first)
+    assert ann.people() == []
+    ann.undo(removal)
+    assert {person.name for person in ann.people()} == {"Ida Berg", "Nils Berg"}

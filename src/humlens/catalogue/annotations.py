@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from humlens.catalogue import tags
@@ -90,10 +91,11 @@ def from_step(item: dict[str, Any]) -> StoredAnnotation:
     )
 
 
-def of(db: Database, document: int, *, removed: bool = False) -> list[StoredAnnotation]:
+def of(db: Database, document: int, *, removed: bool = False, kind: str | None = None) -> list[StoredAnnotation]:
     """A document's annotations in the order in which they came, with `removed` those that were taken off too."""
-    sql = f"SELECT {COLUMNS} FROM {TABLES} WHERE a.document = ? AND a.removed <= ? ORDER BY a.id"
-    return [from_row(row) for row in db.all(sql, document, removed)]
+    where = "a.document = ? AND a.removed <= ? AND a.kind = coalesce(?, a.kind)"
+    rows = db.all(f"SELECT {COLUMNS} FROM {TABLES} WHERE {where} ORDER BY +a.id", document, removed, kind)
+    return [from_row(row) for row in rows]
 
 
 def edited_documents(db: Database) -> list[int]:
@@ -196,8 +198,15 @@ def _record(change: Change, document: int, action: str, stored: StoredAnnotation
 
 def alike(one: Annotation, other: Annotation) -> bool:
     """Whether two say the same. Tags do in any spelling."""
-    spelled_alike = KINDS[one.kind].context and tags.folded_path(one.path) == tags.folded_path(other.path)
-    return (replace(one, value=other.value) if spelled_alike else one) == other
+    if one.kind != other.kind or not KINDS[one.kind].context:
+        return one == other
+    spelled_alike = _spelling(one.kind, one.value) == _spelling(other.kind, other.value)
+    return spelled_alike and replace(one, value=other.value) == other
+
+
+@lru_cache(16384)
+def _spelling(kind: str, value: str) -> str:
+    return tags.folded_path(Annotation(kind, value).path)
 
 
 def replaces(new: StoredAnnotation, old: StoredAnnotation) -> bool:

@@ -97,6 +97,15 @@ def towns_named(name: str) -> list[tuple[str, float, float]]:
     )
 
 
+def largest_towns(south: float, west: float, north: float, east: float, limit: int) -> list[tuple[str, float, float]]:
+    """The name and position of those within a box."""
+    return _ask(
+        "SELECT name, latitude, longitude FROM towns WHERE latitude BETWEEN ? AND ? AND longitude BETWEEN ? AND ? "
+        "ORDER BY people DESC LIMIT ?",
+        *(south, north, west, east, limit),
+    )
+
+
 def _ask(sql: str, *values: object) -> list[Any]:
     with _lock:
         return _gazetteer().execute(sql, values).fetchall()

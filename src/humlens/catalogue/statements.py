@@ -1,6 +1,8 @@
 """Storing triples, and what one user knows because of them."""
 
-from humlens.catalogue.database import Database
+import json
+
+from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.journal import Change
 from humlens.ontology.explanations import sentence
 from humlens.ontology.terms import HL, NAMED, Triple
@@ -61,3 +63,8 @@ def mentioning(db: Database, user: int, term: str) -> list[tuple[int | None, Tri
     """A user's statements that have a term as their subject or value, each with its document."""
     sql = "SELECT document, subject, predicate, object FROM statements WHERE author = ? AND ? IN (subject, object)"
     return [(document, tuple(triple)) for document, *triple in db.all(f"{sql} ORDER BY id", user, term)]
+
+
+def documents_among(db: Database, documents: list[int]) -> list[int]:
+    """Those about which anyone has stated something."""
+    return db.column(f"SELECT DISTINCT document FROM statements WHERE document IN {JSON_LIST}", json.dumps(documents))

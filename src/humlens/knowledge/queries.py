@@ -3,13 +3,13 @@
 import difflib
 import re
 import secrets
-from collections.abc import Collection
-from functools import partial
+from functools import cache, partial
 
 import pyoxigraph as ox
 
 from humlens.errors import UsageError
 from humlens.ontology.terms import HL, PREFIXES, RDF, TYPE, short
+from humlens.ontology.vocabulary import shipped
 
 _TOKEN = re.compile(
     r"""(?P<text>\"\"\".*?\"\"\"|'''.*?'''|"[^"\n]*"|'[^'\n]*')|(?P<iri><[^<>"{}|^`\s]*>)|(?P<comment>#[^\n\r]*)"""
@@ -59,13 +59,18 @@ def _error_in(disguise: str, query: str) -> str | None:
     return None
 
 
-def unknown_terms(query: str, known: Collection[str]) -> list[str]:
+def unknown_terms(query: str) -> list[str]:
     """A remark on each term of Humlens's ontology that does not exist, with the nearest that does."""
-    names = [short(term) for term in known if term in HL]
+    names = _shipped_terms()
     typed = {found[0] for found in _tokens(query) if found.lastgroup == "name" and re.fullmatch(r"hl:\w+", found[0])}
-    nearest = {name: difflib.get_close_matches(name, names, n=1) for name in sorted(typed - set(names))[:10]}
+    nearest = {name: difflib.get_close_matches(name, names, n=1) for name in sorted(typed - names)[:10]}
     hints = {name: f" Did you mean {near[0]}?" if near else "" for name, near in nearest.items()}
     return [f"There is no term {name}.{hint}" for name, hint in hints.items()]
+
+
+@cache
+def _shipped_terms() -> set[str]:
+    return {short(term) for triple in shipped() for term in triple if term in HL}
 
 
 def mentioned(query: str) -> set[str] | None:

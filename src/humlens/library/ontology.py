@@ -4,6 +4,7 @@ A statement about a document is part of its metadata. All others are seen by the
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from humlens import limits, services
@@ -219,7 +220,9 @@ class Ontology(Topic):
         Returns:
             The result, with its media type.
         """
+        from humlens.knowledge.queries import unknown_terms
         from humlens.knowledge.sparql import Graphs
 
         graphs = self.session.db.long_lived("graphs", lambda: Graphs(self.session.db.folder))
-        return graphs.ask(self.session.user, query, formats, seconds)
+        answer = graphs.ask(self.session.user, query, formats, seconds)
+        return replace(answer, notes=tuple(unknown_terms(query)))

@@ -8,15 +8,17 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from humlens import services
-from humlens.catalogue import series
+from humlens.catalogue import gazetteer, series
 from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.library.topic import Topic
 from humlens.model.annotations import Geotagged
 from humlens.model.documents import Reference, Selection
-from humlens.model.tidying import Trashed
+from humlens.model.tidying import Town, Trashed
 from humlens.search.engine import confident_hits
 from humlens.search.scope import EACH_OF
+
+_MOST_TOWNS = 4000
 
 
 class Tidying(Topic):
@@ -66,6 +68,21 @@ class Tidying(Topic):
         from humlens.media.gpx import read_track
 
         return services.annotate.geotag(self.session, document, read_track(track), zone)
+
+    def towns(self, south: float = -90, west: float = -180, north: float = 90, east: float = 180) -> list[Town]:
+        """List the largest towns of an area. The page draws its map from them, so that it asks no other host.
+
+        Args:
+            south: The least latitude.
+            west: The least longitude.
+            north: The greatest latitude.
+            east: The greatest longitude.
+
+        Returns:
+            At most 4,000 towns, the largest first.
+        """
+        south, west, north, east = (min(max(degrees, -180), 180) for degrees in (south, west, north, east))
+        return [Town(*town) for town in gazetteer.largest_towns(south, west, north, east, _MOST_TOWNS)]
 
     def stack(self, *documents: Reference) -> int | None:
         """Put some of the user's documents under one hit. `stack:ID` finds all of them.

@@ -119,6 +119,8 @@ class Document(Record):
     place: str | None = None
     captured_from: str | None = None
     motion: bool | None = None
+    lens: str | None = None
+    label: str | None = None
     camelot: str | None = None
     key_origin: str | None = None
     key_set_by: str | None = None

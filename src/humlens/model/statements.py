@@ -28,10 +28,11 @@ class Person:
 
 @dataclass(frozen=True)
 class Answer:
-    """The result of a query, in one of the standard formats."""
+    """The result of a query, in one of the standard formats. `notes` name the terms in it that do not exist."""
 
     content: bytes
     media_type: str
+    notes: tuple[str, ...] = ()
 
     def json(self) -> Any:
         return json.loads(self.content)

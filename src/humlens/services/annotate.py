@@ -52,9 +52,8 @@ def annotate(
         values = tuple(details.position_of(str(value)) for value in values)
     added = [Annotation(kind, str(value), context, position, role, event, type, scale).checked() for value in values]
     with session.db.write():
-        numbers = [session.document(reference, Right.ADD) for reference in each_of(document)]
-        parents = {number: documents.stack_parent_of(session.db, number) for number in numbers}
-        with edits.checked_change(session, parents.values(), added) as change:
+        parents = session.documents_with_parents(document, Right.ADD)
+        with edits.checked_change(session, edits.representatives(session, [*parents.values()]), added) as change:
             for number, parent in parents.items():
                 fractions = position and _in_fractions(session, number, position)
                 for annotation in added:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from humlens.catalogue import annotations
+from humlens.catalogue import annotations, statements
 from humlens.catalogue.annotations import StoredAnnotation
 from humlens.catalogue.journal import Change
 from humlens.catalogue.rights import Right
@@ -31,12 +31,25 @@ def checked_change(
         yield Change(session.db, session.user.id, undoes)
 
 
+def representatives(session: Session, documents: list[int]) -> list[int]:
+    """Enough of some documents to tell whether saying the same of all contradicts the ontology.
+
+    Without rules of the user's, an annotation can only clash with what is stated of its document, or with what is known
+    of the names in it, and that is the same for all.
+    """
+    from humlens.knowledge.user_knowledge import knowledge
+
+    if knowledge(session.db, session.user.id).vocabulary.own_rules:
+        return documents
+    return [*documents[:1], *statements.documents_among(session.db, documents)]
+
+
 def put(session: Session, change: Change, document: int, new: StoredAnnotation) -> None:
     """Add an annotation in place of any that it replaces, unless its author has said the same already."""
     kind = new.annotation.kind
     if KINDS[kind].concept == HL.Attribute and kind != "rejection":
         session.require(Right.CHANGE, document)
-    standing = annotations.of(session.db, document)
+    standing = annotations.of(session.db, document, kind=kind)
     own = [row for row in standing if (row.author, row.credit, row.origin) == (new.author, new.credit, "user")]
     if any(annotations.alike(form, new.annotation) for row in own for form in (row.annotation, row.as_written)):
         return

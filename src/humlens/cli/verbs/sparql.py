@@ -4,7 +4,7 @@ import click
 
 from humlens import limits
 from humlens.cli.common import json_option, open_library
-from humlens.cli.output import print_table, say
+from humlens.cli.output import print_table, say, warn
 
 
 @click.command("sparql")
@@ -28,6 +28,8 @@ def command(query: str, format: str | None, seconds: float, as_json: bool) -> No
         query = sys.stdin.buffer.read(4 * limits.SPARQL_CHARACTERS + 4).decode(errors="replace")
     format = "json" if as_json else format
     answer = open_library().sparql(query, formats=[format] if format else [], seconds=seconds)
+    for note in answer.notes:
+        warn(note)
     if format or "results" not in answer.media_type:
         sys.stdout.buffer.write(answer.content + b"\n" * (not answer.content.endswith(b"\n")))
     elif "boolean" in (results := answer.json()):

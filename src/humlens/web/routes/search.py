@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Query
 
+from humlens.analysers import all_scalars
 from humlens.library import Library
 from humlens.media.regions import parse_region
 from humlens.model.hits import Duplicates, Hit
@@ -29,6 +30,7 @@ class QueryField(Record):
 class Language(Record):
     fields: list[QueryField]
     sorts: list[str]
+    scalars: dict[str, str]
     spaces: list[str]
     learners: list[str]
 
@@ -92,7 +94,10 @@ def search_by_upload(
 def language(library: Visitor) -> Json[Language]:
     """The fields, sort keys, spaces and learners that a search can name."""
     fields = [QueryField(name=field.name, example=field.example, help=field.help) for field in all_fields().values()]
-    return Json(Language(fields=fields, sorts=[*all_sorts()], spaces=space_names(), learners=[*LEARNERS]))
+    scalars = {scalar.name: scalar.title for scalar, _ in all_scalars() if not scalar.matches}
+    return Json(
+        Language(fields=fields, sorts=[*all_sorts()], scalars=scalars, spaces=space_names(), learners=[*LEARNERS])
+    )
 
 
 @router.get("/duplicates")

@@ -1,5 +1,6 @@
 """The query operation of the SPARQL 1.1 protocol."""
 
+import json
 import re
 from typing import Annotated
 from urllib.parse import parse_qs
@@ -62,7 +63,8 @@ def _answer(library: Visitor, request: Request, fields: dict[str, list[str]]) ->
         name for accept in accepted if _weight(accept) and (name := _FORMATS.get(accept.partition(";")[0].strip()))
     ]
     answer = library.sparql(fields["query"][0], formats=formats)
-    return Response(answer.content, media_type=answer.media_type, headers={"Vary": "Accept"})
+    headers = {"Vary": "Accept", "X-Notes": json.dumps(answer.notes)}
+    return Response(answer.content, media_type=answer.media_type, headers=headers)
 
 
 def _weight(accept: str) -> float:

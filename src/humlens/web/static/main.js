@@ -23,6 +23,7 @@ const views = {
   "/console": () => import("./views/console.js"),
   "/account": () => import("./views/account.js"),
   "/library": () => import("./views/library.js"),
+  "/tidy": () => import("./views/tidy.js"),
   "/duplicates": () => import("./views/duplicates.js"),
 };
 start(views, () => import("./viewer/viewer.js"));

@@ -13,11 +13,12 @@ import { FAVOURITES, askCollection, collect, collectionWord, uncollect } from ".
 import { downloadSelection } from "./download.js";
 import { shareEntries } from "./sharing.js";
 import { askSuggestions } from "./suggestions.js";
+import { askShift, askSomeoneElse, askTrack, askTrash, stack, unstack } from "./tidying.js";
 
 const MOST_EXAMPLES = 50;
 
-/** `collection` is the one being shown, if any. `gone` is called once the hits have left the view. */
-export function actionsFor(hits, { collection } = {}, gone = () => {}) {
+/** `collection`, `person` or `q` is what is being shown. `gone` is called once the hits have left the view. */
+export function actionsFor(hits, { collection, person, q } = {}, gone = () => {}) {
   const ids = hits.map((hit) => hit.id);
   const [share, link, hide] = shareEntries({ documents: ids });
   const saying = (symbol, label, ...kinds) => [symbol, label, () => askAnnotation(label, hits, kinds)];
@@ -39,10 +40,18 @@ export function actionsFor(hits, { collection } = {}, gone = () => {}) {
     saying("comment", "Comment", "comment"),
     saying("shield", "State rights", ...RIGHTS),
     ["pen", "Edit details", () => askDetails(hits)],
+    ["calendar", "Shift the clock", () => askShift(hits)],
+    saying("place", "Set the position", "gps"),
+    ["map", "Place along a track", () => askTrack(hits)],
+    person && ["person", "This is someone else", () => askSomeoneElse(hits, person)],
+    hits.length > 1 && ["layers", "Stack", () => stack(hits).then(gone)],
+    hits.some((hit) => hit.stacked) && ["layers", "Unstack", () => unstack(hits, true).then(gone)],
+    /\bstack:/.test(q ?? "") && ["layers", "Take out of the stack", () => unstack(hits, false).then(gone)],
     ["similar", "Review suggestions", () => askSuggestions(hits)],
     ["minus", "Remove a tag", () => askUntag(hits)],
     keepEntry(hits),
-    ["trash", "Forget", () => askForget(hits, gone)],
+    ["minus", "Forget", () => askForget(hits, gone)],
+    ["trash", "Move to the trash", () => askTrash(hits, gone)],
   ].filter((action) => action);
 }
 

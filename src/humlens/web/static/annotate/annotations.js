@@ -3,10 +3,13 @@
 import { get, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
-import { field, select } from "../ui/controls.js";
+import { button, field, select } from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
 import { recorded } from "../ui/journal.js";
+import { atlas } from "./atlas.js";
 
+const ZONE_HINT = "That of the camera's clock, such as +02:00 or Europe/Lisbon. The time itself stays.";
+const REMOVABLE = ["title", "caption", "captured", "gps", "creator", "artist", "album", "genre"];
 const CONTEXTS = { misc: "Anything", who: "Who", what: "What", where: "Where", when: "When" };
 
 export const knownValues = (name) =>
@@ -14,14 +17,26 @@ export const knownValues = (name) =>
 
 const ids = (hits) => hits.map((hit) => hit.id);
 
+/** "beach, sunset" is two tags. A name or a place may have a comma in it. */
+function valuesIn(value, kind, { context }) {
+  const isList = kind === "tag" && !["who", "where"].includes(context);
+  const parts = isList ? value.split(/,(?:\s+|$)/).filter((part) => part.trim()) : [];
+  return parts.length ? parts : [value];
+}
+
 export const annotate = (hits, { kind, value, ...details }) =>
-  post("/api/annotations", { documents: ids(hits), kind, values: [value], ...details }).then(
+  post("/api/annotations", { documents: ids(hits), kind, values: valuesIn(value, kind, details), ...details }).then(
     recorded(hits.length > 1 ? `Saved for ${count(hits.length, "item")}.` : "Saved."),
   );
 
 /** `which` holds the annotations' `ids`, or a `kind` and its `values`. */
 export const unannotate = (hits, which) =>
   post("/api/annotations/remove", { documents: ids(hits), ...which }).then(recorded("Removed."));
+
+const clear = (hits, kind) =>
+  post("/api/annotations", { documents: ids(hits), kind, values: [""] }).then(
+    recorded(`Removed the ${labelOf(kind).toLowerCase()}.`),
+  );
 
 const text = (attributes) => h("input", { name: "value", required: true, ...attributes });
 const known = (name) => suggesting({ name: "value" }, knownValues(name));
@@ -32,7 +47,7 @@ const FORMS = {
   tag: [
     "Tag",
     () => [
-      field("Tag", known("tag"), "A slash makes a hierarchy, as in Places/Belgium/Ghent."),
+      field("Tag", known("tag"), "Put commas between several. A slash makes a hierarchy, as in Places/Belgium/Ghent."),
       field("It says", select(CONTEXTS, "misc", { name: "context" })),
     ],
   ],
@@ -87,7 +102,15 @@ const FORMS = {
   ],
   gps: [
     "Position",
-    (now) => field("Position", text({ value: now.gps?.join() }), "Latitude and longitude, such as 51.05,3.72."),
+    (now) => {
+      const input = text({ value: now.gps?.join() });
+      const hint = "A town such as Lisbon, latitude and longitude such as 51.05,3.72, or a point on the map.";
+      return [field("Position", input, hint), atlas(now.gps, (position) => (input.value = position.join()))];
+    },
+  ],
+  zone: [
+    "Time zone",
+    () => field("Time zone", suggesting({ name: "value" }, Intl.supportedValuesOf("timeZone")), ZONE_HINT),
   ],
   creator: ["Creator", () => field("Name", text())],
   artist: ["Artist", () => field("Name", known("artist"))],
@@ -101,13 +124,23 @@ export const labelOf = (kind) => FORMS[kind]?.[0] ?? kind;
 /** Ask for an annotation of one of some `kinds`. `position` puts it on a region. */
 export function askAnnotation(title, hits, kinds, position) {
   const inputs = h("div.stack");
-  const show = (kind) => fill(inputs, FORMS[kind][1](hits.length === 1 ? hits[0] : {}));
+  const valueField = () => inputs.querySelector("input[name=value], textarea[name=value]");
+  const show = (kind) => {
+    const typed = valueField()?.value === valueField()?.defaultValue ? "" : valueField().value;
+    const removal = () => clear(hits, kind).then(() => box.close());
+    fill(
+      inputs,
+      FORMS[kind][1](hits.length === 1 ? hits[0] : {}),
+      REMOVABLE.includes(kind) && h("div.actions", button(`Remove the ${labelOf(kind).toLowerCase()}`, removal)),
+    );
+    if (typed && valueField()) valueField().value = typed;
+  };
   const choice = select(Object.fromEntries(kinds.map((kind) => [kind, labelOf(kind)])), kinds[0], {
     name: "kind",
     onchange: () => show(choice.value),
   });
   show(kinds[0]);
-  ask(title, [kinds.length > 1 && field("Kind", choice), inputs], "Save", (values) =>
+  const box = ask(title, [kinds.length > 1 && field("Kind", choice), inputs], "Save", (values) =>
     annotate(hits, { kind: kinds[0], ...values, position }),
   );
 }
@@ -118,7 +151,7 @@ export const askDetails = (hits) =>
     hits,
     hits.every((hit) => hit.kind === "audio")
       ? ["title", "artist", "album", "genre"]
-      : ["title", "caption", "captured", "gps", "creator"],
+      : ["title", "caption", "captured", "zone", "gps", "creator"],
   );
 
 export const askUntag = (hits) =>

@@ -42,7 +42,18 @@ export function debounced(action, milliseconds) {
 export const keyIsTaken = (event) =>
   event.defaultPrevented ||
   event.altKey ||
+  Boolean(document.querySelector("dialog[open]")) ||
   Boolean(event.target.closest?.("input:not([type=checkbox]), textarea, select, dialog, :popover-open"));
+
+/** Redraw a part of the page. What was being typed in a field with a `data-key` stays, unless it has been sent. */
+export function keepingTyped(element, redraw) {
+  const fields = () => [...element.querySelectorAll("input[data-key]")];
+  const typed = new Map(
+    fields().map((input) => [input.dataset.key, input.value === input.dataset.sent ? "" : input.value]),
+  );
+  redraw();
+  for (const input of fields()) input.value ||= typed.get(input.dataset.key) ?? "";
+}
 
 /** Follow one pointer from its `pointerdown` until it lifts. */
 export function drag(down, moved, lifted = () => {}) {

@@ -5,6 +5,7 @@
 
 import { clamp, h } from "../core/dom.js";
 import { on } from "../core/events.js";
+import { reorderByDragging } from "./dragging.js";
 import { item } from "./items.js";
 import { gridKeys } from "./keys.js";
 import { HEADING, estimate, layout } from "./layout.js";
@@ -30,7 +31,7 @@ export class Grid {
   /**
    * `sections` are `{title, count}` in the order of the hits. `options` go to each item:
    * `numbered` shows track numbers, `extras(hit, index)` adds controls, `why(hit)` gives its reasons,
-   * and `collection` names the one that is shown.
+   * `collection` names the one that is shown, and `moved(hit, position)` lets hits be dragged.
    */
   constructor(results, signal, { sections = [{ count: results.total }], ...options } = {}) {
     Object.assign(this, { results, options, signal });
@@ -59,6 +60,7 @@ export class Grid {
     addEventListener("resize", () => this.#render(), { signal });
     on("connection", (reached) => reached && this.#render(), signal);
     this.#list.addEventListener("keydown", (event) => gridKeys(this, this.#active, event));
+    if (this.options.moved) reorderByDragging(this.#list, this.results, this.options.moved);
     this.#list.addEventListener("pointerdown", selection.pressed);
     this.#list.addEventListener("focusin", (event) =>
       this.#activate(Number(event.target.closest("li").ariaPosInSet) - 1),

@@ -44,6 +44,13 @@ function tile(hit, link, pick, extras) {
     link(picture, hit.confident && hit.region_fractions && h("span.region", { style: boxStyle(hit.region_fractions) })),
     pick,
     h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [clock(hit.duration), icon("play")]),
+    hit.stacked &&
+      h(
+        "a.stacked",
+        { href: searchAddress(`stack:${hit.id}`), "aria-label": `Open the stack of ${hit.stacked}` },
+        icon("layers"),
+        String(hit.stacked),
+      ),
     h(
       "span.tools",
       hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: hit.id })),

@@ -18,7 +18,8 @@ export async function hitList(
     results.notes.map((note) => notice(note)),
     first?.confident === false && notice(`Nothing matches for certain. ${advice}`),
     first
-      ? new Grid(results, signal, { why, extras: (hit, index) => [whyButton(hit, why), extras?.(hit, index)] }).element
+      ? new Grid(results, signal, { q, why, extras: (hit, index) => [whyButton(hit, why), extras?.(hit, index)] })
+          .element
       : empty("search", "Nothing found", advice, q && button("Show everything", searchAddress(""))),
   ];
 }

@@ -1,25 +1,20 @@
 // Reporting changes, and taking them back. Edits are in the server's journal, which Undo, Redo and Ctrl+Z all use.
 
-import { post } from "../core/api.js";
+import { get, post } from "../core/api.js";
 import { keyIsTaken } from "../core/dom.js";
 import { emit } from "../core/events.js";
-import { capital } from "../core/format.js";
+import { count } from "../core/format.js";
+import { navigate } from "../core/router.js";
 import { button } from "./controls.js";
 import { toast } from "./toasts.js";
-
-const VERBS = { add: "added", remove: "removed", change: "changed" };
-const TOLD = 3;
 
 // What Ctrl+Z does while the last thing done is not in the journal, so that it never takes back an earlier edit instead.
 let outsideJournal = null;
 
-/** Some steps of one change, in words. */
-export function inWords(steps) {
-  const isName = ({ summary }) => summary.includes(' name "'); // a new person's name goes without saying
-  const told = steps.length === 1 ? steps : steps.filter((step) => !isName(step));
-  const phrases = [...new Set(told.map(({ action, summary }) => `${VERBS[action]} ${summary}`))];
-  return phrases.slice(0, TOLD).join(", ") + (phrases.length > TOLD ? ", …" : "");
-}
+// For each renaming, the addresses of the thing before and after it, so that the view follows an undo.
+const renamings = new Map();
+
+const here = () => location.pathname + location.search;
 
 function report(message, ...actions) {
   toast(message, ...actions);
@@ -38,6 +33,13 @@ export const recorded =
     );
   };
 
+/** Like `recorded`, when what is shown has a new address. */
+export const renamed = (message, address) => async (answer) => {
+  renamings.set(answer.change, [here(), address]);
+  await navigate(address, { replace: true });
+  recorded(message)(answer);
+};
+
 /** Report a change that is not in the journal, such as one to shares or accounts. `reverse` takes it back. */
 export function done(message, reverse, ...actions) {
   const takeBack = async () => {
@@ -49,26 +51,24 @@ export function done(message, reverse, ...actions) {
   report(message, reverse && button("Undo", takeBack), actions);
 }
 
-/** Take back one change, or without a number the visitor's latest. */
-export async function undo(change) {
-  const steps = await post("/api/undo", { change }).catch(nothingTo("undo"));
-  if (steps) reversed("Undone", steps, "Redo");
-}
+/** Take back one change, or without a number the visitor's latest. `only` is the one document to do that for. */
+export const undo = (change, only) => post("/api/undo", { change, only }).then(reversed, nothingTo("undo"));
 
-async function redo() {
-  const steps = await post("/api/redo").catch(nothingTo("redo"));
-  if (steps) reversed("Redone", steps, "Undo");
-}
+const redo = () => post("/api/redo").then(reversed, nothingTo("redo"));
 
-function reversed(word, steps, back) {
+async function reversed(steps) {
   outsideJournal = null;
   if (!steps.length) return report("That has been changed again since, so nothing was left to do.");
-  const again = async () => reversed(back === "Redo" ? "Redone" : "Undone", await undoSteps(steps), otherOf(back));
-  report(`${word}. ${capital(inWords(steps))}.`, button(back, again));
+  const [{ change, edit, summary, documents }] = await get("/api/changes", { before: steps[0].change + 1, limit: 1 });
+  const isUndo = summary.startsWith("Undone");
+  const [before, after] = renamings.get(edit) ?? [];
+  if (here() === (isUndo ? after : before)) await navigate(isUndo ? before : after, { replace: true });
+  const message = `${summary}${documents > 1 ? `, for ${count(documents, "item")}` : ""}.`;
+  report(
+    message,
+    button(isUndo ? "Redo" : "Undo", () => undo(change)),
+  );
 }
-
-const undoSteps = ([{ change }]) => post("/api/undo", { change });
-const otherOf = (label) => (label === "Redo" ? "Undo" : "Redo");
 
 const nothingTo = (verb) => (error) => {
   if (error.status !== 404) throw error;

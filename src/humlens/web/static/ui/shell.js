@@ -34,6 +34,7 @@ const PLACES = {
     ["upload", "Upload", "/upload"],
     ["share", "Sharing", "/sharing"],
     ["copy", "Duplicates", "/duplicates"],
+    ["trash", "Trash and tidying", "/tidy"],
     ["undo", "History", "/history"],
     ["code", "SPARQL", "/console"],
   ],

@@ -41,7 +41,7 @@ export function rating(shown, annotations, me) {
 function chips(shown, annotations) {
   const hrefOf = ({ context, kind, value }) =>
     context === "who"
-      ? address("/people", { name: value.split("/").at(-1) })
+      ? address("/people", { name: kind === "tag" ? value.split(/(?<!\\)\//).at(-1) : value })
       : searchAddress(term(kind === "event" ? "event" : "tag", value));
   const items = annotations.map((one) =>
     chip(joined(one.value, one.role, one.event), {
@@ -58,7 +58,10 @@ const entry = (shown, kind, label, choices) =>
   mayAdd(shown) &&
   form(
     "form.inline",
-    (values) => annotate([shown], { kind, ...values }),
+    (values, element) => {
+      element.elements.value.dataset.sent = values.value;
+      return annotate([shown], { kind, ...values });
+    },
     choices
       ? suggesting({ name: "value", placeholder: label, "aria-label": label, "data-key": kind }, choices)
       : h("input", {

@@ -8,6 +8,7 @@ import { absent, address, documentAddress, get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { bytes, capital, clock, joined, titleOf, wallTime } from "../core/format.js";
 import { icon } from "../core/icons.js";
+import { language } from "../core/language.js";
 import { searchAddress, term } from "../core/query.js";
 import { visitor } from "../core/session.js";
 import { chip, iconButton, part } from "../ui/controls.js";
@@ -27,6 +28,7 @@ export async function described(id, signal) {
     ...shown,
     annotations: annotations ?? [],
     me,
+    scalars: (await language()).scalars,
     audience: shown.access.own ? await audienceOf(id, signal).catch(absent) : null,
   };
 }
@@ -72,7 +74,7 @@ export function details(shown, why, signal) {
       "div.folds",
       why && fold("Why it matched", why),
       readable &&
-        fold("History", async () => history(await get("/api/history", { document: shown.id }, signal), shown.me)),
+        fold("History", async () => (await history(shown.id, signal)) ?? h("p.muted", "Nobody has changed anything.")),
       readable && fold("All metadata in the file", () => everyTag(shown, signal)),
     ),
   ];
@@ -132,6 +134,9 @@ function facts(shown) {
         : shown.place && link(place, searchAddress(term("where", shown.place))),
       shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", "),
     ],
+    ["camera", link(shown.lens, searchAddress(term("lens", shown.lens ?? "")))],
+    ["tag", link(shown.label, searchAddress(term("label", shown.label ?? ""))), "Colour label"],
+    ...Object.entries(shown.scalars).map(([name, title]) => ["info", name in shown && `${title}: ${shown[name]}`]),
     ["pen", shown.creator.join(", ")],
     [{ audio: "music", text: "text" }[shown.kind] ?? "photo", shown.name, size],
     ["share", !shown.access.own && `Shared by ${shown.owner}`],

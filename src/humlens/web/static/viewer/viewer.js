@@ -3,8 +3,9 @@
 import { askForget, keepEntry, queueEntry } from "../annotate/actions.js";
 import { FAVOURITES, askCollection, collect, collectionWord, uncollect } from "../annotate/collections.js";
 import { shareEntries } from "../annotate/sharing.js";
+import { askTrash } from "../annotate/tidying.js";
 import { documentAddress } from "../core/api.js";
-import { fill, h, keyIsTaken } from "../core/dom.js";
+import { fill, h, keepingTyped, keyIsTaken } from "../core/dom.js";
 import { on } from "../core/events.js";
 import { titleOf } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
@@ -79,7 +80,7 @@ export async function open(overlay, id, signal) {
       keepingFocus(overlay, () => {
         document.title = `${titleOf(now)} · Humlens`;
         fill(tools, toolbar(now, stage, viewer, keys));
-        fill(aside, details(now, why, signal));
+        keepingTyped(aside, () => fill(aside, details(now, why, signal)));
         stage.update?.(now);
       });
     draw(shown);
@@ -128,7 +129,8 @@ function toolbar(shown, stage, viewer, keys) {
       { download: shown.name },
     ],
     shown.access.own && keepEntry([shown], shown.state === "always on line"),
-    shown.access.own && ["trash", "Forget", () => askForget([shown], close)],
+    shown.access.own && ["minus", "Forget", () => askForget([shown], close)],
+    shown.access.own && ["trash", "Move to the trash", () => askTrash([shown], close)],
   ];
   return [
     stage.tools,

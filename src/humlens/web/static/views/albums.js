@@ -13,7 +13,7 @@ import { Results } from "../grid/results.js";
 import { playButtons } from "../music/buttons.js";
 import { button, card, cards, cover, field, heading, iconButton, menuButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
-import { recorded } from "../ui/journal.js";
+import { recorded, renamed } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
 
 const albumAddress = (name) => address("/albums", { name });
@@ -80,6 +80,7 @@ async function one(name, signal) {
     index > 0 && mover(hit.kind === "audio" ? "up" : "left", "earlier", hit, index),
     index + 1 < results.total && mover(hit.kind === "audio" ? "down" : "right", "later", hit, index + 2),
   ];
+  const moved = (hit, position) => reorder(name, hit, position);
   const download = downloadQuery(term("in", name), title);
   const entries = () => [
     download,
@@ -100,8 +101,11 @@ async function one(name, signal) {
         (first || !favourites) && menuButton("More", collection.owner ? () => [download] : entries),
       ),
       first
-        ? new Grid(results, signal, listed ? { collection: name, extras } : { collection: collection.owner && name })
-            .element
+        ? new Grid(
+            results,
+            signal,
+            listed ? { collection: name, extras, moved } : { collection: collection.owner && name },
+          ).element
         : empty(favourites ? "heart" : "album", "Nothing here yet", advice, button("Go to your photos", "/")),
     ],
   };
@@ -112,11 +116,8 @@ function rename(name) {
     "Rename",
     field("Name", h("input", { name: "new_name", value: name, required: true })),
     "Rename",
-    async ({ new_name }) => {
-      const renamed = await patch("/api/collections", { name, new_name });
-      await navigate(albumAddress(new_name.trim()), { replace: true });
-      recorded(`Renamed ${name}.`)(renamed);
-    },
+    ({ new_name }) =>
+      patch("/api/collections", { name, new_name }).then(renamed(`Renamed ${name}.`, albumAddress(new_name.trim()))),
   );
 }
 

@@ -72,6 +72,11 @@ const asking = (query, accept, signal) =>
 
 async function answer(query, signal) {
   const response = await asking(query, "text/turtle, application/sparql-results+json", signal);
+  const notes = JSON.parse(response.headers.get("X-Notes") ?? "[]").map((note) => notice(note, "warning"));
+  return [notes, await shown(response, query, signal)];
+}
+
+async function shown(response, query, signal) {
   const scrolling = (content) => h("div.answer", { tabindex: 0, role: "region", "aria-label": "Answer" }, content);
   if (!response.headers.get("Content-Type").includes("json"))
     return scrolling(h("pre.code", (await response.text()) || "No statements."));

@@ -2,45 +2,51 @@
 
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { capital, count, joined, moment } from "../core/format.js";
-import { visitor } from "../core/session.js";
+import { count, joined, moment } from "../core/format.js";
 import { button, heading, row, rows } from "../ui/controls.js";
-import { inWords, undo } from "../ui/journal.js";
+import { undo } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
 
-const STEPS = 2000;
-const CHANGES = 100;
+const PAGE = 50;
 
 export default async function view(parameters, signal) {
-  const [steps, me] = await Promise.all([get("/api/history", { limit: STEPS }, signal), visitor]);
-  const none = empty(
-    "undo",
-    "No changes yet",
-    "Tags, ratings, relations, albums and other edits are listed here as they are made, and can be undone.",
-  );
+  const list = await history(null, signal);
+  const about = "Your edits, and those of others on your documents.";
+  const advice =
+    "Tags, ratings, relations, albums and other edits are listed here as they are made, and can be undone.";
   return {
     title: "History",
-    content: steps.length
-      ? h(
-          "div.page",
-          heading("History", "Your latest edits, and those of others on your documents."),
-          history(steps, me, true),
-        )
-      : none,
+    content: list ? h("div.page", heading("History", about), list) : empty("undo", "No changes yet", advice),
   };
 }
 
-export function history(steps, me, linked) {
-  const items = [...Map.groupBy(steps, ({ change }) => change).values()].slice(0, CHANGES).map((group) => {
-    const [{ change, author, time, undone, document: id }] = group;
-    const title = capital(inWords(group));
-    const documents = new Set(group.map((step) => step.document)).size;
-    return row(
-      null,
-      linked && id && documents === 1 ? h("a", { href: `/documents/${id}` }, title) : title,
-      [joined(author, moment(time), documents > 1 && count(documents, "item"), undone && "undone")],
-      author === me.name && !undone && button("Undo", () => undo(change), { "aria-label": `Undo: ${title}` }),
+/** The edits of one document, or without an id all. It is null if there are none. */
+export async function history(id, signal) {
+  const list = rows("History", []);
+  const older = button("Show older ones", () => load());
+  let before;
+  const load = async () => {
+    older.disabled = true;
+    const edits = await get("/api/changes", { document: id, limit: PAGE + 1, before }, signal).finally(
+      () => (older.disabled = false),
     );
-  });
-  return items.length ? rows("History", items) : h("p.muted", "Nobody has changed anything.");
+    list.append(...edits.slice(0, PAGE).map((edit) => entry(edit, id)));
+    before = edits[PAGE - 1]?.change;
+    older.hidden = edits.length <= PAGE;
+  };
+  await load();
+  return list.childElementCount ? h("div.stack", list, h("div.actions", older)) : null;
+}
+
+/** In one document's history, an edit of several can be undone for that one or for all. */
+function entry({ change, summary, author, time, documents, document: only, undone, undoable }, id) {
+  const undoing = (label, ...scope) =>
+    button(label, () => undo(change, ...scope), { "aria-label": `${label}: ${summary}` });
+  const buttons =
+    id && documents > 1 ? [undoing("Undo here", id), undoing(`Undo for all ${documents}`)] : undoing("Undo");
+  const small = joined(author, moment(time), documents > 1 && count(documents, "item"), undone && "undone");
+  const title = only && !id ? h("a", { href: `/documents/${only}` }, summary) : summary;
+  return id && documents > 1
+    ? row(null, title, [small, undoable && h("span.actions", buttons)])
+    : row(null, title, [small], undoable && buttons);
 }

@@ -1,6 +1,7 @@
 // People and events, and how people are related.
 
 import { knownValues } from "../annotate/annotations.js";
+import { askRename } from "../annotate/tidying.js";
 import { absent, address, documentAddress, get, post, remove } from "../core/api.js";
 import { boxStyle, clamp, h } from "../core/dom.js";
 import { count } from "../core/format.js";
@@ -22,11 +23,12 @@ import {
   tabs,
 } from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
-import { recorded } from "../ui/journal.js";
+import { recorded, renamed } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
 
 const PARTS = { People: "/people", Events: "/people?show=events" };
 
+const eventAddress = (event) => address("/people", { event });
 const personAddress = (name) => address("/people", { name });
 
 /** `isMother` reads "is mother of". */
@@ -37,6 +39,7 @@ function inWords(property) {
 
 export default async function people(parameters, signal) {
   if (parameters.has("name")) return person(parameters.get("name"), signal);
+  if (parameters.has("event")) return event(parameters.get("event"), signal);
   const part = parameters.get("show") === "events" ? "Events" : "People";
   const items =
     part === "People"
@@ -44,7 +47,12 @@ export default async function people(parameters, signal) {
           card(personAddress(name), portrait(name), name, count(documents, "item")),
         )
       : (await get("/api/completions", { text: "event:", limit: 5000 }, signal)).map((one) =>
-          card(searchAddress(one.term), coverOfSearch(one.term, "calendar"), one.value, count(one.count, "item")),
+          card(
+            eventAddress(one.value),
+            coverOfSearch(one.term, "calendar"),
+            one.value.replaceAll("\\/", "/"),
+            count(one.count, "item"),
+          ),
         );
   const advice = `Open a photo or select several, and add ${part === "People" ? "a person. Names that other programs wrote into your files come by themselves." : "an event."}`;
   return {
@@ -91,6 +99,7 @@ async function person(name, signal) {
     name,
     count(results.total, "item"),
     button("Add a relation", () => askRelation(name), { symbol: "plus", "data-key": "relate" }),
+    button("Rename", () => askRename("person", name, personAddress), { symbol: "pen", "data-key": "rename" }),
   );
   head.prepend(portrait(name));
   return {
@@ -100,7 +109,7 @@ async function person(name, signal) {
       stated.length + inferred.length > 0 &&
         h("div.page.relations", panel("Relations", rows("Relations", stated), following)),
       results.total
-        ? new Grid(results, signal).element
+        ? new Grid(results, signal, { person: name }).element
         : empty("person", "In no photo yet", `Open a photo, and add ${name} to its people.`),
     ],
   };
@@ -117,8 +126,29 @@ async function askRelation(name) {
     field("Other person", suggesting({ name: "value" }, names)),
   ];
   ask("Add a relation", inputs, "Save", (statement) =>
-    post("/api/statements", statement).then(recorded("Saved the relation.")),
+    statement.property === "owl:sameAs"
+      ? merge(statement.subject, statement.value)
+      : post("/api/statements", statement).then(recorded("Saved the relation.")),
   );
+}
+
+const merge = (old, name) =>
+  post("/api/rename", { kind: "person", old, new: name }).then(
+    renamed(`${old} is ${name} now.`, personAddress(name.trim())),
+  );
+
+async function event(name, signal) {
+  const results = await Results.of({ q: term("event", name) }, signal);
+  const plain = name.replaceAll("\\/", "/");
+  const rename = button("Rename", () => askRename("event", plain, eventAddress), {
+    symbol: "pen",
+    "data-key": "rename",
+  });
+  const search = button("Search in here", searchAddress(term("event", name)), { symbol: "search" });
+  return {
+    title: plain,
+    content: [heading(plain, count(results.total, "item"), search, rename), new Grid(results, signal).element],
+  };
 }
 
 /** A picture of someone, cut to their region in it if they have one. */

@@ -1,5 +1,6 @@
 // The taxonomy, the visitor's tags, places and saved concepts as trees. An entry lists what it holds.
 
+import { askRename } from "../annotate/tidying.js";
 import { address, get, post, remove, request } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { capital, count, listed } from "../core/format.js";
@@ -56,9 +57,11 @@ export default async function tags(parameters, signal) {
   if (name) {
     const results = await Results.of({ q: queryOf(name) }, signal);
     const saved = nodes.find(({ key }) => key === name)?.saved;
+    const rename = () => askRename("tag", name, (path) => address("/tags", { show, name: path }));
     const actions = h(
       "div.actions",
       saved && conceptButtons(saved),
+      show === "tags" && button("Rename", rename, { symbol: "pen", "data-key": "rename" }),
       button("Search in here", searchAddress(queryOf(name)), { symbol: "search" }),
     );
     listing = [
@@ -89,8 +92,9 @@ export default async function tags(parameters, signal) {
 function nested(values, node) {
   const [roots, byPath] = [[], new Map()];
   for (const { value, count: total } of values.sort((a, b) => a.value.localeCompare(b.value))) {
-    const parent = byPath.get(value.slice(0, Math.max(value.lastIndexOf("/"), 0)).toLowerCase());
-    const child = node(parent ? value.split("/").at(-1) : value, value, { count: total });
+    const levels = value.split(/(?<!\\)\//);
+    const parent = byPath.get(levels.slice(0, -1).join("/").toLowerCase());
+    const child = node((parent ? levels.at(-1) : value).replaceAll("\\/", "/"), value, { count: total });
     byPath.set(value.toLowerCase(), child);
     (parent?.children ?? roots).push(child);
   }
