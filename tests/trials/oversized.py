@@ -88,6 +88,7 @@ def cases(library, picture):
         "RENDERED_SECONDS": lambda: write_wav(midi(Path("b.mid"), long_note), Path("b.wav")),
         "HUM_SECONDS": lambda: library.find(hum=silence(10 * limits.HUM_SECONDS, 16000)),
         "TYPED_NOTES": lambda: library.find(hum="C " * (limits.TYPED_NOTES + 1)),
+        "TRACK_BYTES": lambda: library.geotag(picture, sparse("a.gpx", 2 << 30)),
         "SIDECAR_BYTES": lambda: sidecar_tags(sparse("a.xmp", limits.SIDECAR_BYTES + 1)),
         "REQUEST_BYTES": lambda: announce(library, "/api/session", limits.REQUEST_BYTES + 1),
         "UPLOAD_BYTES": lambda: announce(library, "/api/search", limits.UPLOAD_BYTES + 1),

@@ -13,6 +13,7 @@ REASONS = {
     "RENDERED_SECONDS": "2 hours",
     "HUM_SECONDS": "20 minutes",
     "TYPED_NOTES": "200 notes",
+    "TRACK_BYTES": "64 MB",
     "SIDECAR_BYTES": "32 MB",
     "REQUEST_BYTES": "16 MB",
     "UPLOAD_BYTES": "256 MB",

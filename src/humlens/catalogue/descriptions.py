@@ -23,6 +23,9 @@ BACKWARDS = str.maketrans("0123456789", "9876543210")
 UNDATED = "0}"
 """How the `ordering` of a picture without a date begins: after all that have one."""
 
+READ_AGAIN = Input("documents", "reader_version", "SELECT {row}.n", updates_only=True)
+"""A newer release may make more of a file that it reads just as before, such as a date of its name."""
+
 _CORRECTING_KINDS = tuple(name for name, kind in KINDS.items() if kind.field)
 
 
@@ -137,6 +140,7 @@ DERIVATION = Derivation(
         Input("locations", "path modified present sidecar"),
         Input("descriptions", "embedded exported"),
         Input("documents", "forgotten stack_parent", "VALUES ({row}.n), ({row}.stack_parent)", updates_only=True),
+        READ_AGAIN,
         Input("kept"),
         Input("annotations", "removed", when=f"{{row}}.kind IN {_CORRECTING_KINDS}"),
     ),

@@ -132,7 +132,8 @@ def _found(found: list[int | None]) -> list[int]:
 
 
 def _for_playlist(db: Database, owner: int, name: str, items: list[int]) -> int:
-    """A collection of its own, unless one of its name has these very items, as for a copy of the file."""
-    spellings = ((each, collections.own_id(db, owner, each)) for each in _spellings(name))
+    """A collection of its own, unless a private one of its name has these very items, as for a copy of the file."""
+    private = (each for each in _spellings(name) if _is_free_or_private(db, owner, each))
+    spellings = ((each, collections.own_id(db, owner, each)) for each in private)
     spelling, known = next(pair for pair in spellings if not pair[1] or collections.items_of(db, pair[1]) == items)
     return known or _create(db, owner, spelling)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from humlens.catalogue.database import JSON_LIST, Database
-from humlens.catalogue.descriptions import file_name, with_stack_parents
+from humlens.catalogue.descriptions import READ_AGAIN, file_name, with_stack_parents
 from humlens.catalogue.triggers import Derivation, Input
 from humlens.media.metadata import Metadata
 from humlens.text import fold, unpunctuated, words
@@ -78,6 +78,7 @@ DERIVATION = Derivation(
         Input("descriptions", "merged"),
         Input("documents", "stack_parent", "VALUES ({row}.n), ({row}.stack_parent)", updates_only=True),
         Input("annotations", "term removed"),
+        READ_AGAIN,
     ),
     _update,
 )

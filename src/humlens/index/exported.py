@@ -3,9 +3,11 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from humlens.devices.device import Listed
+from humlens.media.formats import format_of
+from humlens.media.takeout_folders import is_year
 
 _SUPPLEMENT = "supplemental-metadata"
 _LONGEST_NAMES = (46, 47)  # Takeout cuts the name of a JSON file there
@@ -18,11 +20,12 @@ _ALBUM = re.compile(
     r"metadata|metadaten|métadonnées|metadatos|metadati|metadados|metadane|metagegevens|метаданные|メタデータ"
 )
 _GOOGLE = r"google\s(?:photos|fotos?|foto['’_]s|фото|フォト)"
-_DISCARDED = re.compile(
-    rf"(?:^|/){_GOOGLE}/(?:trash|bin|papierkorb|corbeille|papelera|cestino|prullenbak|lixeira|kosz|корзина|ゴミ箱"
+_DISCARDED_NAME = re.compile(
+    r"(?:trash|bin|papierkorb|corbeille|papelera|cestino|prullenbak|lixeira|kosz|корзина|ゴミ箱"
     r"|locked folder|gesperrter ordner|dossier verrouillé|carpeta (?:bloqueada|privada)|cartella protetta"
-    r"|vergrendelde map|pasta trancada)/"
+    r"|vergrendelde map|pasta trancada)"
 )
+_DISCARDED = re.compile(rf"(?:^|/){_GOOGLE}/{_DISCARDED_NAME.pattern}/")
 _PREVIEWS = re.compile(r"\.(?:photos?|ap|migratedphoto|migratedap)library/(?!(?:originals|masters)/|$)")
 
 
@@ -35,6 +38,13 @@ def is_discarded(root: str, path: str) -> bool:
     return bool(_DISCARDED.search(_key(f"{posixpath.basename(root)}/{path}/")))
 
 
+def discarded_among(children: Iterable[Listed]) -> set[str]:
+    """The trash and the locked folder are also known by the years beside them, however their parent is called."""
+    folders = [child.name for child in children if child.kind == "folder"]
+    named = {name for name in folders if _DISCARDED_NAME.fullmatch(_key(name))}
+    return named if named and any(map(is_year, folders)) else set()
+
+
 def is_preview(root: str, path: str) -> bool:
     """Whether a path lies in a library of Apple Photos, but not among its originals."""
     return bool(_PREVIEWS.search(_key(f"{posixpath.basename(root)}/{path}/")))
@@ -43,7 +53,7 @@ def is_preview(root: str, path: str) -> bool:
 class Records:
     """The JSON files of one folder. `album` describes the folder itself."""
 
-    def __init__(self, folder: str, files: Iterable[Listed]) -> None:
+    def __init__(self, folder: str, files: Sequence[Listed]) -> None:
         self._by_name: dict[tuple[str, str], Listed] = {}
         albums = []
         for file in sorted((file for file in files if file.name.lower().endswith(".json")), key=lambda file: file.name):
@@ -53,8 +63,11 @@ class Records:
                 albums.append(file)
             else:
                 self._by_name[start if dot and _SUPPLEMENT.startswith(end) else name, counter] = file
-        is_takeout = self._by_name or re.search(_GOOGLE, _key(folder))
-        self.album = albums[-1] if albums and is_takeout else None
+        is_takeout = albums and (re.search(_GOOGLE, _key(folder)) or any(map(self._is_described, files)))
+        self.album = albums[-1] if is_takeout else None
+
+    def _is_described(self, file: Listed) -> bool:
+        return bool(format_of(file.name) and self.own(file.name))
 
     def own(self, name: str) -> Listed | None:
         """That of `a(1).jpg` is `a.jpg(1).json`, unless the picture had that name from the start."""

@@ -36,6 +36,7 @@ class Job:
 
     A file whose hash is among `known_hashes` has only moved, and is not decoded. With a `server`, the paths lie below
     its root, and `staged` fetches them. `former_size` is that of the file that was last at this path.
+    `folder_name` is that of the folder in which the scan found it.
     """
 
     path: Path
@@ -47,6 +48,7 @@ class Job:
     cover: Path | None = None
     record: Path | None = None
     album: Path | None = None
+    folder_name: str = ""
     known_hashes: frozenset[bytes] = frozenset()
     former_size: int | None = None
     duration: float = 0
@@ -153,7 +155,7 @@ def _read(job: Job) -> Outcome:
 
     notes: list[str] = []
     try:
-        exported = read_exported(job.record, job.album, notes)
+        exported = read_exported(job.record, job.album, job.folder_name, notes)
     except DiscardedError:
         return Outcome(discarded=True)
     file_hash = hash_of(job.path)

@@ -78,10 +78,11 @@ def survey(db: Database, source: Source, report: Report, watcher: Watcher) -> Su
     # Before the source counts as reachable again, or its copies that are still off line would be dropped.
     _apply(db, partial(locations.set_present, present=True), returned)
     _record_scan(db, source, reachable, failed)
+    discarded = tuple(os.fsencode(f"{folder}/") for folder in listing.discarded)
     unwanted = {
         path: row
         for path, row in known.items()
-        if excluded(os.fsdecode(path)) or is_foreign(source.root, os.fsdecode(path))
+        if path.startswith(discarded) or excluded(os.fsdecode(path)) or is_foreign(source.root, os.fsdecode(path))
     }
     missing = [row for path, row in known.items() if row["present"] and path not in unwanted]
     _apply(db, partial(locations.set_present, present=False), missing)

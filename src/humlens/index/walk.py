@@ -59,6 +59,7 @@ class Listing:
     notes: list[str] = field(default_factory=list)
     playlists: list[tuple[str, Listed]] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    discarded: list[str] = field(default_factory=list)
 
 
 def exclusion(patterns: Sequence[str]) -> Callable[[str], bool]:
@@ -113,13 +114,15 @@ def walk(device: Device, source: Source, tick: Callable[[], None]) -> Listing:
             continue
         if folder and any(child.name == FILE_NAME for child in children):
             continue  # a library's own folder
-        files, discs = [], []
+        files, discs, discarded = [], [], exported.discarded_among(children)
         for child in children:
             path = posixpath.join(folder, child.name)
             if excluded(path):
                 continue
-            if (child.kind == "folder" or not folder or "library" in folder.lower()) and is_foreign(source.root, path):
-                if exported.is_discarded(source.root, path):
+            may_be_foreign = child.kind == "folder" or not folder or "library" in folder.lower()
+            if child.name in discarded or (may_be_foreign and is_foreign(source.root, path)):
+                if child.name in discarded or exported.is_discarded(source.root, path):
+                    listing.discarded.append(path)
                     listing.notes.append(f"{source.path_of(path)} is not indexed: it was thrown away or locked up.")
             elif child.kind == "link" and not source.remote:
                 listing.notes += _link_note(source.path_of(path), source.root)

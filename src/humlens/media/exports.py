@@ -1,9 +1,9 @@
 """The JSON files that Google Takeout and osxphotos write beside pictures."""
 
 import json
-import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,24 +12,22 @@ from humlens.errors import MediaError
 from humlens.media import captions, osxphotos
 from humlens.media.dates import Moment, parse_moment
 from humlens.media.metadata import Metadata, number, position
+from humlens.media.takeout_folders import album_name, is_year
 from humlens.text import clean_name, fold, readable
 
 FAVOURITES = "favourites"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_YEAR_FOLDER = re.compile(
-    r"(photos|fotos?|foto's|zdjecia|bilder|billeder) (from|von|aus|del?|da|dal|uit|z|fran|fra) \d{4}"
-)
 
 
 class DiscardedError(Exception):
     """The picture was in Google Photos' trash or its locked folder."""
 
 
-def read_exported(record: Path | None, album: Path | None, notes: list[str]) -> Metadata | None:
+def read_exported(record: Path | None, album: Path | None, folder_name: str, notes: list[str]) -> Metadata | None:
     """What a picture's JSON file and its folder's say. One that cannot be read is named in the notes."""
     metadata = None
-    for path, read in ((record, _read_record), (album, _read_album)):
+    for path, read in ((record, _read_record), (album, partial(_read_album, folder_name))):
         try:
             found = read(path) if path else None
         except (MediaError, OSError) as error:
@@ -38,6 +36,16 @@ def read_exported(record: Path | None, album: Path | None, notes: list[str]) -> 
         if found:
             metadata = (metadata or Metadata()).overlaid(found)
     return metadata
+
+
+def is_record(path: Path) -> bool:
+    """Whether a JSON file is surely an exported one. Many other programs also put an `a.json` beside an `a.png`."""
+    try:
+        return _read_record(path) is not None
+    except DiscardedError:
+        return True
+    except MediaError:
+        return False
 
 
 def _read_record(path: Path) -> Metadata | None:
@@ -52,13 +60,14 @@ def _read_record(path: Path) -> Metadata | None:
     return osxphotos.interpret(record)
 
 
-def _read_album(path: Path) -> Metadata | None:
+def _read_album(folder_name: str, path: Path) -> Metadata | None:
     """The title in the JSON file of a Takeout folder, unless that folder is merely a year."""
     album = _load(path)
     title = _text(_inside(album, "albumData", "title") or _inside(album, "title"))
-    if not title or not fold(title) or _YEAR_FOLDER.fullmatch(fold(title)):
+    if not title or not fold(title) or is_year(title):
         return None
-    return Metadata(collections=[clean_name(title[: limits.NAME_CHARACTERS - 10], "collection's name")])
+    name = album_name(title[: limits.NAME_CHARACTERS - 20], folder_name)
+    return Metadata(collections=[clean_name(name, "collection's name")])
 
 
 def _load(path: Path) -> Any:

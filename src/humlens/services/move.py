@@ -15,9 +15,9 @@ from humlens.catalogue.sources import Source
 from humlens.devices.device import Device, Listed, hash_of, partial_name
 from humlens.errors import HumlensError, UnavailableError
 from humlens.index import recording
-from humlens.index.walk import entries_of
+from humlens.index.walk import Entry, entries_of
 from humlens.model.documents import Reference
-from humlens.services import file_changes
+from humlens.services import file_changes, records
 from humlens.session import Session
 from humlens.storage.cache import scratch
 
@@ -56,18 +56,30 @@ class Move:
             elif not self._arrived(document, location):
                 raise UnavailableError(f"{location.path} is not there. Connect its device, or scan again.")
         self._claim(files)
+        spent_records = self._copy_records(entries, listed, {location.below for location in locations.values()})
         for file in files:
             self._copy(posixpath.join(left, file.listed.name), file.listed, file.file_hash)
         for cover in covers:  # other tracks may still need it, so it stays too
             if not self.target.find(self._new(cover)):
                 self._copy(cover, listed[posixpath.basename(cover)], None)
         self._commit(locations)
-        self._remove(left, files)
+        self._remove(left, spent_records + [file.listed for file in files])
         with self.db.write():
             for document, location in locations.items():
                 if location.id in [known.id for known in locations_of(self.db, document)]:
                     delete(self.db, location.id)
                 recording.tidy(self.db, document)
+
+    def _copy_records(self, entries: dict[str, Entry], listed: dict[str, Listed], leaving: set[str]) -> list[Listed]:
+        """Returns those that no file which stays needs. One may be at the target already, for an edited copy."""
+        spent = []
+        for path in {entry.record for entry in entries.values() if entry.record and entry.path in leaving}:
+            if records.is_exported(self.db, self.origin, path):
+                file = listed[posixpath.basename(path)]
+                self._copy(path, file, None)
+                if not records.is_still_needed(path, entries.values(), leaving):
+                    spent.append(file)
+        return spent
 
     def _is_photo(self, source: int, path: str) -> bool:
         return bool(self.db.value("SELECT 1 FROM locations WHERE source = ? AND path = ?", source, os.fsencode(path)))
@@ -130,14 +142,14 @@ class Move:
             for document in locations:
                 recording.tidy(self.db, document)
 
-    def _remove(self, left: str, files: list[_File]) -> None:
+    def _remove(self, left: str, files: list[Listed]) -> None:
         for file in files:
-            now = self.origin.find(posixpath.join(left, file.listed.name))
-            if now and now.stamp != file.listed.stamp:
-                raise HumlensError(f"{file.listed.name} changed while it was being moved, so it is in both places.")
+            now = self.origin.find(posixpath.join(left, file.name))
+            if now and now.stamp != file.stamp:
+                raise HumlensError(f"{file.name} changed while it was being moved, so it is in both places.")
         for file in files:
             with suppress(FileNotFoundError):
-                self.origin.remove(posixpath.join(left, file.listed.name))
+                self.origin.remove(posixpath.join(left, file.name))
 
 
 def move_document(

@@ -21,7 +21,7 @@ from humlens.devices.local import Folder
 from humlens.errors import HumlensError, NotFoundError, UnavailableError
 from humlens.model.documents import Reference
 from humlens.model.tidying import Trashed
-from humlens.services import edits
+from humlens.services import edits, records
 from humlens.services.trash_files import FOLDER, Devices, devices_of, settle
 from humlens.session import Session
 from humlens.text import readable
@@ -195,13 +195,13 @@ def _files(session: Session, devices: Devices, entry: Entry) -> Iterator[Trashed
         for location in copies:
             if entry.path is not None and document == entry.document and location.below != entry.path:
                 continue
-            for file in _with_sidecars(devices, document, location):
+            for file in _with_sidecars(session, devices, document, location):
                 if (file.source, file.path) not in seen:
                     seen.add((file.source, file.path))
                     yield file
 
 
-def _with_sidecars(devices: Devices, document: int, location: Location) -> Iterator[TrashedFile]:
+def _with_sidecars(session: Session, devices: Devices, document: int, location: Location) -> Iterator[TrashedFile]:
     if not location.present:
         if not devices.source(location.source).reachable:
             raise UnavailableError(f"{readable(location.path)} is off line. Connect its device, and scan.")
@@ -215,7 +215,12 @@ def _with_sidecars(devices: Devices, document: int, location: Location) -> Itera
     if isinstance(device, Folder) and not all(os.access(one, os.W_OK) for one in (device.root, device.root / folder)):
         raise UnavailableError(f"{readable(location.path)} lies in a read-only folder, so nothing was changed.")
     others = {path for other in media.values() if other is not found for path in other.sidecars}
+    paths = [location.below, *(sidecar for sidecar in found.sidecars if sidecar not in others)]
+    leaving = devices.leaving[location.source]
+    leaving.add(location.below)
+    if found.record and not records.is_still_needed(found.record, media.values(), leaving):
+        paths += [found.record] if records.is_exported(session.db, device, found.record) else []
     token = secrets.token_hex(8)
-    for path in (location.below, *(sidecar for sidecar in found.sidecars if sidecar not in others)):
+    for path in paths:
         in_trash = posixpath.join(FOLDER, token, posixpath.basename(path))
         yield TrashedFile(location.source, path, in_trash, sizes.get(path, 0), document if path == found.path else None)

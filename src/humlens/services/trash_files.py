@@ -3,6 +3,7 @@
 import errno
 import os
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
@@ -24,12 +25,13 @@ FOLDER = ".humlens-trash"
 
 
 class Devices:
-    """The user's sources, each connected when it is first needed."""
+    """The user's sources, each connected when it is first needed. `leaving` are the paths that go from each."""
 
     def __init__(self, session: Session, connections: ExitStack) -> None:
         self._session, self._connections = session, connections
         self.of = cache(self._connect)
         self.listing = cache(self._list)
+        self.leaving: defaultdict[int, set[str]] = defaultdict(set)
 
     def source(self, id: int) -> sources.Source:
         for source in sources.sources_of(self._session.db, self._session.user):
