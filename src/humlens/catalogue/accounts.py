@@ -1,5 +1,6 @@
 """Users and groups."""
 
+import itertools
 import secrets
 import sqlite3
 from collections.abc import Iterable
@@ -10,6 +11,7 @@ from humlens.model.users import Group, User
 from humlens.text import clean_name, fold, readable, suggestion
 
 EVERYONE = "*"
+DELETED_GROUP = "deleted group"
 FIRST_USER = 1
 BIT_SLOTS = 31
 """So many users have their rights as bits of each document, which a search tests at no cost. Others need a look-up."""
@@ -109,7 +111,31 @@ def remove_members(db: Database, group: str, users: Iterable[str]) -> None:
 
 
 def delete_group(db: Database, group: str) -> None:
-    db.run("DELETE FROM users WHERE id = ?", find_user(db, group, ("group",)).id)
+    """Its shares end. It lives on under another name as the holder of its hides, which only their owners withdraw."""
+    holder = find_user(db, group, ("group",))
+    names = (f"{holder.name} (deleted{f' {number}' if number > 1 else ''})" for number in itertools.count(1))
+    name = next(name for name in names if not db.value("SELECT 1 FROM users WHERE folded = ?", fold(name)))
+    db.update("users", holder.id, kind=DELETED_GROUP, name=name, folded=fold(name))
+    end_shares_of_deleted_groups(db)
+
+
+def end_shares_of_deleted_groups(db: Database) -> None:
+    theirs = f"holder IN (SELECT id FROM users WHERE kind = '{DELETED_GROUP}')"
+    db.run(f"DELETE FROM grants WHERE {theirs} AND content IS NOT 0 AND metadata IS NOT 0")
+    db.run(
+        "UPDATE grants SET content = iif(content = 0, 0, NULL), metadata = iif(metadata = 0, 0, NULL), open = NULL "
+        f"WHERE {theirs} AND (content OR metadata OR open)"
+    )
+
+
+def is_deleted_group(db: Database, holder: int) -> bool:
+    return bool(db.value("SELECT 1 FROM users WHERE id = ? AND kind = ?", holder, DELETED_GROUP))
+
+
+def former_holder(db: Database, name: str) -> User | None:
+    """The deleted group or removed user of that name."""
+    row = db.one("SELECT * FROM users WHERE folded = ? AND kind IN (?, 'removed')", fold(name), DELETED_GROUP)
+    return user_of(row) if row else None
 
 
 def add_guest(db: Database) -> int:

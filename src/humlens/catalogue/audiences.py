@@ -44,7 +44,7 @@ def holders_of(db: Database) -> Holders:
 def _update(db: Database, documents: list[int]) -> None:
     stacks = _with_stacks(db, documents)
     _keep_hidden(db)
-    holders, coverages = holders_of(db), _coverages(db, stacks)
+    holders, coverages = holders_of(db), coverages_of(db, stacks)
     contributed = _contributed(db, stacks, holders)
     audiences: dict[Coverage, int] = {}
     changes, left = [], False
@@ -101,7 +101,7 @@ def _contributed(db: Database, documents: str, holders: Holders) -> dict[int, fr
     return given
 
 
-def _coverages(db: Database, documents: str) -> defaultdict[int, Coverage]:
+def coverages_of(db: Database, documents: str) -> defaultdict[int, Coverage]:
     """Of the documents in a JSON list."""
     everywhere = defaultdict(set)
     for document, *grant in db.run(
@@ -170,7 +170,7 @@ def _keep_hidden(db: Database) -> None:
     """A document that leaves a hidden folder takes the `hide` along, so renaming that folder exposes nothing."""
     left = _folder_grants(db, "departures l")
     db.run("DELETE FROM departures")
-    coverages = _coverages(db, json.dumps([*left])) if left else {}
+    coverages = coverages_of(db, json.dumps([*left])) if left else {}
     for document, former_folders in left.items():
         now = coverages[document]
         for aspect in ASPECTS:
@@ -183,7 +183,7 @@ def inherit_hides(db: Database, original: int, copy: int) -> None:
     """A copy that splits off stays hidden from whoever its original's folders and collections are hidden from."""
     for table in ("locations", "former_locations"):
         db.run(f"INSERT INTO departures SELECT ?, source, path FROM {table} WHERE document = ?", copy, original)
-    coverage = Coverage(_coverages(db, json.dumps([original]))[original].everywhere)
+    coverage = Coverage(coverages_of(db, json.dumps([original]))[original].everywhere)
     for aspect in ASPECTS:
         for holder in hidden_from(coverage, aspect):
             _hide(db, copy, holder, aspect)

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
+from humlens.catalogue import accounts, carried_hides
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.folder_grants import REACHES
 from humlens.catalogue.journal import Change
@@ -232,6 +233,7 @@ def set_state(change: Change, collection: int, after: State | None, contents: di
     item: dict[str, Any] = {"collection": collection, "before": before, "after": after}
     if after is None:
         assert before
+        carried_hides.put(change, carried_hides.of_collection(db, collection))
         item["contents"] = _contents(db, collection)
         db.run("DELETE FROM collections WHERE id = ?", collection)
         change.record(STEP, None, "remove", _called(before), item)
@@ -277,3 +279,4 @@ def _restore_contents(change: Change, collection: int, contents: dict[str, Any])
         "UPDATE grants SET open = 1 WHERE collection = ? AND holder = ?",
         [(collection, holder) for holder in contents.get("open_to", [])],
     )
+    accounts.end_shares_of_deleted_groups(change.db)

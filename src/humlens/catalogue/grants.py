@@ -41,6 +41,11 @@ def grant(db: Database, owner: User, holder: int, targets: Sequence[Target], rig
     )
 
 
+def exists(db: Database, holder: int, target: Target) -> bool:
+    where = " AND ".join(f"{column} = ?" for column in target)
+    return bool(db.value(f"SELECT 1 FROM grants WHERE holder = ? AND {where}", holder, *target.values()))
+
+
 def withdraw(db: Database, holder: int, targets: Sequence[Target]) -> None:
     for target in targets:
         where = " AND ".join(f"{column} = ?" for column in target)
@@ -99,9 +104,9 @@ def size_of(db: Database, row: sqlite3.Row) -> int:
 
 
 def shares_of(db: Database, owner: User, document: int | None) -> list[Share]:
-    """An owner's shares, or those that bear on one document. Guest links are not among them."""
+    """An owner's shares, or those that bear on one document. Not guest links, and of removed users only hides."""
     where = (
-        "u.kind IN ('user', 'group', 'everyone') AND d.active IS NOT 0 "
+        "u.kind != 'guest' AND (u.kind != 'removed' OR g.content = 0 OR g.metadata = 0) AND d.active IS NOT 0 "
         "AND (?2 IS NULL OR g.id IN (SELECT id FROM covered WHERE document = ?2))"
     )
     shares = []

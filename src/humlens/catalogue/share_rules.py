@@ -4,7 +4,8 @@ Content and metadata are decided apart, and first for each of a document's locat
 grant stands: on the document, else on a collection, else on the deepest folder. A user's own `hide` outranks their
 groups, and a group's `hide` yields only to a share that is at least as near. A document that is hidden at any of its
 locations is hidden. Otherwise the user has the most that they were given. Guests get nothing that is hidden from
-anyone, unless their link names the document itself. A `hide` from everyone yields only to a share that is nearer.
+anyone, unless their link names the document itself. A `hide` from everyone yields to no link, and
+only to a share that is nearer.
 """
 
 from collections import defaultdict
@@ -49,8 +50,8 @@ def rights(coverage: Coverage, holders: Holders) -> Iterator[tuple[int, int, int
     named = {grant.holder for grant in coverage.everywhere if grant.nearness == ON_DOCUMENT}
     left_out: frozenset[int] = frozenset()
     for aspect in ASPECTS:  # a guest who is left out of the content is left out of the metadata too
-        if hidden_from(coverage, aspect):
-            left_out = holders.guests - named
+        if hidden := hidden_from(coverage, aspect):
+            left_out |= holders.guests if holders.everyone in hidden else holders.guests - named
         by_user = defaultdict(list)
         for grants in coverage.by_location():
             for user, level in _levels(grants, aspect, holders).items():

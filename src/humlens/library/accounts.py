@@ -140,7 +140,7 @@ class Accounts(Topic):
             accounts.remove_members(self.session.db, group, users)
 
     def delete_group(self, group: str) -> None:
-        """Delete a group, and all that was shared with it.
+        """Delete a group and its shares. What was hidden from it stays hidden from its members and from guests.
 
         Args:
             group: The group's name.

@@ -42,19 +42,25 @@ class Sharing(Topic):
             folder: A folder, as a path or as `SOURCE/below`, with the files that come later.
             collection: A collection, with what is put in it later.
             query: The user's own documents that this finds now.
-            open: Whether they may add documents of their own to the collection.
+            open: Whether they may add documents of their own to the collection. Alone, it keeps the rights they have.
 
         Returns:
             How many documents that covers, and how many of them they know of now.
         """
-        rights = grants.levels(content=content, metadata=metadata) or grants.levels(content="view", metadata="see")
+        stated = grants.levels(content=content, metadata=metadata)
+        rights = stated or grants.levels(content="view", metadata="see")
+        gives = any(rights.values()) or bool(open)
         targets = services.shares.targets_of(self.session, documents, folder, collection, query)
-        holder = services.shares.holder_named(self.session, to)
-        if holder.name == EVERYONE and (any(rights.values()) or open):
+        holder = services.shares.holder_named(self.session, to, gives=gives)
+        if holder.name == EVERYONE and gives:
             raise UsageError("You can only hide from everyone. To share with several users, name a group.")
         if open is not None:
             if not (targets and "collection" in targets[0]):
                 raise UsageError("Only an album or a playlist can be opened to others.")
+            if not stated and grants.exists(self.session.db, holder.id, targets[0]):
+                rights = {}
+            elif not (stated or open):
+                raise UsageError(f"It is not shared with {holder.name}, so there is nothing to close.")
             rights["open"] = open
         change = partial(grants.grant, self.session.db, self.session.user, holder.id, targets, rights)
         return services.shares.apply(self.session, holder, targets, change)
@@ -83,7 +89,7 @@ class Sharing(Topic):
             any of them to.
         """
         targets = services.shares.targets_of(self.session, documents, folder, collection, query)
-        holder = services.shares.holder_named(self.session, to)
+        holder = services.shares.holder_named(self.session, to, gives=False)
         change = partial(grants.withdraw, self.session.db, holder.id, targets)
         return services.shares.apply(self.session, holder, targets, change, dry_run=dry_run)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from humlens.catalogue import annotations, collections, documents
+from humlens.catalogue import annotations, carried_hides, collections, documents
 from humlens.catalogue.journal import Change
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
@@ -27,6 +27,7 @@ def resolve(session: Session, group: Selection, keep: Reference | None) -> int |
         if not copies:
             raise UsageError(f"{documents.get(session.db, kept).name} is off line, so it cannot be the one that stays.")
         others = [number for number in numbers if number != kept]
+        _merge_hides(session, change, others, kept)
         for other in others:
             _merge_annotations(session, change, other, kept)
             _merge_collections(session, change, other, kept)
@@ -35,6 +36,14 @@ def resolve(session: Session, group: Selection, keep: Reference | None) -> int |
         trash.require_file(session, staying)
         trash.put_in(session, change, [Entry(other) for other in others] or [one for one in copies if one != staying])
     return change.id
+
+
+def _merge_hides(session: Session, change: Change, others: list[int], kept: int) -> None:
+    """Its own count too if it joins a collection, since a share of that would outrank the hides of its folders."""
+    held = set(collections.names_holding(session, kept))
+    joins = any(set(collections.names_holding(session, other)) - held for other in others)
+    standing = carried_hides.standing(session.db, [*others, kept] if joins else others)
+    carried_hides.put(change, {kept: set().union(*standing.values())})
 
 
 def _merge_annotations(session: Session, change: Change, other: int, kept: int) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from humlens.catalogue import collections, grants, sources
-from humlens.catalogue.accounts import EVERYONE, everyone, find_user
+from humlens.catalogue.accounts import EVERYONE, everyone, find_user, former_holder
 from humlens.catalogue.grants import Target
 from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
@@ -18,8 +18,13 @@ from humlens.session import Session
 from humlens.text import fold
 
 
-def holder_named(session: Session, name: str) -> User:
-    """`everyone` is all users and guests, unless a user or group is called so. `*` always is."""
+def holder_named(session: Session, name: str, *, gives: bool) -> User:
+    """`everyone` is all users and guests, unless a user or group is called so. `*` always is.
+
+    A deleted group or a removed user can be named only if it `gives` them nothing.
+    """
+    if not gives and (former := former_holder(session.db, name)):
+        return former
     is_free = not session.db.value("SELECT 1 FROM users WHERE folded = 'everyone'")
     if name == EVERYONE or (fold(name) == "everyone" and is_free):
         return everyone(session.db)

@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from humlens import services
-from humlens.catalogue import annotations, collections, documents, entities, journal, scalars, series, statements, trash
+from humlens.catalogue import (
+    annotations,
+    carried_hides,
+    collections,
+    documents,
+    entities,
+    journal,
+    scalars,
+    series,
+    statements,
+    trash,
+)
 from humlens.catalogue.journal import LARGEST, Change, RecordedStep
 from humlens.catalogue.rights import Right
 from humlens.errors import HumlensError, NotFoundError, UsageError
@@ -170,6 +181,10 @@ def _series(session: Session, change: Change, step: RecordedStep) -> None:
     series.choose(change, choices, "remove" if step.action == "add" else "add")
 
 
+def _hides(session: Session, change: Change, step: RecordedStep) -> None:
+    carried_hides.take_back(change, step.item["moves"], "remove" if step.action == "add" else "add")
+
+
 def _entity(session: Session, change: Change, step: RecordedStep) -> None:
     if entities.state_of(session.db, step.item["entity"]) == step.item["after"]:
         entities.set_state(change, step.item["entity"], step.item["before"], forget=step.item["new_alias"])
@@ -179,6 +194,7 @@ INVERSES: dict[str, Callable[[Session, Change, RecordedStep], None]] = {
     annotations.STEP: _annotation,
     statements.STEP: _statement,
     scalars.STEP: _scalar,
+    carried_hides.STEP: _hides,
     collections.STEP: _collection,
     collections.ITEMS_STEP: _items,
     documents.FORGETTING_STEP: _forgetting,

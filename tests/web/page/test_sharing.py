@@ -148,3 +148,54 @@ def test_users_and_sources_are_removed_and_come_back(visit, client, visiting, me
     stranger.page.get_by_label("Token").fill("hl_wrong")
     stranger.button("Use the token").click()
     expect(stranger.page.get_by_text("That token is wrong")).to_be_visible()
+
+
+def test_hiding_a_stack_hides_all_in_it_unless_it_is_opened(visit):
+    library = visit.library
+    library.add_user("Dora")
+    library.share(folder="Pictures", to="Dora")
+    stack = [visit.id(name) for name in ("italy0", "italy1")]
+    library.stack(*stack)
+    visit.open("italy0")
+    visit.button("Hide").click()
+    expect(visit.page.get_by_text("Hid 2 items from everyone.")).to_be_visible()
+    assert [library.audience(id) for id in stack] == [{}, {}]
+    expect(visit.details).to_contain_text("Only you.")
+    visit.button("Undo").click()
+    expect(visit.details).to_contain_text("Dora")
+    assert all(library.audience(id) for id in stack)
+    visit.go(f"/search?q=stack:{stack[0]}")
+    visit.select("italy1.jpg")
+    visit.choose("More actions", "Hide from everyone")
+    expect(visit.page.get_by_text("Hid 1 item from everyone.")).to_be_visible()
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_an_album_is_opened_added_to_and_closed(stocked, client, visiting, media, width):
+    stocked.add_user("Dora", "a long enough phrase")
+    photo(media / "hers.jpg", 70)
+    stocked.register(media, user="Dora")
+    dora = stocked.sign_in("Dora", "a long enough phrase")
+    dora.scan(quick=True, jobs=1)
+    stocked.collect("Trip", stocked.find("name:italy0")[0].id)
+    owner, member = (visiting(library, client, width=width) for library in (stocked, dora))
+    box = owner.page.get_by_label("They may add their own photos to it")
+    owner.go("/albums?name=Trip")
+    owner.choose("More", "Share")
+    box.check()
+    owner.answer("Share")
+
+    member.go("/search?q=name:hers")
+    member.select("hers.jpg")
+    member.button("Add to album").click()
+    member.page.get_by_role("dialog").locator("[name=name]").fill("owner/Trip")
+    member.page.keyboard.press("Enter")
+    expect(member.page.get_by_role("dialog")).to_be_hidden()
+    owner.go("/albums?name=Trip")
+    owner.shows("italy0.jpg", "hers.jpg")
+
+    owner.choose("More", "Share")
+    expect(box).to_be_checked()
+    box.uncheck()
+    owner.answer("Share")
+    assert [(album.name, album.open) for album in dora.collections()] == [("owner/Trip", False)]

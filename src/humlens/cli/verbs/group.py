@@ -37,7 +37,7 @@ def list_(as_json: bool) -> None:
 @click.argument("group")
 @unasked_option
 def delete(group: str, yes: bool) -> None:
-    """Delete a group, and all that was shared with it."""
+    """Delete a group and its shares. What was hidden from it stays hidden."""
     if not yes:
         confirm(f"Delete the group '{group}' and its shares? This cannot be undone.")
     open_library().delete_group(group)

@@ -20,7 +20,8 @@ const MOST_EXAMPLES = 50;
 /** `collection`, `person` or `q` is what is being shown. `gone` is called once the hits have left the view. */
 export function actionsFor(hits, { collection, person, q } = {}, gone = () => {}) {
   const ids = hits.map((hit) => hit.id);
-  const [share, link, hide] = shareEntries({ documents: ids });
+  const inStack = /\bstack:/.test(q ?? "");
+  const [share, link, hide] = shareEntries({ documents: ids }, { stacks: !inStack });
   const saying = (symbol, label, ...kinds) => [symbol, label, () => askAnnotation(label, hits, kinds)];
   return [
     collection
@@ -46,7 +47,7 @@ export function actionsFor(hits, { collection, person, q } = {}, gone = () => {}
     person && ["person", "This is someone else", () => askSomeoneElse(hits, person)],
     hits.length > 1 && ["layers", "Stack", () => stack(hits).then(gone)],
     hits.some((hit) => hit.stacked) && ["layers", "Unstack", () => unstack(hits, true).then(gone)],
-    /\bstack:/.test(q ?? "") && ["layers", "Take out of the stack", () => unstack(hits, false).then(gone)],
+    inStack && ["layers", "Take out of the stack", () => unstack(hits, false).then(gone)],
     ["similar", "Review suggestions", () => askSuggestions(hits)],
     ["minus", "Remove a tag", () => askUntag(hits)],
     keepEntry(hits),

@@ -12,6 +12,7 @@ import { done } from "../ui/journal.js";
 import { passwordField } from "../ui/password.js";
 
 const EVERYONE = "*";
+const STACKS_AT_ONCE = 25;
 const CONTENT = { view: "May see and hear it", hide: "May not see or hear it" };
 const METADATA = {
   see: "May read the details",
@@ -88,8 +89,20 @@ export async function askShare(what) {
   });
 }
 
+/** Some documents and all in their stacks. Hiding only the top would bring the next, near copy into view. */
+async function withStacks(ids) {
+  const all = new Set(ids);
+  for (let start = 0; start < ids.length; start += STACKS_AT_ONCE) {
+    const terms = ids.slice(start, start + STACKS_AT_ONCE).map((id) => `stack:${id}`);
+    const members = await get("/api/search", { q: terms.join(" or "), limit: 0 });
+    for (const { id } of members) all.add(id);
+  }
+  return [...all];
+}
+
 /** Hide from all users and guests in one step. Undoing it leaves alone what was hidden before. */
-export async function hide(what) {
+export async function hide(chosen, { stacks = true } = {}) {
+  const what = stacks && chosen.documents ? { documents: await withStacks(chosen.documents) } : chosen;
   const earlier = (await get("/api/shares")).filter(({ to }) => to === EVERYONE);
   const wasHidden = (target) => earlier.some((share) => [share.target, share.name].includes(target));
   const { documents, known } = await put("/api/shares", { ...what, to: EVERYONE, content: "hide" });
@@ -148,8 +161,8 @@ export function linkInWords({ kind, covers, documents, left_out: leftOut, origin
   return `${subject[kind] ?? covers}: ${parts.filter((part) => part).join(", ")}`;
 }
 
-export const shareEntries = (what) => [
+export const shareEntries = (what, options) => [
   ["share", "Share", () => askShare(what)],
   ["link", "Make a guest link", () => askLink(what)],
-  ["shield", "Hide from everyone", () => hide(what)],
+  ["shield", "Hide from everyone", () => hide(what, options)],
 ];

@@ -144,7 +144,7 @@ function groupsPanel(groups, users) {
   const discard = (name) => () =>
     ask(
       `Delete ${name}?`,
-      h("p", "What was shared with this group no longer is, and what was hidden only from it no longer is hidden."),
+      h("p", "Its shares end. What was hidden from it stays hidden from its members and from guests."),
       "Delete",
       () => remove("/api/groups", { name }).then(() => done("Deleted.")),
     );
