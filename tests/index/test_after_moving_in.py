@@ -81,6 +81,16 @@ def test_another_programs_json_files_stay_and_make_no_album(library, media):
     assert (files_in(media / "game"), library.collections()) == (["sprites.json"], [])
 
 
+def test_a_clip_of_another_shot_takes_nothing_from_a_pictures_json_file(library, media):
+    takeout(media / "a.jpg", 1, description="At the clinic", favorited=True)
+    clip = video(media / "a.mov", 2, 7)
+    takeout(media / "b.jpg", 3, trashed=True)
+    video(media / "b.mov", 4, 1)
+    scan(library, media)
+    assert (sorted(names(library.find())), names(library.find("in:favourites"))) == (["a.jpg", "a.mov"], ["a.jpg"])
+    assert library.show(clip)["caption"] is None
+
+
 def test_albums_of_one_title_stay_apart(library, media):
     for seed, (folder, title) in enumerate([("Trip", "Trip"), ("Trip(1)", "Trip"), ("Class(5)", "Class(5)")]):
         takeout(media / folder / "a.jpg", seed)

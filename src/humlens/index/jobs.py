@@ -36,7 +36,8 @@ class Job:
 
     A file whose hash is among `known_hashes` has only moved, and is not decoded. With a `server`, the paths lie below
     its root, and `staged` fetches them. `former_size` is that of the file that was last at this path.
-    `folder_name` is that of the folder in which the scan found it.
+    `folder_name` is that of the folder in which the scan found it. A clip that `borrows` its picture's `record` is
+    discarded with that, and takes nothing else from it.
     """
 
     path: Path
@@ -48,6 +49,7 @@ class Job:
     cover: Path | None = None
     record: Path | None = None
     album: Path | None = None
+    borrows: bool = False
     folder_name: str = ""
     known_hashes: frozenset[bytes] = frozenset()
     former_size: int | None = None
@@ -155,7 +157,9 @@ def _read(job: Job) -> Outcome:
 
     notes: list[str] = []
     try:
-        exported = read_exported(job.record, job.album, job.folder_name, notes)
+        if job.borrows:
+            read_exported(job.record, None, job.folder_name, [])
+        exported = read_exported(None if job.borrows else job.record, job.album, job.folder_name, notes)
     except DiscardedError:
         return Outcome(discarded=True)
     file_hash = hash_of(job.path)

@@ -204,6 +204,7 @@ class Scan:
             sidecars=tuple(root / sidecar for sidecar in entry.sidecars),
             record=root / entry.record if entry.record else None,
             album=root / entry.album if entry.album else None,
+            borrows=entry.borrows,
             folder_name=(root / entry.path).parent.name,
             cover=root / entry.cover if entry.cover else None,
             known_hashes=frozenset(known),

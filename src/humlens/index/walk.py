@@ -36,7 +36,7 @@ class Entry:
     those. Whether they are cover art is known only once the recordings have been read.
 
     `record` is the JSON file that Google Takeout or osxphotos wrote for it, or for the picture that it derives from.
-    `album` is that of its folder.
+    A clip that `borrows` that of its picture may prove to be another shot. `album` is that of its folder.
     """
 
     path: str
@@ -49,6 +49,7 @@ class Entry:
     artwork: bool = False
     record: str | None = None
     album: str | None = None
+    borrows: bool = False
 
 
 @dataclass
@@ -192,6 +193,7 @@ def entries_of(
             artwork=file in covers,
             record=posixpath.join(folder, record.name) if record else None,
             album=posixpath.join(folder, album.name) if album else None,
+            borrows=bool(record) and known.kind == "video" and not records.of_original(file.name),
         )
 
 
