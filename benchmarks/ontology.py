@@ -102,6 +102,8 @@ def library(folder: str, count: str = "100000") -> None:
             return f"{1000 * sorted(times)[3]:.1f} ms"
 
         print("a tag with its inferences:", ms(lambda: opened.tag(next(ids), "zebra")))
+        many = [hit.id for hit in opened.find("name:img_", limit=5000, offset=1000)]
+        print("a tag on 5,000:", ms(lambda: opened.tag(many, f"batch {time.time()}")))
         for query in ("tag:dog", "tag:animal", "tag:animal taken:2015..", "tag:person"):
             took = ms(lambda query=query: opened.find(query), lambda: opened.tag(next(ids), "zebra"))
             print(f"{query} ({opened.find(query).total:,} hits), right after a change:", took)

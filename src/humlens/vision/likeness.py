@@ -9,7 +9,7 @@ _COSINES = np.cos(np.pi * np.outer(np.arange(1, 9), np.arange(32) + 0.5) / 32)
 _SIDE = 16
 _DETAIL_SIDE = 512
 _BLUR = 1.2
-_MOST_DIFFERENCE = 14
+_MOST_DIFFERENCE = 32  # sharpened copies of photos reach 29, and receipts with other amounts start at 75
 
 
 def fingerprint(image: Image.Image) -> bytes:
