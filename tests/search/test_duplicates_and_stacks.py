@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from harness import names, photo, picture
+from harness import dng, names, photo, picture
 from PIL import Image, ImageDraw, ImageFont
 
 from humlens import UsageError
@@ -118,3 +118,21 @@ def test_a_random_order_with_a_number_is_the_same_on_each_page(library, media):
     pages = [*library.find("sort:random7", limit=4), *library.find("sort:random7", offset=4)]
     assert pages == library.find("sort:random7")
     assert len({tuple(names(library.find("sort:random"))) for _ in range(5)}) > 1
+
+
+def test_resolving_keeps_the_date_and_never_takes_a_raw_file_along(library, media):
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = "2020:01:02 03:04:05"
+    picture(2, (640, 480)).save(large := media / "large.jpg")
+    picture(2, (640, 480)).resize((320, 240)).save(small := media / "small.jpg", exif=exif)
+    picture(2, (640, 480)).save(media / "large-edited.jpg", quality=97)
+    pair, export = photo(media / "r.jpg", 1), media / "export.jpg"
+    dng(media / "r.dng"), picture(1).resize((640, 480)).save(export)
+    library.add(media, quick=True, jobs=1)
+    assert ["r.jpg", "export.jpg"] in groups(library)
+    assert not any({"large.jpg", "large-edited.jpg"} <= {*group} for group in groups(library))
+    with pytest.raises(UsageError, match="RAW"):
+        library.resolve_duplicates([pair, export], keep=export)
+    library.resolve_duplicates([small, large])
+    assert library.show(large).captured == "2020-01-02T03:04:05"
+    assert library.changes()[0].summary == "Moved small.jpg to the trash"

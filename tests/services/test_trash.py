@@ -185,3 +185,36 @@ def test_the_copy_from_a_migration_goes_with_a_document_that_it_holds(tmp_path):
         library.purge(library.forgotten()[0].id)
         assert traces(library.folder, b"Never mind", b"forgotten.txt") == []
         assert library.check().problems == []
+
+
+def test_a_copys_sidecar_is_not_lost_with_it_and_its_name_is(library, media):
+    kept = photo(media / "a.jpg", 1)
+    copy = shutil.copy(kept, media / "zanzibar.jpg")
+    (media / "a.jpg.xmp").write_bytes(xmp(bag("dc:subject", "first")))
+    (media / "zanzibar.jpg.xmp").write_bytes(xmp(bag("dc:subject", "second"), 'exif:DateTimeOriginal="2019-05-06"'))
+    library.add(media, quick=True, jobs=1)
+    library.trash(copy)
+    library.empty_trash()
+    library.scan(quick=True, jobs=1)
+    assert (sorted(library.show(kept).keywords), library.show(kept).captured) == (["first", "second"], "2019-05-06")
+    assert traces(library.folder, b"zanzibar") == []
+
+
+@pytest.mark.parametrize("name", ["zanzibar.jpg", "again.jpg"])
+def test_a_file_that_is_brought_back_by_hand_is_its_document_again(library, media, secret, name):
+    id = library.show(secret).id
+    library.trash(id)
+    assert library.trashed_thumbnail(id).startswith(b"\xff\xd8")
+    next(media.glob(".*/*/zanzibar.jpg")).rename(media / name)
+    library.scan(quick=True, jobs=1)
+    assert [hit.id for hit in library.find("who:quintana")] == [id]
+    library.untrash(id)
+    library.empty_trash()
+    assert ([hit.id for hit in library.find("who:quintana is:online")], library.trashed()) == ([id], [])
+
+
+def test_a_sidecar_that_has_become_empty_is_no_fault(library, secret):
+    other = secret.with_name("other.jpg")
+    library.tag(other, "x"), library.write_xmp("name:other")
+    library.untag(other, "x"), library.write_xmp("name:other")
+    assert library.scan(quick=True, jobs=1).notes == []

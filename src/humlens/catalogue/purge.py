@@ -3,11 +3,13 @@
 import json
 import secrets
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from humlens.catalogue import documents
+from humlens.catalogue import documents, trash
 from humlens.catalogue.database import JSON_LIST, Database
+from humlens.catalogue.trash import Entry
 from humlens.errors import HumlensError
 from humlens.ontology.terms import DOCUMENTS
 
@@ -71,13 +73,22 @@ def _drop_steps(db: Database, listed: str, ids: list[str]) -> None:
         f"AND json_extract(item, '$.documents[0]') IN {JSON_LIST}",
         listed,
     )
-    for step, text in db.all("SELECT id, item FROM history WHERE json_type(item, '$.entries') NOT NULL"):
-        item = json.loads(text)
-        item["entries"] = [entry for entry in item["entries"] if entry["document"] not in json.loads(listed)]
-        db.update("history", step, item=json.dumps(item))
+    numbers = set(json.loads(listed))
+    drop_from_trash_steps(db, lambda entry: entry.document in numbers)
     mentions = "EXISTS (SELECT 1 FROM json_each(?) j WHERE instr(item, j.value))"
     may_point = "(kind = 'statement' OR summary LIKE 'thumbnail %')"
     db.run(f"DELETE FROM history WHERE {may_point} AND {mentions}", json.dumps(ids))
+
+
+def drop_from_trash_steps(db: Database, is_gone: Callable[[Entry], bool]) -> None:
+    """The journal holds the paths of copies that went to the trash. A step that has nothing left to undo goes."""
+    for step, text in db.all("SELECT id, item FROM history WHERE kind = ?", trash.STEP):
+        item = json.loads(text)
+        left = [entry for entry in item["entries"] if not is_gone(Entry(**entry))]
+        if not left:
+            db.run("DELETE FROM history WHERE id = ?", step)
+        elif left != item["entries"]:
+            db.update("history", step, item=json.dumps(item | {"entries": left}))
 
 
 def _drop_unused_names(db: Database) -> None:

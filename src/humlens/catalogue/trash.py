@@ -100,3 +100,14 @@ def set_listed(db: Database, document: int, listed: bool) -> None:
     """A document in the trash is out of sight just as a forgotten one is."""
     forgotten = "NULL" if listed else "strftime('%Y-%m-%dT%H:%M:%SZ')"
     db.run(f"UPDATE documents SET forgotten = {forgotten} WHERE n = ?1 OR stack_parent = ?1", document)
+
+
+def found_again(db: Database, document: int) -> None:
+    """A file of a document in the trash has turned up, so the document is back. What the trash holds is now a copy."""
+    for entry, source, path in db.all(
+        "SELECT t.id, f.source, f.path FROM trash t JOIN trashed_files f ON f.entry = t.id AND f.document = t.document "
+        f"WHERE t.document = ? AND t.path IS NULL AND f.state = '{TRASHED}' LIMIT 1",
+        document,
+    ):
+        db.update("trash", entry, source=source, path=path)
+        set_listed(db, document, listed=True)

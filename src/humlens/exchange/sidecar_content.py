@@ -208,6 +208,8 @@ def _why_not(row: StoredAnnotation, rows: list[StoredAnnotation], picture: Metad
         return f"the removed {annotation.kind} is still in the file"
     if row.origin == "user" and not _fits(annotation) and annotation.kind not in ("rejection", "thumbnail"):
         return f"a sidecar has no place for the {str(annotation)[:60]}"
+    if row.origin == "file" and row.written in (*picture.keywords, *picture.hierarchies) and not row.removed:
+        return f"the old name {row.written[:60]} is still in the file"
     is_replaced = any(other.annotation.kind == annotation.kind and not other.removed for other in rows)
     if row.removed and annotation.kind == "gps" and picture.gps and not is_replaced:
         return "the removed position is still in the file"

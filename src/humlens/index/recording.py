@@ -13,6 +13,7 @@ from humlens.catalogue import (
     locations,
     purge,
     stacks,
+    trash,
 )
 from humlens.catalogue.database import Database
 from humlens.index import identity
@@ -57,6 +58,7 @@ def record(db: Database, document: int, found: Found, outcome: Outcome) -> None:
     if purge.is_purged(db, document):  # its owner wants the library to know nothing of this file
         vacate(db, found.source.id, found.entry.path)
         return
+    trash.found_again(db, document)
     _absorb_partial_copy(db, document, found, outcome)
     if outcome.embedded:
         if found.previous == document and _is_turned(db, document, outcome.embedded.metadata):

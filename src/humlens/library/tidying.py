@@ -9,8 +9,9 @@ from typing import BinaryIO
 
 from humlens import services
 from humlens.catalogue import gazetteer, series
+from humlens.catalogue.documents import thumbnail_of
 from humlens.catalogue.rights import Right
-from humlens.errors import UsageError
+from humlens.errors import NotFoundError, UsageError
 from humlens.library.topic import Topic
 from humlens.model.annotations import Geotagged
 from humlens.model.documents import Reference, Selection
@@ -160,6 +161,20 @@ class Tidying(Topic):
             The latest first.
         """
         return services.trash.listing(self.session)
+
+    def trashed_thumbnail(self, document: Reference) -> bytes:
+        """Show what is in the trash.
+
+        Args:
+            document: An id that `trashed` lists.
+
+        Returns:
+            A small JPEG.
+        """
+        entry = services.trash.entries_named(self.session, document)[0]
+        if not (jpeg := thumbnail_of(self.session.db, entry.document)):
+            raise NotFoundError("That document has no thumbnail.")
+        return jpeg
 
     def empty_trash(self, *documents: Reference) -> int:
         """Delete the files in the trash, and all that the library knows of them. This cannot be undone.

@@ -49,6 +49,7 @@ _MARKED = {
     "Xmp.xmpRights.Owner": "claimer",
     "Xmp.xmpRights.UsageTerms": "terms",
 }
+_COLOUR_LABELS = {"1": "Red", "2": "Orange", "3": "Yellow", "4": "Green", "5": "Blue", "6": "Magenta", "7": "Gray"}
 
 
 def read_tags(data: bytes) -> Original:
@@ -125,9 +126,20 @@ def sidecar_tags(path: Path) -> Original:
         tags = xmp_tags(path.read_bytes())
     except exiv2.Exiv2Error as error:
         raise MediaError(f"{path.name} is not XMP in UTF-8") from error
-    if not tags:
+    if not tags and not _is_empty_packet(path):
         raise MediaError(f"{path.name} holds no XMP that can be parsed")
     return tags
+
+
+def _is_empty_packet(path: Path) -> bool:
+    """exiv2 gives no tags both for a broken packet and for one from which the last has been taken."""
+    from lxml import etree
+
+    try:
+        root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False, no_network=True))
+    except etree.XMLSyntaxError:
+        return False
+    return next(root.iter("{*}RDF"), None) is not None
 
 
 def xmp_tags(data: bytes) -> Original:
@@ -165,6 +177,8 @@ def interpret(tags: Original) -> Metadata:
         rating = stars(number(first("Xmp.MicrosoftPhoto.Rating", "Exif.Image.RatingPercent")))
     metadata = Metadata(
         place=join_levels(place) or None,
+        lens=first("Exif.Photo.LensModel", "Xmp.exifEX.LensModel", "Xmp.aux.Lens"),
+        label=first("Xmp.xmp.Label") or _COLOUR_LABELS.get(first("Xmp.digiKam.ColorLabel") or ""),
         gps=_position(tags, "Exif.GPSInfo.") or _position(tags, "Xmp.exif."),
         make=make,
         model=model,

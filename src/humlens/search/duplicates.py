@@ -11,7 +11,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from humlens.analysers import descriptors, fingerprint
-from humlens.catalogue import documents
+from humlens.catalogue import documents, series
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.media.pictures import from_bytes
@@ -22,10 +22,11 @@ from humlens.search.table import table
 from humlens.vision.likeness import agree_in_detail
 
 BEST_FIRST = (
+    "NOT EXISTS (SELECT 1 FROM documents WHERE stack_parent = d.n), "
     "(SELECT json_extract(merged, '$.width') * json_extract(merged, '$.height') FROM descriptions "
     "WHERE document = d.n) DESC, d.folded_camera IS NULL, d.size DESC, d.id"
 )
-"""An order of duplicates: by pixels, then the camera's own file before a copy that lost its tags, then by bytes."""
+"""An order of duplicates: one with a RAW file or clip, then by pixels, then the camera's own file, then by bytes."""
 
 _DIFFERENT_BITS = 6
 _DIFFERENT_LAYOUT_STEPS = 3
@@ -40,9 +41,14 @@ def exact_duplicates(scope: Scope) -> list[Duplicates]:
         right=Right.OWN,
     ).column()
     return [
-        Duplicates(True, [replace(hit, path=at.path) for at in locations_of(scope.db, number) if at.present])
+        Duplicates(True, [replace(hit, path=path) for path in _paths(scope, number)])
         for number, hit in zip(numbers, hits_for(scope, numbers), strict=True)
     ]
+
+
+def _paths(scope: Scope, number: int) -> list[str]:
+    """The shortest first: a copy tends to have a longer name, or to lie deeper."""
+    return sorted((location.path for location in locations_of(scope.db, number) if location.present), key=len)
 
 
 def near_duplicates(scope: Scope) -> list[Duplicates]:
@@ -61,6 +67,7 @@ def near_duplicates(scope: Scope) -> list[Duplicates]:
     by_size = scope.in_order(repeated.tolist(), BEST_FIRST)
     groups: dict[int, list[Hit]] = {}
     for number, hit in zip(by_size, hits_for(scope, by_size), strict=True):
+        hit.details["size"] = documents.get(scope.db, number).size
         groups.setdefault(labels[number], []).append(hit)
     return [Duplicates(False, files) for files in groups.values()]
 
@@ -77,10 +84,15 @@ def _confirmed(scope: Scope, pairs: np.ndarray) -> np.ndarray:
         first, second = thumbnail(one), thumbnail(other)
         return bool(first and second and agree_in_detail(first, second))
 
+    def are_one_series(one: int, other: int) -> bool:
+        """An edit and its original, or the frames of a burst, are stacked instead."""
+        members = {member for number in joined.subset(one) for member in series.members(scope.db, number)}
+        return not members.isdisjoint(joined.subset(other))
+
     joined = DisjointSet(pairs.ravel().tolist())
     found = []
     for one, other in np.unique(np.sort(pairs, axis=0), axis=1).T.tolist():
-        if not joined.connected(one, other) and agree(one, other):
+        if not joined.connected(one, other) and not are_one_series(one, other) and agree(one, other):
             joined.merge(one, other)
             found.append((one, other))
     return np.array(found, np.int64).reshape(-1, 2).T

@@ -11,7 +11,7 @@ from humlens.errors import UsageError
 from humlens.model.documents import Reference, Selection
 from humlens.ontology.annotations import KINDS
 from humlens.search.duplicates import BEST_FIRST
-from humlens.services import edits, trash
+from humlens.services import carry_over, edits, trash
 from humlens.session import Session
 
 
@@ -27,15 +27,27 @@ def resolve(session: Session, group: Selection, keep: Reference | None) -> int |
         if not copies:
             raise UsageError(f"{documents.get(session.db, kept).name} is off line, so it cannot be the one that stays.")
         others = [number for number in numbers if number != kept]
+        _refuse_to_lose_companions(session, others, kept)
         _merge_hides(session, change, others, kept)
         for other in others:
             _merge_annotations(session, change, other, kept)
+            carry_over.details(session, change, other, kept)
             _merge_collections(session, change, other, kept)
         named = trash.entry_for(session, keep) if keep else None
         staying = named if named in copies else copies[0]
         trash.require_file(session, staying)
-        trash.put_in(session, change, [Entry(other) for other in others] or [one for one in copies if one != staying])
+        leaving = [Entry(other) for other in others] or [one for one in copies if one != staying]
+        carry_over.from_sidecars(session, change, leaving)
+        trash.put_in(session, change, leaving)
     return change.id
+
+
+def _refuse_to_lose_companions(session: Session, others: list[int], kept: int) -> None:
+    """A RAW file or a clip is no duplicate of anything in the group, though its photo is."""
+    accompanied = [number for number in (kept, *others) if len(documents.with_companions(session.db, number)) > 1]
+    if accompanied and kept not in accompanied:
+        name = documents.get(session.db, accompanied[0]).name
+        raise UsageError(f"{name} has a RAW file or a clip, which would go with it. Keep that one, or trash it first.")
 
 
 def _merge_hides(session: Session, change: Change, others: list[int], kept: int) -> None:

@@ -60,9 +60,10 @@ def _what_it_reverses(session: Session, steps: list[sqlite3.Row]) -> tuple[str, 
 
 
 def _in_words(steps: list[sqlite3.Row]) -> str:
-    """What merely follows a renaming is left unsaid."""
+    """What merely follows a renaming, or is saved from a file that goes to the trash, is left unsaid."""
     renamings = [f"renamed {step['summary']}" for step in steps if step["kind"] == entities.STEP]
-    phrases = renamings[:1] or [*_annotation_phrases(steps), *filter(None, map(_phrase, steps))]
+    trashings = [phrase for step in steps if step["kind"] == trash.STEP and (phrase := _phrase(step))]
+    phrases = renamings[:1] or trashings or [*_annotation_phrases(steps), *filter(None, map(_phrase, steps))]
     phrases = list(dict.fromkeys(phrases)) or ["changed the vocabulary"]
     rest = len(phrases) - _MOST_PHRASES
     return ", ".join(phrases[:_MOST_PHRASES]) + (f", and {rest:,} more" if rest > 0 else "")
@@ -79,13 +80,15 @@ def _annotation_phrases(steps: list[sqlite3.Row]) -> Iterator[str]:
         if action == "remove" and is_single and ("add", kind) in values:
             continue
         verb = "removed" if list(said) == [""] else "set" if is_single and action == "add" else _VERBS[action]
-        if len(said) > _MOST_PHRASES or kind in _WITHOUT_VALUE or "" in said:
-            yield f"{verb} the {noun}" if is_single or len(said) == 1 else f"{verb} {len(said):,} {noun}s"
+        if len(said) > (1 if is_single else _MOST_PHRASES) or kind in _WITHOUT_VALUE or "" in said:
+            several = f"the {noun}s" if is_single else f"{len(said):,} {noun}s"
+            yield f"{verb} {several if len(said) > 1 else f'the {noun}'}"
         else:
             yield f"{verb} the {noun} {'to ' * (verb == 'set')}{', '.join(_short(value) for value in said)}"
 
 
 def _short(value: str) -> str:
+    value = re.sub(r"^(\d{4}-\d\d-\d\d)T", r"\1 ", value)
     return value if len(value) <= 60 else f"{value[:59]}…"
 
 

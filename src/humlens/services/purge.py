@@ -33,8 +33,10 @@ def empty_trash(session: Session, references: Sequence[Reference]) -> int:
         with db.write():
             for entry in entries:
                 trash.delete(db, entry)
+            purge.drop_from_trash_steps(db, set(entries).__contains__)
             _purge(session, whole, keep_hash=False)
-    _leave_no_trace(session)
+    if entries or purge.purged_ids(db):
+        _leave_no_trace(session)
     return len(entries)
 
 
@@ -78,6 +80,5 @@ def _leave_no_trace(session: Session) -> None:
     for set_aside in db.folder.glob(f"{FILE_NAME}.format-?"):
         if purge.holds_any(set_aside, list(ids)):
             set_aside.unlink()
-    if ids:
-        clear_files(db)
-        purge.scrub(db)
+    clear_files(db)
+    purge.scrub(db)

@@ -21,7 +21,7 @@ from humlens.devices.local import Folder
 from humlens.errors import HumlensError, NotFoundError, UnavailableError
 from humlens.model.documents import Reference
 from humlens.model.tidying import Trashed
-from humlens.services import edits, records
+from humlens.services import carry_over, edits, records
 from humlens.services.trash_files import FOLDER, Devices, devices_of, settle
 from humlens.session import Session
 from humlens.text import readable
@@ -32,7 +32,9 @@ def put_away(session: Session, references: Sequence[Reference], copies: Sequence
     with moving_files(session) as change:
         wanted = [entry_for(session, reference) for reference in references]
         wanted += [_copy_at(session, session.stack_parent(id, Right.OWN), path) for id, path in copies]
-        put_in(session, change, _whole_if_no_copy_is_left(session, wanted))
+        wanted = _whole_if_no_copy_is_left(session, wanted)
+        carry_over.from_sidecars(session, change, wanted)
+        put_in(session, change, wanted)
     return change.id
 
 
@@ -131,7 +133,8 @@ def take_out(session: Session, change: Change, wanted: Sequence[Entry]) -> None:
     with devices_of(session) as devices:
         for entry in entries:
             for file in trash.files_of(session.db, entry):
-                if file.state == trash.TRASHED and devices.of(file.source).find(file.path):
+                device = devices.of(file.source)
+                if file.state == trash.TRASHED and device.find(file.path) and device.find(file.path_in_trash):
                     taken = readable(devices.source(file.source).path_of(file.path))
                     raise HumlensError(f"There is another file at {taken} now, so nothing came back. Move it first.")
             trash.send_back(session.db, entry)
@@ -142,8 +145,8 @@ def take_out(session: Session, change: Change, wanted: Sequence[Entry]) -> None:
 
 def _record(change: Change, entries: list[Entry], action: str, direction: str) -> None:
     if entries:
-        name = documents.get(change.db, entries[0].document).name
-        one = name if entries[0].path is None else f"a copy of {name}"
+        name, path = documents.get(change.db, entries[0].document).name, entries[0].path
+        one = name if path is None else f"the copy {readable(posixpath.basename(path))}"
         what = one if len(entries) == 1 else f"{len(entries):,} items"
         item = {"documents": [entry.document for entry in entries], "entries": [vars(entry) for entry in entries]}
         change.record(trash.STEP, None, action, f"{what} {direction} the trash", item)

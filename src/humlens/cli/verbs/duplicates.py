@@ -46,6 +46,6 @@ def _resolve(library: "Library", keep: str, *, exact: bool, yes: bool) -> None:
     if not yes:
         for file in files:
             warn(f"  {file.path}")
-        confirm(f"Keep {keep}, and move the other {counted(len(files) - 1, 'file')} to the trash?")
+        confirm(f"Keep {keep}, and move the other {counted(len(files) - 1, 'file')} to the trash, with their shares?")
     library.resolve_duplicates([file.id for file in files], keep=keep)
     warn(f"Moved {counted(len(files) - 1, 'duplicate')} to the trash. To undo: humlens undo")

@@ -5,6 +5,7 @@ import click
 from humlens.cli.arguments import query_option, selection
 from humlens.cli.common import confirm, json_option, open_library, unasked_option
 from humlens.cli.output import counted, print_listing, warn
+from humlens.model.tidying import Trashed
 
 
 @click.command("trash")
@@ -31,7 +32,7 @@ def command(
     documents = selection(library, documents, query)
     if listing:
         held = library.trashed()
-        print_listing(as_json, held, ((item.id, item.trashed, item.path, "a copy" * item.is_copy) for item in held))
+        print_listing(as_json, held, ((item.id, item.trashed, item.path, _about(item)) for item in held))
     elif undo:
         library.untrash(*documents)
         warn(f"Put {counted(len(documents), 'item')} back.")
@@ -41,8 +42,13 @@ def command(
             confirm(f"Delete {counted(count, 'item')} in the trash, and all that is known of them, for good?")
         warn(f"Deleted {counted(library.empty_trash(*documents), 'item')} for good.")
     else:
-        what = library.show(documents[0]).name if len(documents) == 1 else counted(len(documents), "item")
+        what = documents[0] if len(documents) == 1 else counted(len(documents), "item")
         if not yes:
             confirm(f"Move {what} to the trash?")
-        library.trash(*documents)
-        warn(f"Moved {what} to the trash. To undo: humlens undo")
+        change = library.trash(*documents)
+        done = library.changes(limit=1, before=change + 1)[0].summary if change else "That was so already"
+        warn(f"{done}. To undo: humlens undo")
+
+
+def _about(item: Trashed) -> str:
+    return counted(item.files, "file") + " of one copy" * item.is_copy

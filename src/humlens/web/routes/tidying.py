@@ -3,7 +3,7 @@
 import io
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Response
 
 from humlens.model.annotations import Geotagged
 from humlens.model.record import Record
@@ -102,6 +102,12 @@ def resolve_duplicates(library: Visitor, body: Resolution) -> Json[Changed]:
 def trashed(library: Visitor) -> Json[list[Trashed]]:
     """What the visitor's trash holds."""
     return Json(library.trashed())
+
+
+@router.get("/trash/{id}/thumbnail", response_class=Response)
+def trashed_thumbnail(library: Visitor, id: str) -> Response:
+    """A small JPEG of something in the visitor's trash."""
+    return Response(library.trashed_thumbnail(id), media_type="image/jpeg")
 
 
 @router.post("/trash")

@@ -2,12 +2,13 @@
 
 import { get, post } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { count, joined } from "../core/format.js";
+import { bytes, count, joined, wallTime } from "../core/format.js";
 import { button, cover, heading, panel, row, rows } from "../ui/controls.js";
 import { recorded } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
 
-const ABOUT = "The one that you keep gets the tags, comments and albums of the others, and those go to the trash.";
+const ABOUT =
+  "The one that you keep gets the tags, comments and albums of the others, and those go to the trash. Their shares go with them.";
 
 export default async function duplicates(parameters, signal) {
   const groups = await get("/api/duplicates", {}, signal);
@@ -15,7 +16,7 @@ export default async function duplicates(parameters, signal) {
   return {
     title: "Duplicates",
     content: groups.length
-      ? h("div.page", heading("Duplicates", `${count(groups.length, "group")}. ${ABOUT}`), groups.map(group))
+      ? h("div.page.duplicates", heading("Duplicates", `${count(groups.length, "group")}. ${ABOUT}`), groups.map(group))
       : empty("copy", "No duplicates", advice),
   };
 }
@@ -32,7 +33,15 @@ function group({ exact, files }) {
     row(
       cover(hit.thumbnail && hit.id, "music"),
       h("a", { href: `/documents/${hit.id}` }, exact ? hit.path.split(/[\\/]/).at(-1) : hit.name),
-      [hit.path, joined(hit.width && `${hit.width} × ${hit.height}`, !exact && !i && "the best")],
+      [
+        hit.path,
+        joined(
+          hit.width && `${hit.width} × ${hit.height}`,
+          hit.size && bytes(hit.size),
+          hit.captured && wallTime(hit.captured),
+          !exact && !i && "the best",
+        ),
+      ],
       button("Keep", () => keep(hit), { primary: !i, "aria-label": `Keep only ${hit.path}` }),
     ),
   );

@@ -3,7 +3,7 @@
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, joined, moment } from "../core/format.js";
-import { button, heading, row, rows } from "../ui/controls.js";
+import { button, cover, heading, row, rows } from "../ui/controls.js";
 import { undo } from "../ui/journal.js";
 import { empty } from "../ui/states.js";
 
@@ -48,5 +48,5 @@ function entry({ change, summary, author, time, documents, document: only, undon
   const title = only && !id ? h("a", { href: `/documents/${only}` }, summary) : summary;
   return id && documents > 1
     ? row(null, title, [small, undoable && h("span.actions", buttons)])
-    : row(null, title, [small], undoable && buttons);
+    : row(only && !id && cover(only), title, [small], undoable && buttons);
 }

@@ -20,6 +20,9 @@ const SEARCHES = {
 
 const fileName = (path) => path.split(/[\\/]/).at(-1);
 
+const picture = (id) =>
+  h("span.cover", h("img", { src: `/api/trash/${id}/thumbnail`, alt: "", onerror: (event) => event.target.remove() }));
+
 export default async function tidy(parameters, signal) {
   const [trashed, missing, forgotten] = await Promise.all([
     get("/api/trash", {}, signal),
@@ -68,9 +71,17 @@ function trashPanel(trashed) {
     post("/api/trash/restore", { documents: items.map(({ id }) => id) }).then(recorded("Put back."));
   const entry = (item) =>
     row(
-      null,
+      picture(item.id),
       fileName(item.path),
-      [item.path, joined(moment(item.trashed), bytes(item.size), item.is_copy && "one of several copies")],
+      [
+        item.path,
+        joined(
+          moment(item.trashed),
+          bytes(item.size),
+          item.files > 1 && count(item.files, "file"),
+          item.is_copy && "one of several copies",
+        ),
+      ],
       iconButton("undo", `Put back ${fileName(item.path)}`, () => restore([item])),
       iconButton("trash", `Delete ${fileName(item.path)} for good`, () => empty([item])),
     );
