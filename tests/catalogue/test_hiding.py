@@ -59,6 +59,19 @@ def test_a_hidden_raw_file_stays_hidden_beside_a_shared_photo(people, media):
     assert bob.show(ann.show(shared)["id"])["companions"] == []
 
 
+def test_a_hidden_raw_file_that_joins_a_shared_photo_brings_its_hide(people, media):
+    ann, bob, _ = people
+    shared = photo(media / "Shared" / "a.jpg", 1)
+    raw = dng(media / "a.dng")
+    ann.add(media, quick=True, jobs=1)
+    ann.share(raw, to="bob", **HIDE)
+    ann.share(shared, to="bob")
+    raw.rename(media / "Shared" / "a.dng")
+    ann.scan(quick=True, jobs=1)
+    assert ann.show(shared)["companions"]
+    assert names(bob.find()) == []
+
+
 def test_a_copy_that_is_edited_takes_the_hide_along(people, media):
     ann, bob, _ = people
     secret = photo(media / "Private" / "secret.jpg", 1)

@@ -186,7 +186,10 @@ def store_reading(
 
 
 def inherit(db: Database, parent: int, child: int, *, move: bool = False) -> None:
-    """Give one document what was said of another."""
+    """Give one document what was said of another. Where both have a grant for one holder, a hide wins."""
+    for aspect in ("content", "metadata"):
+        hidden_from = f"SELECT holder FROM grants WHERE document = ? AND {aspect} = 0"
+        db.run(f"UPDATE grants SET {aspect} = 0 WHERE document = ? AND holder IN ({hidden_from})", child, parent)
     for table in _INHERITED_TABLES:
         columns = db.column("SELECT name FROM pragma_table_info(?) WHERE name NOT IN ('id', 'document')", table)
         names = ", ".join(f'"{column}"' for column in columns)
