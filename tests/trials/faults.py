@@ -194,7 +194,7 @@ class Trials:
                 library.show(path.with_name(f"{path.name[0]}.jpg"))["id"],
             )
             assert digest == hash_of(path) if path.suffix == ".jpg" else library.find("tag:meanwhile tag:theirs")
-            assert len(library.find("tag:ours")) >= len(home.ids)
+            assert len(library.find("tag:ours (is:online or is:offline)")) >= len(home.ids)
         return child.ending
 
 

@@ -36,7 +36,7 @@ class LiveGraph:
     def _start(self, known: Knowledge) -> None:
         self.store = ox.Store()
         self._known, vocabulary = known, known.vocabulary
-        self._reasoner = Reasoner(limit=limits.GRAPH_STATEMENTS)
+        self._reasoner = Reasoner(limit=limits.GRAPH_STATEMENTS, aliases=known.aliases)
         self._rules = [*vocabulary.inferring(known.foreign), *owl.SCHEMA]
         self._idle = self._rules
         self._asked: set[str] | None = set()
@@ -49,7 +49,8 @@ class LiveGraph:
         """Catch up with the catalogue, and make sure that all about some classes and properties is there."""
         with self._db.read():
             known = knowledge(self._db, self._user.id)
-            if known.vocabulary is not self._known.vocabulary or known.foreign != self._known.foreign:
+            has_same_terms = (known.foreign, known.aliases) == (self._known.foreign, self._known.aliases)
+            if known.vocabulary is not self._known.vocabulary or not has_same_terms:
                 self._start(known)
             else:
                 self._follow(known)

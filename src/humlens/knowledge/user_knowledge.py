@@ -8,7 +8,7 @@ from humlens import limits
 from humlens.catalogue.database import Database
 from humlens.catalogue.statements import own
 from humlens.ontology.reasoner import Reasoner
-from humlens.ontology.terms import DOCUMENTS, HL, OWL, Triple, topic_of
+from humlens.ontology.terms import DOCUMENTS, HL, OWL, SAME, Triple, topic_of
 from humlens.ontology.vocabulary import Vocabulary, is_axiom
 
 
@@ -25,6 +25,16 @@ def _shipped_vocabulary() -> Vocabulary:
     return Vocabulary()
 
 
+def _aliases(facts: Iterable[Triple]) -> dict[str, str]:
+    """For each individual that is stated to be the same as others, the first of them all."""
+    groups: dict[str, set[str]] = {}
+    for one, predicate, other in facts:
+        if predicate == SAME:
+            joined = groups.get(one, {one}) | groups.get(other, {other})
+            groups |= dict.fromkeys(joined, joined)
+    return {name: min(group) for name, group in groups.items()}
+
+
 class Knowledge:
     """One user's vocabulary and facts, at one moment. Hold `lock` to use the `reasoner`.
 
@@ -39,6 +49,7 @@ class Knowledge:
         )
         self.facts = [triple for triple in triples if not is_axiom(triple)] + self.vocabulary.facts
         self.foreign = {topic_of(fact) for fact in self.facts if topic_of(fact) not in HL} & self.vocabulary.built_in
+        self.aliases = _aliases(self.facts)
         self.lock = threading.RLock()
 
     @cached_property
@@ -48,7 +59,7 @@ class Knowledge:
     def reasoning(self, more: Iterable[Triple] = ()) -> Reasoner:
         """A new reasoner over the user's facts and some others."""
         facts = [*self.facts, *more]
-        reasoner = Reasoner(self.vocabulary.rules, limits.INFERRED_STATEMENTS + 20 * len(facts))
+        reasoner = Reasoner(self.vocabulary.rules, limits.INFERRED_STATEMENTS + 20 * len(facts), self.aliases)
         reasoner.add(facts)
         return reasoner
 

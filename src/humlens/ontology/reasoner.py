@@ -5,7 +5,7 @@ removal only the facts whose derivation is gone are withdrawn and tried again (d
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
@@ -72,9 +72,16 @@ class _Plan:
 
 
 class Reasoner:
-    """Stated facts and all that follows from them. It gives up after inferring `limit` facts in one step."""
+    """Stated facts and all that follows from them. It gives up after inferring `limit` facts in one step.
 
-    def __init__(self, rules: Iterable[Rule] = (), limit: float = float("inf")) -> None:
+    `aliases` gives one term for all the names of an individual. They compare as equal in a rule, or someone with a
+    nickname would be their own sibling.
+    """
+
+    def __init__(
+        self, rules: Iterable[Rule] = (), limit: float = float("inf"), aliases: Mapping[str, str] | None = None
+    ) -> None:
+        self._aliases = aliases or {}
         self.facts: dict[Triple, tuple[Rule, Row] | None] = {}
         self._limit = limit
         self._stated: Counter[Triple] = Counter()
@@ -241,16 +248,8 @@ class Reasoner:
                     raise UsageError(f"'{plan.rule.reason[:200]}' has more than {self._limit:,} matches to try.")
             rows = [row for row in longer if all(row[i] == row[j] for i, j in equal)] if equal else longer
         for test, slots in plan.tests:
-            rows = [row for row in rows if test(*self._compared(*(row[i] for i in slots)))]
+            rows = [row for row in rows if test(*[self._aliases.get(row[i], row[i]) for i in slots])]
         return rows
-
-    def _compared(self, *terms: str) -> tuple[str, ...]:
-        """Two names of one individual compare as equal, or someone with a nickname would be their own sibling."""
-        if self._aliased and len(terms) == 2:
-            one, other = terms
-            if (one, SAME, other) in self.facts or (other, SAME, one) in self.facts:
-                return one, one
-        return terms
 
 
 def _key(atom: Triple) -> str:
