@@ -56,11 +56,11 @@ def test_a_selection_is_annotated_at_once_and_undone_at_once(visit):
     visit.answer("Save", value="3")
     assert len(visit.library.find("where:garden who:bob rating:3")) == 3
     visit.button("Undo").click()
-    expect(visit.page.get_by_text("Undone.")).to_be_visible()
+    expect(visit.page.get_by_text("Undone: set the rating to 3, for 3 items.")).to_be_visible()
     assert said(visit, "home2") == {("tag", "Garden"), ("person", "Bob")}
     visit.link("History").click()
-    visit.button("Undo: Added tag Garden").click()
-    expect(visit.button("Undo: Added tag Garden")).to_have_count(0)
+    visit.button("Undo: Added the tag Garden").click()
+    expect(visit.button("Undo: Added the tag Garden")).to_have_count(0)
     assert said(visit, "home2") == {("person", "Bob")}
 
 

@@ -92,10 +92,11 @@ def test_sources_progress_pause_and_failed_files(visit, client, media):
 
 
 def test_a_duplicate_is_forgotten_and_brought_back(visit):
-    visit.go("/duplicates")
-    visit.button("Forget smaller.jpg").click()
+    visit.open("smaller")
+    visit.choose("More actions", "Forget")
     visit.answer("Forget")
-    expect(visit.link("smaller.jpg")).to_have_count(0)
+    visit.go("/duplicates")
+    expect(visit.page.get_by_text("No duplicates")).to_be_visible()
     visit.link("Library").click()
     visit.button("Bring back").click()
     expect(visit.page.get_by_text("Brought back.")).to_be_visible()
