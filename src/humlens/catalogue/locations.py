@@ -6,6 +6,7 @@ import posixpath
 import re
 import secrets
 from dataclasses import dataclass
+from functools import lru_cache
 
 from humlens.catalogue.database import Database
 from humlens.devices.addresses import is_url
@@ -52,9 +53,15 @@ def path_columns(path: str) -> dict[str, object]:
 
 
 def absolute(root: bytes, path: bytes) -> str:
-    if is_url(os.fsdecode(root)):
-        return os.fsdecode(b"/".join((root, path)))
-    return os.path.join(os.fsdecode(root), os.fsdecode(path).replace("/", os.sep))
+    prefix, separator = _prefix_of(root)
+    return prefix + os.fsdecode(path).replace("/", separator)
+
+
+@lru_cache(256)
+def _prefix_of(root: bytes) -> tuple[str, str]:
+    """What the paths of a source begin with, and what separates their levels."""
+    text = os.fsdecode(root)
+    return (f"{text}/", "/") if is_url(text) else (os.path.join(text, ""), os.sep)
 
 
 def is_path(text: str) -> bool:

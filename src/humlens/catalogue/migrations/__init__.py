@@ -8,7 +8,7 @@ import importlib
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from humlens.catalogue.database import Database
@@ -45,6 +45,9 @@ def migrate(db: Database, watcher: Watcher, *, set_aside: bool = True) -> None:
             "changed. The folder must be writable, and its disk needs room for three times the catalogue's size."
         ) from error
     shutil.rmtree(db.folder / "cache" / "files", ignore_errors=True)  # an earlier release made them
+    watcher(Progress("Upgrading the library: compacting"))
+    with suppress(sqlite3.Error):  # without this the library is whole too, only larger and a fifth slower to scan
+        db.run("VACUUM")
 
 
 def set_aside_copy(folder: Path, version: int) -> Path:
