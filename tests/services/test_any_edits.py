@@ -52,7 +52,7 @@ def edit_at_random(library, rng, ids, copy):
         lambda: library.unstack(one, whole=pick([True, False])),
         lambda: library.resolve_duplicates(some),
     ]
-    pick(edits)()
+    return pick(edits)()
 
 
 def state(library, media):
@@ -90,13 +90,11 @@ def test_any_series_of_edits_is_undone_and_redone(library, media, seed):
     ids = [library.show(path).id for path in (*paths, media / "d.jpg", media / "song.mp3")]
     rng, states = random.Random(seed), [state(library, media)]
     while len(states) <= 40:
-        latest = library.changes(limit=1)
         try:
-            edit_at_random(library, rng, ids, copy)
+            if edit_at_random(library, rng, ids, copy):
+                states.append(state(library, media))
         except HumlensError:
             assert state(library, media) == states[-1], "a refused edit changed something"
-        if library.changes(limit=1) != latest:
-            states.append(state(library, media))
     for earlier in reversed(states[:-1]):
         library.undo()
         assert state(library, media) == earlier, library.changes(limit=1)

@@ -84,6 +84,10 @@ def on_their_way(db: Database, owner: int) -> list[TrashedFile]:
     return [_file(row) for row in rows]
 
 
+def is_of_a_copy(db: Database, file: TrashedFile) -> bool:
+    return bool(db.value("SELECT t.path FROM trashed_files f JOIN trash t ON t.id = f.entry WHERE f.id = ?", file.id))
+
+
 def arrived(db: Database, file: TrashedFile) -> None:
     if file.state == RETURNING:
         db.run("DELETE FROM trashed_files WHERE id = ?", file.id)

@@ -131,6 +131,11 @@ def sidecar_tags(path: Path) -> Original:
     return tags
 
 
+def _label(text: str | None) -> str | None:
+    """A colour, or a few words such as "To print". Anything else, such as a path, is no label."""
+    return text if text and re.fullmatch(r"[\w '-]{1,40}", text) else None
+
+
 def _is_empty_packet(path: Path) -> bool:
     """exiv2 gives no tags both for a broken packet and for one from which the last has been taken."""
     from lxml import etree
@@ -178,7 +183,7 @@ def interpret(tags: Original) -> Metadata:
     metadata = Metadata(
         place=join_levels(place) or None,
         lens=first("Exif.Photo.LensModel", "Xmp.exifEX.LensModel", "Xmp.aux.Lens"),
-        label=first("Xmp.xmp.Label") or _COLOUR_LABELS.get(first("Xmp.digiKam.ColorLabel") or ""),
+        label=_label(first("Xmp.xmp.Label")) or _COLOUR_LABELS.get(first("Xmp.digiKam.ColorLabel") or ""),
         gps=_position(tags, "Exif.GPSInfo.") or _position(tags, "Xmp.exif."),
         make=make,
         model=model,

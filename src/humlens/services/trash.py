@@ -61,6 +61,7 @@ def listing(session: Session) -> list[Trashed]:
         for entry, created in trash.entries(db, session.user.id).items():
             row, files = documents.get(db, entry.document), trash.files_of(db, entry)
             own = [file for file in files if file.document == entry.document and file.source in roots]
+            own.sort(key=lambda file: file.path)
             path = roots[own[0].source].path_of(own[0].path) if own else row.name
             size = sum(file.size for file in files)
             listed.append(Trashed(row.id, path, created, entry.path is not None, len(files), size))
@@ -117,11 +118,15 @@ def _whole_if_no_copy_is_left(session: Session, wanted: list[Entry]) -> list[Ent
 def put_in(session: Session, change: Change, wanted: Sequence[Entry]) -> None:
     """Record that files go to the trash. Whatever would stop one of them from being moved is refused now."""
     entries = [entry for entry in wanted if not trash.id_of(session.db, entry) and _is_there(session, entry)]
+    entries.sort(key=lambda entry: entry.path is None)  # a whole document takes the files that no copy has taken
+    taken: set[tuple[int, str]] = set()
     with devices_of(session) as devices:
         for entry in entries:
             if entry.path is not None:
                 _require_another_copy(session, devices, entry, leaving=entries)
-            trash.add(session.db, session.user.id, entry, list(_files(session, devices, entry)))
+            files = [file for file in _files(session, devices, entry) if (file.source, file.path) not in taken]
+            taken |= {(file.source, file.path) for file in files}
+            trash.add(session.db, session.user.id, entry, files)
             if entry.path is None:
                 trash.set_listed(session.db, entry.document, listed=False)
     _record(change, entries, "add", "to")
@@ -154,8 +159,7 @@ def _record(change: Change, entries: list[Entry], action: str, direction: str) -
 
 def _is_there(session: Session, entry: Entry) -> bool:
     copies = [(each.source, each.below) for each in _present(session, entry.document)]
-    is_listed = documents.get(session.db, entry.document).active
-    return is_listed and (entry.path is None or entry.place in copies)
+    return documents.get(session.db, entry.document).active if entry.path is None else entry.place in copies
 
 
 def require_file(session: Session, entry: Entry) -> None:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
-from humlens.catalogue import documents, locations, sources, trash
+from humlens.catalogue import locations, sources, trash
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.trash import TrashedFile
 from humlens.devices.device import Device, hash_of
@@ -142,5 +142,5 @@ def _leave(session: Session, file: TrashedFile) -> None:
     left = [each.id for each in known if (each.source, each.below) == (file.source, file.path)]
     for location in left:
         locations.set_present(session.db, location, False)
-    if documents.get(session.db, file.document).active and any(each.present and each.id not in left for each in known):
+    if trash.is_of_a_copy(session.db, file) and any(each.present and each.id not in left for each in known):
         locations.delete_left(session.db, file.document, left)
