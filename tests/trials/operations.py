@@ -143,7 +143,7 @@ class Household:
             assert library.check(hashes=True, rebuild=False).problems == []
             for step in steps:
                 effects = step.effects(library)
-                assert all(effects) or step not in acknowledged, "an acknowledged change is lost"
+                assert all(effects) or step not in acknowledged, f"an acknowledged change is lost: {effects}"
                 assert len(set(effects)) == 1 or not step.atomic, "half of a change was stored"
             for name, id in () if self.operation in OPENINGS else self.ids.items():
                 shown = library.show(id)

@@ -20,6 +20,7 @@ from humlens.model.documents import Reference
 from humlens.text import readable, timestamp
 
 FORGETTING_STEP = "forgetting"
+HAS_COMPANIONS = "EXISTS (SELECT 1 FROM documents WHERE stack_parent = d.n)"
 
 _IN_THE_TRASH = "(SELECT document FROM trash WHERE path IS NULL)"
 _INHERITED_TABLES = ("annotations", "statements", "history", "grants", "chosen_scalars")

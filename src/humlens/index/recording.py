@@ -58,6 +58,8 @@ def record(db: Database, document: int, found: Found, outcome: Outcome) -> None:
     if purge.is_purged(db, document):  # its owner wants the library to know nothing of this file
         vacate(db, found.source.id, found.entry.path)
         return
+    if _has_been_moved_meanwhile(db, document, found):
+        return
     trash.found_again(db, document)
     _absorb_partial_copy(db, document, found, outcome)
     if outcome.embedded:
@@ -84,6 +86,14 @@ def _is_turned(db: Database, document: int, new: Metadata) -> bool:
     """Whether a better reader has put a picture upright. Its analysis is then done again."""
     old = documents.embedded_metadata_of(db, document)
     return (old.width, old.height) == (new.height, new.width) != (new.width, new.height)
+
+
+def _has_been_moved_meanwhile(db: Database, document: int, found: Found) -> bool:
+    """A move may end between the reading of a file and this. Its old location must not come back."""
+    if found.previous != document or found.source.remote:
+        return False
+    sql = "SELECT 1 FROM locations WHERE source = ? AND path = ? AND document = ?"
+    return not db.value(sql, *found.location, document) and not os.path.lexists(found.source.path_of(found.entry.path))
 
 
 def _cover_from_elsewhere(db: Database, document: int, found: Found) -> bytes | None:

@@ -22,7 +22,7 @@ from humlens.search.table import table
 from humlens.vision.likeness import agree_in_detail
 
 BEST_FIRST = (
-    "NOT EXISTS (SELECT 1 FROM documents WHERE stack_parent = d.n), "
+    f"NOT {documents.HAS_COMPANIONS}, "
     "(SELECT json_extract(merged, '$.width') * json_extract(merged, '$.height') FROM descriptions "
     "WHERE document = d.n) DESC, d.folded_camera IS NULL, d.size DESC, d.id"
 )

@@ -51,5 +51,5 @@ def test_clock():
 
 
 def test_the_field_needs_no_numpy():
-    script = "import sys, humlens.search.fields.key; sys.exit('numpy' in sys.modules)"
+    script = "import sys, humlens.search.fields.scalars; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
