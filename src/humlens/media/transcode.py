@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -107,7 +108,9 @@ def _chunks(path: Path, start: float, pictures: bool) -> Iterator[bytes]:
             if len(pipe) >= _CHUNK_BYTES:
                 yield pipe.drained()
         for stream in target.streams:
-            target.mux(stream.encode(None))  # type: ignore[attr-defined]
+            # In PyAV 19, draining LAME at a high bit rate can fail so. Only the last few frames are then missing.
+            with suppress(av.error.MemoryError):
+                target.mux(stream.encode(None))  # type: ignore[attr-defined]
     yield pipe.drained()
 
 
