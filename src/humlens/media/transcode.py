@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator
-from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ _RATE = 48_000
 _LONGEST_SIDE = 1280
 _CHUNK_BYTES = 64 << 10
 _UNINDEXED_LEAD_SECONDS = 10  # a seek in these containers does not land on a key frame
+_MP3_FRAME, _MOST_HELD_FRAMES = 1152, 200
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -41,7 +41,7 @@ class _Resampler:
     def __init__(self) -> None:
         self._form: tuple[int, str, str] | None = None
         self._resampler = av.AudioResampler("fltp", "stereo", _RATE)
-        self._samples = 0
+        self.samples = 0
 
     def resample(self, frame: av.AudioFrame) -> list[av.AudioFrame]:
         form, blocks = (frame.sample_rate, frame.layout.name, frame.format.name), []
@@ -51,8 +51,8 @@ class _Resampler:
         self._form, frame.pts = form, None
         blocks += self._resampler.resample(frame)
         for block in blocks:
-            block.pts, block.time_base = self._samples, Fraction(1, _RATE)
-            self._samples += block.samples
+            block.pts, block.time_base = self.samples, Fraction(1, _RATE)
+            self.samples += block.samples
         return blocks
 
 
@@ -107,11 +107,24 @@ def _chunks(path: Path, start: float, pictures: bool) -> Iterator[bytes]:
                 target.mux(video.encode(picture))
             if len(pipe) >= _CHUNK_BYTES:
                 yield pipe.drained()
-        for stream in target.streams:
-            # In PyAV 19, draining LAME at a high bit rate can fail so. Only the last few frames are then missing.
-            with suppress(av.error.MemoryError):
-                target.mux(stream.encode(None))  # type: ignore[attr-defined]
+        if pictures:
+            target.mux([packet for stream in (sound, video) if stream for packet in stream.encode(None)])
+        else:
+            target.mux(list(_last_of_mp3(sound, resampler)))
     yield pipe.drained()
+
+
+def _last_of_mp3(sound: Any, resampler: _Resampler) -> Iterator[Any]:
+    """Push the end out with silence. The LAME of PyAV 19 holds back over a second, and fails to drain at this rate."""
+    end = resampler.samples / _RATE
+    for _ in range(_MOST_HELD_FRAMES):
+        silence = av.AudioFrame.from_ndarray(np.zeros((2, _MP3_FRAME), np.float32), "fltp", "stereo")
+        silence.sample_rate, silence.pts, silence.time_base = _RATE, resampler.samples, Fraction(1, _RATE)
+        resampler.samples += _MP3_FRAME
+        for packet in sound.encode(silence):
+            if packet.pts * packet.time_base >= end:
+                return
+            yield packet
 
 
 def _frames(source: InputContainer, streams: list[Any], start: float) -> Iterator[tuple[Any, float]]:
