@@ -19,7 +19,7 @@ from humlens.media.boxes import content_of
 from humlens.media.colour import resizable, to_srgb
 from humlens.media.formats import format_of
 from humlens.media.regions import Region, region_fractions
-from humlens.media.unusual_pictures import finished_jpeg, open_unusual, refuse_huge_jxl, refuse_if_huge
+from humlens.media.unusual_pictures import finished_jpeg, load, open_unusual, refuse_huge_jxl, refuse_if_huge
 
 pillow_heif.register_heif_opener()
 Image.MAX_IMAGE_PIXELS = limits.PIXELS
@@ -170,7 +170,7 @@ def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = N
         orientation = _heif_orientation(image, file)
     image.draft(None, size)
     try:
-        image.load()
+        load(image)
     except OSError as error:
         if error.errno or image.format not in ("JPEG", "MPO"):
             raise

@@ -5,7 +5,7 @@ import struct
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFile
 
 from humlens import limits
 from humlens.errors import MediaError
@@ -93,3 +93,14 @@ def _open_photoshop(file: BinaryIO) -> Image.Image:
     except av.FFmpegError:
         pass
     raise MediaError("the Photoshop file is damaged, or of a depth or colour mode that is not read")
+
+
+def load(image: Image.Image) -> None:
+    """The plugin for JPEG XL describes its pixels by a plain tuple, which Pillow 13 no longer takes."""
+    try:
+        image.load()
+    except AttributeError:
+        if image.format != "JXL" or not isinstance(image, ImageFile.ImageFile):
+            raise
+        image.tile = [ImageFile._Tile(*tile) for tile in image.tile]
+        ImageFile.ImageFile.load(image)
