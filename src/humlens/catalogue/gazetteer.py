@@ -97,6 +97,14 @@ def towns_named(name: str) -> list[tuple[str, float, float]]:
     )
 
 
+def position_of_town(name: str, regions: list[str]) -> tuple[float, float] | None:
+    """That of the largest town of this name which lies in all those regions."""
+    for path, latitude, longitude in towns_named(name):
+        if all(tags.folded_path(region) in tags.folded_path(path) for region in regions):
+            return latitude, longitude
+    return None
+
+
 def largest_towns(south: float, west: float, north: float, east: float, limit: int) -> list[tuple[str, float, float]]:
     """The name and position of those within a box."""
     return _ask(

@@ -7,7 +7,6 @@ from datetime import datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
 from humlens.catalogue import gazetteer
-from humlens.catalogue.tags import folded_path
 from humlens.errors import UsageError
 from humlens.media.metadata import Metadata
 from humlens.ontology.annotations import as_text
@@ -93,9 +92,8 @@ def position_of(text: str) -> str:
     if not text.strip() or _COORDINATES.fullmatch(text):
         return text
     town, *regions = text.split(",") if "," in text else reversed(text.split("/"))
-    for path, latitude, longitude in gazetteer.towns_named(town):
-        if all(folded_path(region) in folded_path(path) for region in regions):
-            return as_text([latitude, longitude])
+    if position := gazetteer.position_of_town(town, regions):
+        return as_text(list(position))
     raise UsageError(
         f"No town is called '{text[:60]}'. Write one such as Lisbon or 'London, Canada', or else 51.05,3.72."
     )

@@ -71,9 +71,8 @@ def _centre(scope: Scope, text: str) -> tuple[float, float]:
     if row:
         return row[0], row[1]
     *regions, town = text.split("/")
-    for path, latitude, longitude in gazetteer.towns_named(town):
-        if all(folded_path(region) in folded_path(path) for region in regions):
-            return latitude, longitude
+    if position := gazetteer.position_of_town(town, regions):
+        return position
     raise UsageError(
         f"No town is called '{text[:60]}'. Write near:ghent, near:canada/london, near:51.05,3.72 or the id of a "
         "photo with a position, and if you like a distance: near:ghent,25km."
