@@ -51,6 +51,8 @@ def test_a_guest_unlocks_browses_plays_and_downloads(library, media, visiting, w
             page.get_by_role("link", name=name).click()
             expect(page.get_by_role("dialog")).to_contain_text(name)
             guest.until("document.querySelector('audio, video').currentTime > 0")
+        page.evaluate("for (let i = 0; i < 2; i++) document.querySelector('[aria-label=Previous]').click()")
+        expect(page.get_by_role("dialog")).to_contain_text("5 of 7")
         page.go_back()
         with page.expect_download() as download:
             guest.link("Download all").click()

@@ -61,7 +61,13 @@ function show({ name, expires, documents }) {
   new ResizeObserver(() => width !== grid.clientWidth && arrange(grid, documents, (width = grid.clientWidth))).observe(
     main,
   );
-  viewer(documents, (index) => tiles[index].firstChild.focus());
+  const open = viewer(documents, (index) => tiles[index].firstChild.focus());
+  grid.addEventListener("click", (event) => {
+    const link = event.target.closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    open(tiles.indexOf(link.parentNode));
+  });
 }
 
 function arrange(grid, documents, across) {

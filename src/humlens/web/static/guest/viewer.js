@@ -11,7 +11,7 @@ import { addressOf } from "./link.js";
 
 const TEXT_BYTES = 1_000_000;
 
-/** `closed` is called with the index of the item that was shown last. */
+/** Returns what opens an item by its index. `closed` is called with the index of the one that was shown last. */
 export function viewer(documents, closed) {
   const [title, place, download] = [h("strong"), h("span.muted"), iconButton("download", "Download", "#")];
   const previous = iconButton("left", "Previous", () => step(-1));
@@ -28,8 +28,16 @@ export function viewer(documents, closed) {
   const box = document.body.appendChild(h("dialog.guest-viewer", { "aria-label": "Viewer" }, bar, holder));
   let [index, leaving] = [-1, null];
 
+  // These do not wait for `hashchange`, which comes late, so that a key pressed right afterwards counts.
+  function open(wanted) {
+    history.pushState(null, "", `#${documents[wanted].id}`);
+    follow();
+  }
+
   function step(by) {
-    if (documents[index + by]) location.replace(`#${documents[index + by].id}`);
+    if (!documents[index + by]) return;
+    history.replaceState(null, "", `#${documents[index + by].id}`);
+    follow();
   }
 
   function follow() {
@@ -48,6 +56,7 @@ export function viewer(documents, closed) {
   }
 
   box.addEventListener("close", () => {
+    if (box.open) return; // another item has been opened since
     leaving.abort();
     history.replaceState(null, "", location.pathname);
     closed(index);
@@ -58,6 +67,7 @@ export function viewer(documents, closed) {
   });
   addEventListener("hashchange", follow);
   follow();
+  return open;
 }
 
 /** The server's own reason, if it has one, says more than a player's error. */
