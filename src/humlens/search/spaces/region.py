@@ -1,5 +1,7 @@
 """Pictures that hold, anywhere, the material or thing in a part of the example."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from PIL import Image
 
@@ -20,13 +22,16 @@ _SURE_COSINE = 0.6
 _LEAST_SHARE = 0.15  # of the width or height that the model is shown; around a smaller region the view closes in
 
 
-def _query(scope: Scope, example: Example) -> np.ndarray:
-    """The region is seen amid its surroundings, as the stored parts were."""
+def _region_of(scope: Scope, example: Example) -> tuple[Image.Image, Region]:
     if example.kind(scope) not in ANALYSER.kinds:
         raise UsageError("Only a picture has regions.")
     if not SIGLIP.is_ready():
         raise UnavailableError("The model is missing. Run 'humlens model' to fetch it, or search by texture.")
-    image, region = example.whole(scope)
+    return example.whole(scope)
+
+
+def _query(image: Image.Image, region: Region) -> np.ndarray:
+    """The region is seen amid its surroundings, as the stored parts were."""
     image, region = _closer(image, region)
     return region_vector(appearance(patch_features(np.asarray(reduced(image, WORKING_PIXELS)))), region)
 
@@ -41,8 +46,11 @@ def _closer(image: Image.Image, region: Region) -> tuple[Image.Image, Region]:
 
 
 def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
-    query = _query(scope, example)
-    numbers, dots = segment_vectors(scope.db, ANALYSER, LENGTH).best_dots(candidates, query)
+    with ThreadPoolExecutor(1) as pool:  # a first search loads the model while it reads the vectors
+        embedding = pool.submit(_query, *_region_of(scope, example))
+        vectors = segment_vectors(scope.db, ANALYSER, LENGTH)
+    query = embedding.result()
+    numbers, dots = vectors.best_dots(candidates, query)
     scores = np.maximum(dots / 127, 0)
     scores[numbers == example.document] = 1
 
