@@ -83,3 +83,30 @@ def test_a_copy_that_is_edited_takes_the_hide_along(people, media):
     picture(1).save(copy, quality=60)
     ann.scan(quick=True, jobs=1)
     assert (len(ann.find()), len(bob.find())) == (2, 0)
+
+
+def test_copies_in_two_shared_folders_give_the_lower_right(people, media):
+    ann, bob, _ = people
+    (media / "A longer name").mkdir()
+    copy = shutil.copy(photo(media / "A" / "a.jpg", 1), media / "A longer name")
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media / "A", to="bob", content="view", metadata="change")
+    ann.share(folder=media / "A longer name", to="bob")
+    assert bob.show(ann.show(copy).id)["access"]["metadata"] == "see"
+
+
+@pytest.mark.parametrize("edited", ["IMG_1234-edited.jpg", "IMG_E1234.jpg", "IMG_1234-Edit.tif"])
+def test_an_edited_copy_of_a_hidden_photo_arrives_hidden(people, media, edited):
+    ann, bob, _ = people
+    secret = photo(media / "IMG_1234.jpg", 1)
+    photo(media / "open.jpg", 2)
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media, to="bob")
+    ann.share(secret, to="bob", **HIDE)
+    photo(media / edited, 3)
+    photo(media / "open-edited.jpg", 4)
+    ann.scan(quick=True, jobs=1)
+    assert names(bob.find()) == ["open-edited.jpg"]
+    ann.unshare(media / edited, to="bob")
+    ann.scan(quick=True, jobs=1)
+    assert edited in names(bob.find())

@@ -1,5 +1,6 @@
 """The rules of sharing as docs/household.md states them, with no database."""
 
+import math
 import os
 from dataclasses import dataclass, field
 
@@ -64,10 +65,18 @@ class Model:
                 return level, distance
         return None, len(targets)
 
+    def _least(self, document, folder, holder, aspect):
+        level, distance = self._nearest(document, folder, holder, aspect)
+        if level in (None, "hide"):
+            return level, distance
+        everywhere = {self._nearest(document, each, holder, aspect)[0] for each in document.folders or [None]}
+        least = min(everywhere - {None}, key=LEVELS[aspect].index)
+        return (None, math.inf) if least == "hide" else (least, distance)
+
     def _level(self, user, document, folder, aspect):
         """At one copy. None if no share reaches the user there."""
-        own, own_distance = self._nearest(document, folder, user, aspect)
-        group, group_distance = self._nearest(document, folder, "family", aspect) if user in self.family else (None, 0)
+        own, own_distance = self._least(document, folder, user, aspect)
+        group, group_distance = self._least(document, folder, "family", aspect) if user in self.family else (None, 0)
         if own == "hide" or (group == "hide" and group_distance < own_distance):
             return "hide"
         return max(filter(None, (own, group)), key=LEVELS[aspect].index, default=None)

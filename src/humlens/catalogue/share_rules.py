@@ -3,9 +3,9 @@
 Content and metadata are decided apart, and first for each of a document's locations. For one holder the nearest
 grant stands: on the document, else on a collection, else on the deepest folder. A user's own `hide` outranks their
 groups, and a group's `hide` yields only to a share that is at least as near. A document that is hidden at any of its
-locations is hidden. Otherwise the user has the most that they were given. Guests get nothing that is hidden from
-anyone, unless their link names the document itself. A `hide` from everyone yields to no link, and
-only to a share that is nearer.
+locations is hidden, and a holder who has shares at several gets the least of them. Otherwise the user has the most
+that they and their groups were given. Guests get nothing that is hidden from anyone, unless their link names the
+document itself. A `hide` from everyone yields to no link, and only to a share that is nearer.
 """
 
 from collections import defaultdict
@@ -17,6 +17,9 @@ ASPECTS = ("content", "metadata")
 
 # A folder's nearness is the number of its levels. Another user's open album is further than all that the owner says.
 ON_DOCUMENT, BY_QUERY, ON_COLLECTION, CONTRIBUTED = 3_000_000, 2_000_000, 1_000_000, -1
+
+_Standing = dict[int, tuple[int, int]]
+"""The nearness and level that stand for each holder at one location."""
 
 
 class Grant(NamedTuple):
@@ -53,8 +56,8 @@ def rights(coverage: Coverage, holders: Holders) -> Iterator[tuple[int, int, int
         if hidden := hidden_from(coverage, aspect):
             left_out |= holders.guests if holders.everyone in hidden else holders.guests - named
         by_user = defaultdict(list)
-        for grants in coverage.by_location():
-            for user, level in _levels(grants, aspect, holders).items():
+        for nearest in _capped([_nearest(grants, aspect) for grants in coverage.by_location()]):
+            for user, level in _levels(nearest, holders).items():
                 by_user[user].append(level)
         for user, levels in by_user.items():
             if HIDE not in levels and user not in left_out:
@@ -81,17 +84,28 @@ def _standing_hides(grants: frozenset[Grant]) -> Iterator[Grant]:
                 yield Grant(nearness, holder, *levels)
 
 
-def _nearest(grants: Iterable[Grant], aspect: str) -> dict[int, tuple[int, int]]:
-    """The nearness and level that stand for each holder. Of equally near grants, `hide` wins, and else the most."""
+def _nearest(grants: Iterable[Grant], aspect: str) -> _Standing:
+    """Of equally near grants, `hide` wins, and else the most."""
     stated = [(grant.nearness, getattr(grant, aspect), grant.holder) for grant in grants]
     stated = [item for item in stated if item[1] is not None]
     stated.sort(key=lambda item: (item[0], item[1] == HIDE, item[1]))
     return {holder: (nearness, level) for nearness, level, holder in stated}
 
 
-def _levels(grants: Iterable[Grant], aspect: str, holders: Holders) -> dict[int, int]:
+def _capped(locations: list[_Standing]) -> Iterator[_Standing]:
+    """A share gives no more than its holder has at any other location, and nothing if that is a `hide`."""
+    for standing in locations:
+        capped = {}
+        for holder, (nearness, level) in standing.items():
+            least = min(other[holder][1] for other in locations if holder in other)
+            if level == HIDE or least != HIDE:
+                capped[holder] = nearness, least
+        yield capped
+
+
+def _levels(nearest: _Standing, holders: Holders) -> dict[int, int]:
     """At one location, the level of each user whom any grant reaches."""
-    nearest, reaching = _nearest(grants, aspect), defaultdict(list)
+    reaching = defaultdict(list)
     for holder, (nearness, level) in nearest.items():
         for user in holders.groups.get(holder, [holder]):
             reaching[user].append((nearness + (holder == holders.everyone), level))

@@ -1,6 +1,7 @@
 """Recording in the catalogue which document a file is, and what was read of it."""
 
 import os
+import posixpath
 from collections.abc import Collection
 
 from humlens.catalogue import (
@@ -21,6 +22,7 @@ from humlens.index.identity import Found
 from humlens.index.jobs import Outcome
 from humlens.media import versions
 from humlens.media.metadata import Metadata
+from humlens.media.series import original_named
 
 
 def admit(
@@ -38,7 +40,19 @@ def admit(
         documents.inherit(db, original, document)
         grants.keep_private(db, document)
         audiences.inherit_hides(db, original, document)
+    for original in _originals_beside(db, found):
+        audiences.inherit_hides(db, original, document)
     return document
+
+
+def _originals_beside(db: Database, found: Found) -> list[int]:
+    """The documents of which a file is an edited copy, going by its name."""
+    folder, name = posixpath.split(locations.stem_of(found.entry.path))
+    original = original_named(name)
+    if not original:
+        return []
+    stem = os.fsencode(posixpath.join(folder, original))
+    return db.column("SELECT DISTINCT document FROM locations WHERE source = ? AND stem = ?", found.source.id, stem)
 
 
 def _continue(db: Database, document: int, found: Found, outcome: Outcome) -> None:

@@ -24,10 +24,16 @@ class Member:
 ORIGINAL_RANK = 2
 
 
+def original_named(stem: str) -> str | None:
+    """The name of the original, if this is that of an edited copy."""
+    edited = _EDITED.fullmatch(stem) or _EDITED_ON_AN_IPHONE.fullmatch(stem)
+    return "".join(edited.groups()) if edited else None
+
+
 def member_named(stem: str) -> Member | None:
     """An edited copy's series is the name of its original, which it stands before."""
-    edited = _EDITED.fullmatch(stem) or _EDITED_ON_AN_IPHONE.fullmatch(stem)
-    original = "".join(edited.groups()) if edited else stem
+    edited = original_named(stem)
+    original = edited or stem
     for pattern in _BURSTS:
         if burst := pattern.fullmatch(original):
             return Member(f"burst {burst[1]}", 0 if edited else 1 if "_COVER" in original.upper() else ORIGINAL_RANK)
