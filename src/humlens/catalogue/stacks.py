@@ -7,6 +7,7 @@ from humlens.catalogue import collections, descriptions, documents
 from humlens.catalogue.database import Database
 from humlens.media import shots
 from humlens.media.formats import format_of
+from humlens.media.metadata import Metadata
 
 
 def restack(db: Database, source: int, stem: bytes) -> None:
@@ -72,8 +73,14 @@ def _accompanies(db: Database, row: sqlite3.Row, parent: sqlite3.Row) -> bool:
 
 def _are_one_shot(db: Database, *rows: sqlite3.Row) -> bool:
     """By what the camera wrote, so that correcting the date of a pair does not part it."""
-    one, other = (shots.File(os.fsdecode(row["path"]), documents.embedded_metadata_of(db, row["n"])) for row in rows)
+    one, other = (shots.File(os.fsdecode(row["path"]), _as_shot(db, row["n"])) for row in rows)
     return shots.are_one_shot(one, other)
+
+
+def _as_shot(db: Database, document: int) -> Metadata:
+    embedded = documents.embedded_metadata_of(db, document)
+    exported = None if embedded.is_surely_dated else documents.exported_metadata_of(db, document)
+    return embedded.overlaid(exported) if exported else embedded
 
 
 def _set_parent(db: Database, document: int, parent: int | None) -> None:

@@ -10,7 +10,7 @@ from itertools import compress
 from pathlib import Path
 
 from humlens.analysers import Analyser, all_analysers
-from humlens.catalogue import documents, failures, features, imported, kept
+from humlens.catalogue import documents, failures, features, imported, kept, purge
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
 from humlens.catalogue.locations import absolute, locations_of
@@ -236,8 +236,11 @@ class Scan:
         recording.record(self.db, document, file, outcome)
         if outcome.exported and locations_of(self.db, document):
             self._albums |= imported.store_export(self.db, document, outcome.exported)
+            recording.tidy(self.db, document)  # its date may show that a clip beside it is another shot
         self._changed.discard(file.location)
         failures.clear(self.db, *file.location)
+        if purge.is_purged(self.db, document):
+            return
         if document in (twin, ancestor):
             self.report.updated += 1
         else:

@@ -27,7 +27,7 @@ _NAMED = [
         rf"(?<!\d){_YEAR}{_MONTH}{_DAY}(?=[-_ T]\d\d[-_.]?\d\d[-_.]?\d\d){_TIME}",
         rf"^(?:IMG|VID|MVIMG|PANO|BURST|Screenshot)[-_]?{_YEAR}{_MONTH}{_DAY}(?=\d{{6}}){_TIME}",
         rf"\b(?:IMG|VID|AUD|PTT|STK)-{_YEAR}{_MONTH}{_DAY}-WA\d",
-        rf"^(?:IMG|VID|WP|Screenshot)[-_]{_YEAR}{_MONTH}{_DAY}[-_]",
+        rf"^(?:IMG|VID|WP|Screenshot)[-_]{_YEAR}{_MONTH}{_DAY}(?![^\W_])",
     )
 ]
 _SAME_SHOT = timedelta(seconds=30)

@@ -1,5 +1,7 @@
 """Playlists in M3U: one file's path a line, between comments."""
 
+import json
+import re
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,12 +15,17 @@ def read_entries(path: Path) -> list[str]:
     """Bytes that are not UTF-8 are kept as they are in file names, and so count as Windows-1252."""
     if path.stat().st_size > limits.SIDECAR_BYTES:
         raise MediaError(f"it is larger than {limits.SIDECAR_BYTES >> 20} MB")
-    text = path.read_text("utf-8-sig", "surrogateescape")
+    data = path.read_bytes()
+    try:
+        text = data.decode(json.detect_encoding(data), "surrogateescape")
+    except UnicodeDecodeError:
+        raise MediaError("its text is damaged: save it again in UTF-8") from None
     if "\0" in text:
         raise MediaError("it is not text in UTF-8: save it in that encoding")
     if "#EXT-X-TARGETDURATION" in text or "#EXT-X-STREAM-INF" in text:  # the pieces of one streamed video
         return []
-    return [entry for line in text.split("\n") if (entry := line.strip().strip('"')) and not entry.startswith("#")]
+    entries = (line.strip().strip('"') for line in re.split(r"[\r\n]", text))
+    return [entry for entry in entries if entry and not entry.startswith("#")]
 
 
 def spellings(entry: str) -> list[str]:

@@ -10,7 +10,7 @@ import exiv2
 
 from humlens import limits
 from humlens.errors import MediaError
-from humlens.media import captions, photo_dates
+from humlens.media import apple, captions, photo_dates
 from humlens.media.metadata import Metadata, Original, number, position, stars
 from humlens.text import fold, join_levels, readable, split_levels
 
@@ -19,6 +19,7 @@ exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 _LONGEST_BINARY_BYTES = 256
 
 _COMMENT = "Exif.Photo.UserComment"
+_MAKER_NOTE = "Exif.Photo.MakerNote"
 _CAPTIONS = (
     "Xmp.dc.description",
     "Iptc.Application2.Caption",
@@ -62,7 +63,13 @@ def read_tags(data: bytes) -> Original:
             for value in [_comment(datum, image.byteOrder())] if datum.key() == _COMMENT else _values(datum):
                 if text := readable(value.partition("\0")[0]).strip():
                     tags.setdefault(datum.key(), []).append(text)
+            if datum.key() == _MAKER_NOTE and (burst := apple.burst_in(_bytes_of(datum))):
+                tags[apple.BURST_TAG] = [burst]
     return tags
+
+
+def _bytes_of(datum: Any) -> bytes:
+    return bytes(datum.value().data()) if datum.size() and hasattr(datum.value(), "data") else b""
 
 
 def _values(datum: Any) -> Iterator[str]:
@@ -81,7 +88,7 @@ def _values(datum: Any) -> Iterator[str]:
 
 def _comment(datum: Any, order: Any) -> str:
     """EXIF's comment names its character set in eight bytes."""
-    data = bytes(datum.value().data()) if datum.size() and hasattr(datum.value(), "data") else b""
+    data = _bytes_of(datum)
     charset, text = data[:8].rstrip(b"\0 ").upper(), data[8:]
     if charset == b"UNICODE":  # Windows writes it little-endian, whatever the order of the file
         lean = text[::2].count(0) - text[1::2].count(0)
