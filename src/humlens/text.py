@@ -83,11 +83,13 @@ def join_levels(levels: Iterable[str]) -> str:
     return "/".join(f"{level} " if level.endswith("\\") else level for level in escaped).rstrip()
 
 
-def suggestion(wrong: str, known: Iterable[str]) -> str:
-    """The end of an error message: the nearest of the known names, or all of them."""
+def suggestion(wrong: str, known: Iterable[str], otherwise: str | None = None) -> str:
+    """The end of an error message: the nearest of the known names, or else `otherwise` or all of them."""
     names = sorted(known)
     nearest = difflib.get_close_matches(wrong, names, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names) or '(none)'}."
+    if nearest:
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(names) or '(none)'}." if otherwise is None else otherwise
 
 
 def clock(seconds: float, decimals: int = 0) -> str:

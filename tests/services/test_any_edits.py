@@ -1,5 +1,6 @@
 """Any series of edits, undone, gives the library that it started from, and redone, the one that it ended with."""
 
+import io
 import random
 import shutil
 
@@ -22,6 +23,10 @@ VALUES = {
     "event": EVENTS,
     "comment": ["Nice"],
 }
+
+
+def turtle(ids, tag, caption):
+    return "".join(f'<urn:humlens:document:{id}> dc:subject "{tag}"; hl:caption "{caption}" .\n' for id in ids)
 
 
 def edit_at_random(library, rng, ids, copy):
@@ -51,6 +56,7 @@ def edit_at_random(library, rng, ids, copy):
         lambda: library.stack(*some),
         lambda: library.unstack(one, whole=pick([True, False])),
         lambda: library.resolve_duplicates(some),
+        lambda: library.import_(io.BytesIO(turtle(some, pick(TAGS), pick(["One", "Two"])).encode())).change,
     ]
     return pick(edits)()
 

@@ -131,3 +131,10 @@ def test_relatives_follow_from_parents_and_a_nickname_is_no_sibling(library):
     follows = {(one.subject, one.property, one.value) for one in library.statements(inferred=True)}
     assert follows >= {("Mary", "isAunt", "Nils"), ("Paul", "isUncle", "Ida"), ("Ida", "isCousin", "Nils")}
     assert ("Mary", "isSibling", "Molly") not in follows
+
+
+def test_a_second_person_may_be_given_the_same_name(library, files):
+    library.annotate(files[:2], "person", "Tom Hill")
+    library.rename("person", "Tom Hill", "Tom Hill", only=files[1])
+    assert {person.name: person.documents for person in library.people()} == {"Tom Hill": 1, "Tom Hill (2)": 1}
+    assert len(library.find("who:tom")) == 2

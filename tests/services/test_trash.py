@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from harness import bag, dng, names, photo, xmp
+from harness import bag, dng, names, photo, recording, tone, xmp
 from released.archives import unpack
 
 from humlens import HumlensError, Library, NotAllowedError, NotFoundError, UnavailableError, UsageError
@@ -153,6 +153,7 @@ def test_a_deleted_file_waits_among_the_missing_until_it_is_purged(library, medi
         1,
     )
     assert names(library.find("is:missing")) == ["zanzibar.jpg"]
+    assert ([folder.count for folder in library.folders().folders], library.people()) == ([1], [])
     library.purge(id)
     assert traces(library.folder, *NEEDLES) == []
     secret.write_bytes(data)
@@ -174,7 +175,7 @@ def test_a_forgotten_document_is_released_and_purged_and_no_scan_learns_of_it_ag
     library.release(id)
     assert library.kept().copies == 0
     library.purge(id)
-    library.scan(quick=True, jobs=1)
+    assert library.scan(quick=True, jobs=1).updated == 0
     assert (secret.exists(), names(library.find()), library.forgotten()) == (True, ["other.jpg"], [])
     assert traces(library.folder, *NEEDLES) == []
 
@@ -218,3 +219,24 @@ def test_a_sidecar_that_has_become_empty_is_no_fault(library, secret):
     library.tag(other, "x"), library.write_xmp("name:other")
     library.untag(other, "x"), library.write_xmp("name:other")
     assert library.scan(quick=True, jobs=1).notes == []
+
+
+def test_a_missing_track_leaves_its_album_and_what_is_shared(people, media):
+    ann, bob, _ = people
+    gone, _ = (recording(media / "CD" / f"{hz}.mp3", tone(hz), album="Live", artist="Band") for hz in (220, 330))
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media / "CD", to="bob")
+    gone.unlink()
+    ann.scan(quick=True, jobs=1)
+    assert [album.tracks for album in ann.albums()] == [1]
+    assert [folder.count for folder in ann.folders(media.name).folders] == [1]
+    assert [folder.count for folder in bob.folders().shared] == [1]
+
+
+def test_the_duplicate_that_stays_takes_a_colour_label(library, media):
+    kept, other = photo(media / "a.jpg", 1), photo(media / "b.jpg", 1, (160, 120), xmp=xmp("", 'xmp:Label="Red"'))
+    library.add(media, quick=True, jobs=1)
+    library.resolve_duplicates([kept, other])
+    assert names(library.find("label:red")) == ["a.jpg"]
+    library.undo()
+    assert names(library.find("label:red")) == ["b.jpg"]

@@ -17,7 +17,7 @@ _OF = f"WHERE document IN {JSON_LIST}"
 _ENTITY_KEYS = ("entity", "before.parent", "after.parent", "before.merged_into", "after.merged_into")
 _NOT_SCRUBBED = "It is deleted, but traces may remain in the catalogue's file"
 _KEPT_TABLES = ("documents", "descriptions", "revisions")
-_DERIVED_COLUMNS = "modified captured year rating duration folded_title folded_camera folded_artist folded_album"
+_DERIVED_COLUMNS = "modified captured year rating duration"
 
 
 def purge(db: Database, numbers: list[int], *, keep_hash: bool) -> None:

@@ -118,5 +118,4 @@ def _resource(term: str) -> str:
 
 
 def _nearest(text: str, known: "list[str] | dict[str, str]") -> str:
-    hint = suggestion(text[:100], known)
-    return hint if hint.startswith("Did") else ""
+    return suggestion(text[:100], known, "")

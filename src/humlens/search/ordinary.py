@@ -57,10 +57,15 @@ def only_tops(filters: Sql, stacks: list[list[int]]) -> Sql:
     return _without(filters, [number for stack in stacks for number in stack[1:]])
 
 
+def present(scope: Scope) -> Sql:
+    """The condition that a document is not missing."""
+    return _without(EVERYTHING, missing(scope))
+
+
 def listed(scope: Scope) -> Sql:
     """The condition that the hits of an empty query meet."""
-    present = without_missing(scope, (), EVERYTHING)
-    return only_tops(present, stacks_in(scope, (), present))
+    there = present(scope)
+    return only_tops(there, stacks_in(scope, (), there))
 
 
 def _filters(parts: Iterable[Node]) -> list[Filter]:

@@ -69,8 +69,7 @@ def zone_named(text: str) -> tzinfo:
     names |= {fold(name.replace("_", " ")): name for name in available_timezones()}
     if name := names.get(fold(text.replace("_", " "))):
         return ZoneInfo(name)
-    hint = suggestion(fold(text), names)
-    hint = hint if hint.startswith("Did") else "Write one such as +02:00 or Europe/Brussels."
+    hint = suggestion(fold(text), names, "Write one such as +02:00 or Europe/Brussels.")
     raise UsageError(f"There is no time zone '{text[:60]}'. {hint}")
 
 

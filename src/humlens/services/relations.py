@@ -12,6 +12,7 @@ from humlens.knowledge.user_knowledge import is_free
 from humlens.model.statements import Person, Statement
 from humlens.ontology.annotations import last_level
 from humlens.ontology.terms import DOCUMENTS, HL, NAMED, TYPE, Triple, is_literal, literal, short, text_of, topic_of
+from humlens.search import ordinary
 from humlens.services import edits
 from humlens.session import Session
 from humlens.text import fold
@@ -64,10 +65,12 @@ def listing(session: Session, about: str | None = None, *, inferred: bool = Fals
 
 
 def people(session: Session) -> list[Person]:
+    present = ordinary.present(session.scope())
     rows = session.select(
         "a.kind, a.value, a.document",
         tables="tags a JOIN documents d ON d.n = a.document",
-        where="a.context = 'who' AND NOT a.removed",
+        where=f"a.context = 'who' AND NOT a.removed AND {present.text}",
+        values=present.values,
         then="ORDER BY a.id",
         right=Right.METADATA,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 
 from humlens.catalogue import annotations, collections, entities, statements
 from humlens.catalogue.annotations import StoredAnnotation
@@ -86,8 +87,7 @@ def _whole_path(session: Session, paths: dict[int, list[str]], typed: str) -> li
 
 
 def _hint(typed: str, known: set[str]) -> str:
-    hint = suggestion(fold(typed), known)
-    return hint if hint.startswith("Did") else "Only those that you or your files gave can be renamed."
+    return suggestion(fold(typed), known, "Only those that you or your files gave can be renamed.")
 
 
 def _moved(value: str, old_path: list[str], new_path: list[str]) -> str | None:
@@ -166,6 +166,8 @@ def _follow_in_searches(
 
 def _rename_in(session: Session, change: Change, numbers: list[int], kind: str, old: str, new: str) -> None:
     """Only some documents show the other one, as when two people have the same name. Their boxes stay."""
+    if kind == "person" and fold(old) == fold(new):
+        new = _namesake(session, new)
     found = False
     for number in numbers:
         for row in annotations.shown_to(session, number):
@@ -177,6 +179,12 @@ def _rename_in(session: Session, change: Change, numbers: list[int], kind: str, 
                 edits.put(session, change, number, StoredAnnotation(_called(annotation, kind, new), session.user.id))
     if not found:
         raise NotFoundError(f"None of those documents has the {kind} '{old}'.")
+
+
+def _namesake(session: Session, name: str) -> str:
+    """Queries and sidecars know a person only by name, so a second one with that name gets a number."""
+    taken = {fold(name) for (name,) in entities.paths_of(session.db, session.user.id, "person").values()}
+    return next(each for number in count(2) if fold(each := f"{name} ({number})") not in taken)
 
 
 def _called(annotation: Annotation, kind: str, name: str) -> Annotation:

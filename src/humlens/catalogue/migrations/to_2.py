@@ -5,7 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from humlens.catalogue import tags
 from humlens.catalogue.database import Database
+from humlens.ontology.annotations import last_level
 from humlens.progress import Progress, Watcher
 from humlens.text import fold, natural
 
@@ -25,6 +27,19 @@ def apply(db: Database, watcher: Watcher) -> None:
     orders = [(natural(fold(name)), document) for document, name in db.all("SELECT n, name FROM documents")]
     db.run_many("UPDATE documents SET name_order = ? WHERE n = ?", orders)
     _split_parts(db, watcher)
+    _depict_events(db)
+
+
+def _depict_events(db: Database) -> None:
+    """An event that was only typed with a person becomes an annotation of its own, and so is listed and found."""
+    for document, author, created, event in db.all(
+        "SELECT document, author, created, json_extract(nullif(details, ''), '$.event') AS event FROM annotations "
+        "WHERE event != '' AND NOT removed ORDER BY id"
+    ):
+        depicted = db.column("SELECT value FROM annotations WHERE document = ? AND kind = 'event'", document)
+        if fold(last_level("event", event)) not in {fold(last_level("event", value)) for value in depicted}:
+            row = {"document": document, "kind": "event", "value": event, "context": "what", "origin": "user"}
+            db.insert("annotations", **row, term=tags.term(db, event), author=author, created=created)
 
 
 def _split_parts(db: Database, watcher: Watcher) -> None:

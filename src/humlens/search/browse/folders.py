@@ -8,6 +8,7 @@ from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source, sources_of
 from humlens.errors import NotFoundError
 from humlens.model.overviews import Folder, Listing
+from humlens.search import ordinary
 from humlens.search.browse import shared
 from humlens.search.query import term
 from humlens.search.scope import Scope
@@ -49,19 +50,22 @@ def _shown(name: bytes) -> str:
 
 
 def _whole(scope: Scope, source: Source) -> Folder:
-    row = scope.select(_SUMMARY, tables=_TABLES, where="l.source = ?", values=[source.id], right=Right.OWN).one()
+    present = ordinary.present(scope)
+    where, values = f"l.source = ? AND {present.text}", [source.id, *present.values]
+    row = scope.select(_SUMMARY, tables=_TABLES, where=where, values=values, right=Right.OWN).one()
     return Folder(source.name, source.name, count=row[0], cover=row[1])
 
 
 def _inside(scope: Scope, source: Source, below: bytes) -> list[sqlite3.Row]:
     """The name of each folder right inside one, and its `_SUMMARY`."""
+    present = ordinary.present(scope)
     query = scope.select(
         f"substr(l.path, ?3, instr(substr(l.path, ?3), x'2f') - 1) AS inside, {_SUMMARY}",
         tables=_TABLES,
         where="l.source = ?1 AND substr(l.path, 1, ?3 - 1) = ?2 AND instr(substr(l.path, ?3), x'2f') "
-        "AND (l.present OR NOT d.available)",
+        f"AND (l.present OR NOT d.available) AND {present.text}",
         then="GROUP BY inside",
-        values=(source.id, below, len(below) + 1),
+        values=(source.id, below, len(below) + 1, *present.values),
         right=Right.OWN,
     )
     return scope.db.cached(query.identity, query.all)

@@ -9,6 +9,7 @@ from humlens.catalogue.rights import Right
 from humlens.media.metadata import Metadata
 from humlens.media.tracks import disc_of
 from humlens.model.music import Album, Artist
+from humlens.search import ordinary
 from humlens.search.scope import Scope
 from humlens.text import fold, natural
 
@@ -34,11 +35,13 @@ class Track:
 
 
 def _tracks(scope: Scope) -> list[Track]:
+    present = ordinary.present(scope)
     query = scope.select(
         f"d.n, d.id, m.merged, {scope.may(Right.CONTENT)} AND EXISTS (SELECT 1 FROM thumbnails WHERE document = d.n), "
         "l.source, l.folded_folder",
         tables=f"documents d JOIN descriptions m ON m.document = d.n JOIN locations l ON l.id = {BEST_LOCATION}",
-        where="d.kind = 'audio'",
+        where=f"d.kind = 'audio' AND {present.text}",
+        values=present.values,
         then="ORDER BY d.name_order, d.id",
         right=Right.METADATA,
     )

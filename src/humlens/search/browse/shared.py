@@ -6,6 +6,7 @@ from humlens.catalogue import shared_folders
 from humlens.catalogue.rights import Right
 from humlens.catalogue.shared_folders import SharedFile
 from humlens.model.overviews import Folder, Listing
+from humlens.search import ordinary
 from humlens.search.query import term
 from humlens.search.scope import Scope
 from humlens.text import fold
@@ -30,7 +31,7 @@ def listing(scope: Scope, path: str) -> Listing | None:
     if "/" not in path:
         folders = [_folder(name.partition("/")[2], name, files) for name, files in _roots(scope, f"{path}/").items()]
         return Listing(_sorted(folders), term("shared", path)) if path in _by_owner(scope) else None
-    files, inner = shared_folders.files(scope, path), defaultdict(list)
+    files, inner = _files(scope, path), defaultdict(list)
     for file in files:
         if file.levels:
             inner[file.levels[0]].append(file)
@@ -38,19 +39,26 @@ def listing(scope: Scope, path: str) -> Listing | None:
     return Listing(_sorted(folders), term("shared", path)) if files else None
 
 
+def _files(scope: Scope, path: str) -> list[SharedFile]:
+    missing = set(ordinary.missing(scope))
+    return [file for file in shared_folders.files(scope, path) if file.number not in missing]
+
+
 def _roots(scope: Scope, prefix: str) -> dict[str, list[SharedFile]]:
     names = [name for name in shared_folders.roots(scope) if name.startswith(prefix)]
-    return {name: files for name in names if (files := shared_folders.files(scope, name))}
+    return {name: files for name in names if (files := _files(scope, name))}
 
 
 def _by_owner(scope: Scope) -> dict[str, list[SharedFile]]:
     found: dict[str, list[SharedFile]] = defaultdict(list)
     if not scope.db.value("SELECT 1 FROM access WHERE user = ?", scope.user.id):
         return found
+    present = ordinary.present(scope)
     for owner, number, id, pictured in scope.select(
         f"u.name, d.n, d.id, {scope.may(Right.CONTENT)} AND d.n IN (SELECT document FROM thumbnails)",
         tables="documents d JOIN users u ON u.id = d.owner",
-        where=f"d.owner != {scope.user.id}",
+        where=f"d.owner != {scope.user.id} AND {present.text}",
+        values=present.values,
         then=f"ORDER BY {scope.default_order()}",
     ):
         found[owner].append(SharedFile(number, id, bool(pictured), ()))

@@ -44,7 +44,7 @@ function chips(shown, annotations) {
       ? address("/people", { name: kind === "tag" ? value.split(/(?<!\\)\//).at(-1) : value })
       : searchAddress(term(kind === "event" ? "event" : "tag", value));
   const items = annotations.map((one) =>
-    chip(joined(one.value, one.role, one.event), {
+    chip(joined(one.value.replaceAll("\\/", "/"), one.role, one.event), {
       href: hrefOf(one),
       symbol: one.position ? "crop" : one.kind === "event" ? "calendar" : SYMBOLS[one.context],
       title: authorOf(one),
