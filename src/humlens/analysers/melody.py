@@ -1,4 +1,4 @@
-"""A recording's melody, or a MIDI file's: its notes, as `humlens.music.humming.tunes.NOTE`."""
+"""The melody of a recording, a video's sound or a MIDI file: its notes, as `humlens.music.humming.tunes.NOTE`."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -13,11 +13,14 @@ if TYPE_CHECKING:
 
 def analyse(subject: "Subject") -> bytes | None:
     from humlens.media.midi import is_midi, read_score
+    from humlens.media.sound import is_silent_film
     from humlens.music.humming.lead import lead
     from humlens.music.humming.tunes import from_notes
 
     if is_midi(subject.path):
         return lead(read_score(subject.path)).tobytes() or None
+    if is_silent_film(subject.path):
+        return None
     from humlens.music.transcription import melody_of_blocks
 
     return from_notes(melody_of_blocks(subject.blocks()).notes).tobytes() or None
@@ -33,5 +36,5 @@ def describe(found: Extracted) -> Iterator[Triple]:
         yield from found.data(name, unit, notes[name].tolist())
 
 
-ANALYSER = Analyser("melody", 1, frozenset({"audio"}), analyse, deep=True)
+ANALYSER = Analyser("melody", 1, frozenset({"audio", "video"}), analyse, deep=True)
 DESCRIPTION = Description(describe)

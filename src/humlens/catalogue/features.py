@@ -27,7 +27,11 @@ def store(db: Database, document: int, feature: Feature) -> None:
     """In place of what that analyser found before."""
     columns = {"analyser": feature.analyser, "version": feature.version, "data": feature.data, "error": feature.error}
     db.insert("features", conflict="REPLACE", document=document, **columns)
-    db.run("DELETE FROM segments WHERE analyser = ? AND document = ?", feature.analyser, document)
+    for table in ("segments", "segment_pictures"):
+        db.run(f"DELETE FROM {table} WHERE analyser = ? AND document = ?", feature.analyser, document)
+    pictures = [(document, feature.analyser, each.number, each.picture) for each in feature.segments if each.picture]
+    if pictures:
+        db.run_many("INSERT INTO segment_pictures (document, analyser, number, jpeg) VALUES (?, ?, ?, ?)", pictures)
     if feature.segments:
         db.run_many(
             "INSERT INTO segments (analyser, document, number, x, y, width, height, start, stop, vector, data) "
@@ -67,6 +71,12 @@ def segments_of(db: Database, document: int, analyser: str) -> list[Segment]:
         )
         for row in rows
     ]
+
+
+def segment_picture(db: Database, document: int, analyser: str, number: int) -> bytes | None:
+    sql = "SELECT jpeg FROM segment_pictures WHERE document = ? AND analyser = ? AND number = ?"
+    jpeg: bytes | None = db.value(sql, document, analyser, number)
+    return jpeg
 
 
 def lacking(analyser: str, version: int) -> str:

@@ -240,6 +240,15 @@ CREATE TABLE segments (
     PRIMARY KEY (analyser, document, number)
 ) WITHOUT ROWID;
 
+-- A segment's picture, such as a video's frame. In `segments`, its size would slow every search of that table.
+CREATE TABLE segment_pictures (
+    document INTEGER NOT NULL REFERENCES documents,
+    analyser TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    jpeg BLOB NOT NULL,
+    PRIMARY KEY (document, analyser, number)
+);
+
 -- Derived: the value of a declared scalar that counts. It is the chosen one, else the tagged, else the detected.
 CREATE TABLE scalars (
     document INTEGER NOT NULL REFERENCES documents,

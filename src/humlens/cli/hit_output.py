@@ -30,6 +30,10 @@ def _passages(hit: "Hit") -> str:
     )
 
 
+def _moments(hit: "Hit") -> str:
+    return ", ".join(f"at {_span(moment['start'], moment['end'])}" for moment in hit.details.get("moments", [])[:3])
+
+
 def _key(hit: "Hit") -> str:
     return "{key}, {camelot}".format_map(hit.details) if "key" in hit.details else ""
 
@@ -50,7 +54,8 @@ def print_hits(hits: Sequence["Hit"]) -> None:
                 + " are only the least bad --"
             )
         for hit in group:
-            details = (_label(hit), _key(hit), _passages(hit), _region(hit), "" if hit.available else "off line")
+            details: tuple[str, ...] = (_label(hit), _key(hit), _passages(hit), _moments(hit), _region(hit))
+            details += ("" if hit.available else "off line",)
             remarks = [f"({text})" for text in details if text]
             say("  ".join([hit.id, *([f"{hit.score:.3f}"] if scored else []), hit.path, *remarks]))
     if not hits:

@@ -7,6 +7,7 @@ from humlens import services
 from humlens.catalogue.rights import Right
 from humlens.library.topic import Topic
 from humlens.model.documents import Document, File, Reference, StoredScene
+from humlens.model.inside import Moment
 from humlens.model.music import Keys, Tune
 
 if TYPE_CHECKING:
@@ -27,17 +28,32 @@ class Documents(Topic):
         with self.session.db.read():
             return services.show.describe(self.session, self.session.document(document), original=original)
 
-    def thumbnail(self, document: Reference) -> bytes:
+    def thumbnail(self, document: Reference, *, at: float | None = None) -> bytes:
         """Get a document's small picture. It is there even when the file is off line.
 
         Args:
             document: A document's id, or the path of one of its files.
+            at: Seconds into a video, such as a hit's `start`, for the frame of that moment.
 
         Returns:
             A JPEG of about 512x384 pixels.
         """
         with self.session.db.read():
-            return services.show.thumbnail(self.session, self.session.document(document, Right.CONTENT))
+            number = self.session.document(document, Right.CONTENT)
+            frame = None if at is None else services.moments.frame(self.session, number, at)
+            return frame or services.show.thumbnail(self.session, number)
+
+    def moments(self, document: Reference) -> list[Moment]:
+        """List the moments into which the deep pass has split a video.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+
+        Returns:
+            Their spans, in order. Other documents, and a video that is not analysed yet, have none.
+        """
+        with self.session.db.read():
+            return services.moments.moments(self.session, self.session.document(document, Right.CONTENT))
 
     def keys(self, document: Reference) -> Keys:
         """Tell a recording's musical key, and where that comes from.

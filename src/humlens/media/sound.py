@@ -13,6 +13,7 @@ from av.container import InputContainer
 from humlens import limits
 from humlens.errors import MediaError
 from humlens.media.containers import decoded, open_container, open_source
+from humlens.media.formats import format_of
 from humlens.media.midi import is_midi, read_score
 from humlens.media.midi_sound import render
 from humlens.media.ogg import Slice, links_of
@@ -27,6 +28,15 @@ def sound_stream(container: InputContainer) -> AudioStream:
     if not container.streams.audio:
         raise MediaError("the file holds no sound")
     return container.streams.audio[0]
+
+
+def is_silent_film(path: str | os.PathLike[str]) -> bool:
+    """Whether a file is a video with no sound that can be decoded."""
+    known = format_of(path)
+    if not known or known.kind != "video":
+        return False
+    with open_container(path) as container:
+        return not container.streams.audio or not container.streams.audio[0].codec_context
 
 
 def frames(container: InputContainer) -> Iterator[av.AudioFrame]:

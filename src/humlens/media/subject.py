@@ -4,18 +4,22 @@ import tempfile
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, Self, TypeVar
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 from PIL import Image
 
 from humlens.media.formats import format_of
-from humlens.media.pictures import WORKING_PIXELS, Picture, open_picture
+from humlens.media.pictures import WORKING_PIXELS, Picture, from_bytes, open_picture, to_jpeg
+
+if TYPE_CHECKING:
+    from humlens.media.moments import Frame
 
 Value = TypeVar("Value")
 
 SOUND_RATE = 16_000
 _SOUND_IN_MEMORY_BYTES = 64 << 20
+_FRAMES_IN_MEMORY_BYTES = 4 << 20
 
 
 class Subject:
@@ -25,6 +29,8 @@ class Subject:
         self.path = path
         self._results: dict[Callable[..., Any], Any] = {}
         self._sound: IO[bytes] | None = None
+        self._frames: IO[bytes] | None = None
+        self._moments: list[tuple[float, float, int, int]] = []
         if image:
             self.image = image
 
@@ -32,8 +38,8 @@ class Subject:
         return self
 
     def __exit__(self, *details: object) -> None:
-        if self._sound:
-            self._sound.close()
+        for spool in filter(None, (self._sound, self._frames)):
+            spool.close()
 
     def decode(self, pixels: int | None) -> Picture:
         """The picture, or a video's poster frame, within a budget of pixels."""
@@ -65,6 +71,22 @@ class Subject:
         self._sound.seek(0)
         while data := self._sound.read(4 * BLOCK_SECONDS * SOUND_RATE):
             yield np.frombuffer(data, np.float32).copy()
+
+    def moments(self, pixels: int | None = None) -> "Iterator[Frame]":
+        """A video's frames that differ, within a budget of pixels. It is decoded once, and they wait on disk."""
+        from humlens.media.moments import Frame, read_moments
+
+        if not self._frames:
+            spool, self._moments = tempfile.SpooledTemporaryFile(_FRAMES_IN_MEMORY_BYTES), []  # noqa: SIM115
+            for frame in read_moments(self.path):
+                offset = spool.tell()
+                self._moments.append((frame.start, frame.end, offset, spool.write(to_jpeg(frame.image, 95))))
+            self._frames = spool
+        for start, end, offset, size in self._moments:
+            self._frames.seek(offset)
+            picture = from_bytes(self._frames.read(size), pixels=pixels)
+            assert picture
+            yield Frame(start, end, picture.image)
 
     def once(self, function: Callable[..., Value], *arguments: object) -> Value:
         """`function(*arguments)`, computed for the first analyser that asks and kept for the others."""

@@ -14,7 +14,7 @@ class Segment:
     """A part of a document: a `box` in fractions of the upright picture, a `span` in seconds, or both.
 
     `number` tells it from the analyser's other segments of that document. `vector` is 8-bit codes to search by, and
-    `data` is anything else that the analyser wants to keep.
+    `data` is anything else that the analyser wants to keep. A `picture` is a JPEG of it, which is stored apart.
     """
 
     number: int
@@ -22,6 +22,7 @@ class Segment:
     span: tuple[float, float] | None = None
     vector: bytes | None = None
     data: bytes | None = None
+    picture: bytes | None = None
 
 
 @dataclass(frozen=True)

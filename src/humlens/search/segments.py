@@ -43,6 +43,19 @@ class SegmentVectors:
             return numbers, np.zeros(0, np.float32)
         return numbers, np.maximum.reduceat(code_dots(held.vectors, query), held.starts)[held.run_of[numbers]]
 
+    def held(self, candidates: np.ndarray) -> np.ndarray:
+        """Those of some documents that have segments."""
+        return np.asarray(candidates[self._held.run_of[candidates] >= 0])
+
+    def of(self, candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Those of some documents that have segments, how many each has, and all their vectors in order."""
+        held = self._held
+        numbers = candidates[held.run_of[candidates] >= 0]
+        runs = held.run_of[numbers]
+        counts = np.diff(held.starts, append=len(held.vectors))[runs]
+        rows = np.repeat(held.starts[runs] - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+        return numbers, counts, held.vectors[rows]
+
     def update(self, db: Database) -> None:
         """Read only what was stored since the last call."""
         with self._lock, db.read():

@@ -11,6 +11,7 @@ import numpy as np
 
 from humlens.catalogue.rights import Right
 from humlens.search.filters import condition, text_match
+from humlens.search.moment_words import shown_in_moments
 from humlens.search.query import And, Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql
 from humlens.search.vectors import Vectors
@@ -77,4 +78,4 @@ def _shown(scope: Scope, text: str, numbers: np.ndarray) -> np.ndarray:
     if seen.any():
         (query,) = embed_text([PROMPT.format(text)])
         strength[seen] = 1 / (1 + np.exp((_SURE_LOGIT - logits(vectors.dots(numbers[seen], query))) / 3))
-    return strength
+    return np.asarray(np.maximum(strength, shown_in_moments(scope, text, numbers)))

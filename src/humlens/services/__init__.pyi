@@ -13,6 +13,7 @@ from . import hosting as hosting
 from . import imports as imports
 from . import indexer as indexer
 from . import integrity as integrity
+from . import moments as moments
 from . import move as move
 from . import new_library as new_library
 from . import purge as purge

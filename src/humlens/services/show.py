@@ -132,7 +132,7 @@ def tune(session: Session, number: int) -> Tune:
 
     analyser, row = melody.ANALYSER, documents.get(session.db, number)
     if row.kind not in analyser.kinds:
-        raise NotFoundError(f"{row.name} is not a recording, so it has no melody.")
+        raise NotFoundError(f"{row.name} is no recording or video, so it has no melody.")
     if session.select("1", where=f"d.n = ? AND {analyser.pending}", values=[number]).value():
         raise UnavailableError(f"{row.name} is not analysed yet. A full scan ('humlens scan') finds its melody.")
     data = features.load(session.db, number, analyser.name, analyser.version)

@@ -69,6 +69,14 @@ CREATE TABLE segments (
     PRIMARY KEY (analyser, document, number)
 ) WITHOUT ROWID;
 
+CREATE TABLE segment_pictures (
+    document INTEGER NOT NULL REFERENCES documents,
+    analyser TEXT NOT NULL,
+    number INTEGER NOT NULL,
+    jpeg BLOB NOT NULL,
+    PRIMARY KEY (document, analyser, number)
+);
+
 -- The derivation `names` fills these.
 CREATE TABLE entities (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,17 +1,36 @@
+import sys
 from typing import Any
 
 import click
 
 from humlens.cli.common import json_option, open_library
-from humlens.cli.output import print_json, print_table
+from humlens.cli.output import print_json, print_listing, print_table
+from humlens.errors import UsageError
+from humlens.text import clock
 
 
 @click.command("show")
 @click.argument("document", metavar="DOC")
 @click.option("--original", is_flag=True, help="Add every tag that the file and its sidecars hold.")
+@click.option("--moments", is_flag=True, help="List the moments of a video instead.")
+@click.option("--frame", type=float, metavar="SECONDS", help="Write the frame of a video's moment instead, as a JPEG.")
 @json_option
-def command(document: str, original: bool, as_json: bool) -> None:
+def command(document: str, original: bool, moments: bool, frame: float | None, as_json: bool) -> None:
     """Show what is known of a document, given by its id or path."""
+    if original + moments + (frame is not None) > 1:
+        raise UsageError("Choose one of --original, --moments and --frame.")
+    if moments:
+        spans = open_library().moments(document)
+        print_listing(as_json, spans, ((clock(span.start, 1), clock(span.end, 1)) for span in spans))
+    elif frame is not None:
+        if sys.stdout.isatty():
+            raise UsageError("This writes a JPEG's bytes. Send them to a file, with >.")
+        sys.stdout.buffer.write(open_library().thumbnail(document, at=frame))
+    else:
+        _describe(document, original, as_json)
+
+
+def _describe(document: str, original: bool, as_json: bool) -> None:
     shown = open_library().show(document, original=original)
     if as_json:
         print_json(shown)

@@ -7,6 +7,7 @@ from humlens.catalogue.rights import Right
 from humlens.errors import UnavailableError
 from humlens.pretrained.registry import SIGLIP
 from humlens.search.examples import Example
+from humlens.search.moment_examples import with_moments
 from humlens.search.scope import Scope
 from humlens.search.spaces import Ranking, Space
 from humlens.search.vectors import CODING, EXACT, Vectors, best, decode
@@ -50,7 +51,8 @@ def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
     top = best(scores, EXACT)
     exact = vectors.exact(numbers[top])
     scores[top] = cosines(exact @ centred, exact @ mean)
-    return Ranking(numbers, np.minimum(scores, 1), dots + along >= _SURE_COSINE)
+    by_pictures = Ranking(numbers, np.minimum(scores, 1), dots + along >= _SURE_COSINE)
+    return with_moments(scope, by_pictures, query, mean, _SURE_COSINE)
 
 
 SPACE = Space(ANALYSER, rank, (CODING,))

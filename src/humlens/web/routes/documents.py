@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse
 
 from humlens.media.regions import Region
 from humlens.model.documents import Document, Forgotten
+from humlens.model.inside import Moment
 from humlens.web.common import Visitor
 from humlens.web.files import ContentResponse
 from humlens.web.routing import Body, Changed, Json, api_router, change_header, changed, no_content
@@ -32,13 +33,19 @@ def show(library: Visitor, id: str, original: bool = False) -> Json[Document]:
 
 
 @router.get("/documents/{id}/thumbnail", response_class=Response)
-def thumbnail(library: Visitor, id: str, request: Request) -> Response:
-    """A small JPEG. Browsers keep it but ask each time, so that a revoked right holds at once."""
-    jpeg = library.thumbnail(id)
+def thumbnail(library: Visitor, id: str, request: Request, at: float | None = None) -> Response:
+    """A small JPEG, or a video's frame `at` a second. Browsers ask each time, so that a revoked right holds at once."""
+    jpeg = library.thumbnail(id, at=at)
     headers = {"ETag": f'"{hashlib.sha256(jpeg).hexdigest()[:20]}"'}
     if request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
     return Response(jpeg, media_type="image/jpeg", headers=headers)
+
+
+@router.get("/documents/{id}/moments")
+def moments(library: Visitor, id: str) -> Json[list[Moment]]:
+    """The spans into which a video is split. Each has its frame, as the thumbnail at its start."""
+    return Json(library.moments(id))
 
 
 @router.get("/documents/{id}/content", response_class=FileResponse)

@@ -1,6 +1,6 @@
 // One hit in a grid: a tile for a picture, a line for anything else.
 
-import { documentAddress } from "../core/api.js";
+import { address, documentAddress } from "../core/api.js";
 import { boxStyle, h } from "../core/dom.js";
 import { clock, joined, titleOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
@@ -18,7 +18,7 @@ export function item(hit, index, grid) {
     h(
       "a",
       {
-        href: `/documents/${hit.id}`,
+        href: address(`/documents/${hit.id}`, { at: hit.kind === "video" && hit.start ? hit.start : null }),
         "data-index": index,
         "aria-label": label,
         onclick: (event) => selection.clicked(index, event),
@@ -35,15 +35,22 @@ export function item(hit, index, grid) {
   return element;
 }
 
+const playing = ({ start, duration }) => (start ? `${clock(start)} / ${clock(duration)}` : clock(duration));
+
 function tile(hit, link, pick, extras) {
   const picture = hit.thumbnail
-    ? h("img", { src: documentAddress(hit.id, "thumbnail"), alt: "", decoding: "async", draggable: "false" })
+    ? h("img", {
+        src: documentAddress(hit.id, "thumbnail", { at: hit.start }),
+        alt: "",
+        decoding: "async",
+        draggable: "false",
+      })
     : h("span.blank", icon("photo"), hit.name);
   return h(
     "li.tile",
     link(picture, hit.confident && hit.region_fractions && h("span.region", { style: boxStyle(hit.region_fractions) })),
     pick,
-    h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [clock(hit.duration), icon("play")]),
+    h("span.badges", !hit.available && icon("offline"), hit.kind === "video" && [playing(hit), icon("play")]),
     hit.stacked &&
       h(
         "a.stacked",

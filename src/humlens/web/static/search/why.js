@@ -10,6 +10,11 @@ import { spinner } from "../ui/states.js";
 export async function reasons(hit, { q, compared }) {
   const found = q ? await get(documentAddress(hit.id, "why"), { q }) : [];
   if (compared) found.push({ term: compared, steps: likeness(hit) });
+  if (hit.moments && hit.confident)
+    found.push({
+      term: "In the video",
+      steps: [`It matches at ${hit.moments.map(({ start }) => clock(start)).join(", ")}.`],
+    });
   if (!found.length)
     return h("p.muted", q ? "It meets none of the terms for certain." : "Without a query, everything is listed.");
   return h(

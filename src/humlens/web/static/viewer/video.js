@@ -1,4 +1,4 @@
-// A video, with the browser's own controls, or ours while the server converts it.
+// A video, with the browser's own controls, or ours while the server converts it or a search has marked it.
 
 import { documentAddress } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
@@ -7,12 +7,15 @@ import { player } from "../music/player.js";
 import { Source } from "../music/source.js";
 import { iconButton, relabel } from "../ui/controls.js";
 import { empty } from "../ui/states.js";
+import { markMoments } from "./moments.js";
 
-export function videoStage(shown, signal) {
+export function videoStage(shown, signal, { hit }) {
+  const start = hit?.start ?? Math.max(Number(new URLSearchParams(location.search).get("at")) || 0, 0);
+  const marks = shown.duration && (hit?.moments ?? hit?.passages);
   const video = h("video", {
     controls: true,
     playsinline: true,
-    poster: shown.thumbnail && documentAddress(shown.id, "thumbnail"),
+    poster: shown.thumbnail && documentAddress(shown.id, "thumbnail", { at: start || null }),
   });
   const element = h("div.stage", video);
   const advice = shown.available
@@ -21,17 +24,25 @@ export function videoStage(shown, signal) {
   const source = new Source(video, () => fill(element, empty("warning", "This video cannot be played", advice)));
   const toggle = iconButton("play", "Play", () => (video.paused ? source.play() : source.pause()));
   const position = seeker(source);
+  if (marks) markMoments(position, marks, source, shown.duration);
   const controls = h(
     "div.prompt.wide",
     toggle,
     position,
     iconButton("screen", "Full screen", () => video.requestFullscreen()),
   );
-  video.addEventListener("loadstart", () => source.converted && ((video.controls = false), element.append(controls)));
-  video.addEventListener("timeupdate", position.update);
+  video.addEventListener("loadstart", () => {
+    if (!source.converted && !marks) return;
+    video.controls = false;
+    if (!controls.isConnected) element.append(controls);
+  });
+  video.addEventListener("fullscreenchange", () => {
+    video.controls = !source.converted && (!marks || document.fullscreenElement === video);
+  });
+  for (const event of ["loadedmetadata", "timeupdate"]) video.addEventListener(event, position.update);
   video.addEventListener("pause", () => relabel(toggle, "play", "Play"));
   video.addEventListener("play", () => (relabel(toggle, "pause", "Pause"), player.source.pause()));
-  source.load(shown, { play: !player.playing });
+  source.load(shown, { start: Math.min(start, shown.duration ?? start), play: !player.playing });
   signal.addEventListener("abort", () => source.stop());
   return { element };
 }

@@ -1,0 +1,31 @@
+"""The moments of a video, as segments: each a span, its frame, and the model's vector of that in 8 bits."""
+
+from typing import TYPE_CHECKING
+
+from humlens.analysers import Analyser
+from humlens.model.analysis import Analysis, Segment
+from humlens.pretrained.registry import SIGLIP
+
+if TYPE_CHECKING:
+    from humlens.media.subject import Subject
+
+_FRAME_PIXELS = 512 * 288
+_FRAME_QUALITY = 70
+
+
+def analyse(subject: "Subject") -> Analysis:
+    import numpy as np
+
+    from humlens.media.pictures import to_jpeg
+    from humlens.vision.embedding.towers import see
+
+    segments = []
+    for number, moment in enumerate(subject.moments(_FRAME_PIXELS)):
+        vector = see(np.asarray(moment.image)).vector
+        codes = np.rint(127 * vector / abs(vector).max()).astype(np.int8)
+        span, jpeg = (moment.start, moment.end), to_jpeg(moment.image, _FRAME_QUALITY)
+        segments.append(Segment(number, span=span, vector=codes.tobytes(), picture=jpeg))
+    return Analysis(segments=tuple(segments))
+
+
+ANALYSER = Analyser("moments", 1, frozenset({"video"}), analyse, deep=True, models=(SIGLIP,))

@@ -1,0 +1,33 @@
+"""An example picture, compared with the moments of videos."""
+
+import numpy as np
+
+from humlens.search.moments import Moments
+from humlens.search.scope import Scope
+from humlens.search.spaces import Ranking
+
+_SOFTNESS = 0.015  # in cosines
+_BEHIND_THE_BEST = 0.2
+
+
+def with_moments(scope: Scope, ranking: Ranking, query: np.ndarray, mean: np.ndarray, sure_cosine: float) -> Ranking:
+    """A ranking by meaning, in which each video has the better of its poster's score and that of its moments.
+
+    A score is the cosine with `query` once `mean` is taken from both. Confidence goes by the plain cosine.
+    """
+    moments = Moments(scope, ranking.numbers)
+    if not moments:
+        return ranking
+    plain, along, centred = moments.dots(query), moments.dots(mean), query - mean
+    lengths = np.sqrt(np.maximum(1 - 2 * along + mean @ mean, 1e-6)) * np.linalg.norm(centred)
+    cosines = np.minimum((plain - along - mean @ centred) / lengths, 0.999)  # 1 is for the example itself
+    scores, confident = ranking.scores.copy(), ranking.confident.copy()
+    videos = np.searchsorted(ranking.numbers, moments.numbers)
+    scores[videos] = np.maximum(scores[videos], moments.pooled(cosines, _SOFTNESS))
+    confident[videos] |= moments.pooled(plain, _SOFTNESS) >= sure_cosine
+    matching = (plain >= sure_cosine) & (cosines >= moments.best_beside(cosines) - _BEHIND_THE_BEST)
+
+    def details(document: int) -> dict[str, object]:
+        return ranking.details(document) | moments.details(document, cosines, matching)
+
+    return Ranking(ranking.numbers, scores, confident, details)

@@ -1,0 +1,79 @@
+"""Judging a video by its moments, and saying which of them match."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import simsimd
+
+from humlens.analysers.moments import ANALYSER
+from humlens.catalogue import features
+from humlens.catalogue.rights import Right
+from humlens.search.scope import Scope
+from humlens.search.segments import segment_vectors
+from humlens.search.vectors import code_dots
+from humlens.vision.embedding import DIMENSIONS
+
+_MOST_MARKED = 20
+
+Span = tuple[float, float]
+
+
+class Moments:
+    """The moments of the videos among some documents whose content the user may see.
+
+    `numbers` are those videos. Methods take and give one value for each moment, those of one video together.
+    """
+
+    def __init__(self, scope: Scope, candidates: np.ndarray) -> None:
+        self._db = scope.db
+        stored = segment_vectors(scope.db, ANALYSER, DIMENSIONS)
+        videos = stored.held(candidates)
+        if len(videos):
+            visible = scope.numbers(right=Right.CONTENT)
+            videos = videos[np.searchsorted(visible, videos) < np.searchsorted(visible, videos, side="right")]
+        self.numbers, self._counts, self._codes = stored.of(videos)
+        self._firsts = np.cumsum(self._counts) - self._counts
+
+    def __bool__(self) -> bool:
+        return bool(len(self.numbers))
+
+    def dots(self, query: np.ndarray) -> np.ndarray:
+        """The dot product of each moment's unit vector with a query."""
+        return np.asarray(code_dots(self._codes, query) / np.sqrt(simsimd.dot(self._codes, self._codes)), np.float32)
+
+    def vectors(self) -> np.ndarray:
+        """The unit vectors, as (moments, 768) float32."""
+        vectors = self._codes.astype(np.float32)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+    def best_beside(self, values: np.ndarray) -> np.ndarray:
+        """For each moment, the best value in its video."""
+        return np.repeat(np.maximum.reduceat(values, self._firsts), self._counts)
+
+    def pooled(self, values: np.ndarray, softness: float) -> np.ndarray:
+        """For each video, the log of the mean of its moments' odds, where `softness` is the unit of their logarithm.
+
+        The best of many moments is good by chance alone. This is the best less `softness` times the log of the count,
+        if that one stands out, and it stays the same when a video shows everything twice.
+        """
+        best = self.best_beside(values)
+        odds = np.add.reduceat(np.exp((values - best) / softness), self._firsts) / self._counts
+        return np.asarray(best[self._firsts] + softness * np.log(odds), np.float32)
+
+    def details(self, document: int, values: np.ndarray, matching: np.ndarray) -> dict[str, object]:
+        """What a hit says of its best moment, and of the others that are `matching`."""
+        (found,) = np.nonzero(self.numbers == document)
+        if not len(found):
+            return {}
+        own = slice(self._firsts[found[0]], self._firsts[found[0]] + self._counts[found[0]])
+        spans = [segment.span for segment in features.segments_of(self._db, document, ANALYSER.name) if segment.span]
+        if len(spans) != len(values[own]):  # it is being analysed again
+            return {}
+        best, *others = np.argsort(-values[own], kind="stable")
+        return details_of([spans[best], *(spans[other] for other in others if matching[own][other])])
+
+
+def details_of(spans: Sequence[Span]) -> dict[str, object]:
+    """The details of a hit that matches in some spans of a video, the best first."""
+    marked = [{"start": start, "end": end} for start, end in spans[:_MOST_MARKED]]
+    return {**marked[0], "moments": marked}
