@@ -10,8 +10,12 @@ from PIL import Image
 from humlens import Library
 from humlens.errors import NotFoundError, UsageError
 from humlens.learn.relevance import Relevance
+from humlens.search import feedback
+from humlens.search.engine import matching
+from humlens.search.hits import hits_for
 from humlens.search.request import LEARNERS
-from humlens.search.spaces import colour
+from humlens.search.spaces import Ranking, colour
+from humlens.services import searches
 
 HUES = {"red": (200, 40, 40), "green": (40, 170, 60), "blue": (40, 60, 200)}
 
@@ -91,9 +95,9 @@ def test_a_space_without_vectors_takes_feedback_too(library, ids, monkeypatch):
 
 
 def test_proposals_start_at_random_and_then_lie_nearest_the_boundary(library, ids):
-    samples = [names(library.find(propose=True, limit=12)) for _ in range(2)]
-    assert samples[0] != samples[1]
-    assert len(set(samples[0])) == 12
+    pages = [names(library.find(propose=True, limit=12, offset=offset)) for offset in (0, 12, 24)]
+    assert sorted(name for page in pages for name in page) == sorted(names(library.find()))
+    assert set(hues(library.find(propose=True, limit=12))) == set(HUES)
     judged = {"yes": [ids["red0"], ids["red1"]], "no": [ids["blue0"]], "by": "colour"}
     doubts = {hit.id: abs(hit.score - 0.5) for hit in library.find(**judged) if 0 < hit.score < 1}
     proposed = [doubts[hit.id] for hit in library.find(**judged, propose=True)]
@@ -228,6 +232,47 @@ def test_a_judgement_outweighs_the_words(model, media, tmp_path):
         embedded.add(media, jobs=1)
         hits = embedded.find("zebra", yes=[paths[2]], no=[paths[0]])
     assert (hits[0].name, hits[0].confident, hits[-1].name) == ("other a.png", True, "zebra a.png")
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_the_kind_that_was_accepted_comes_before_what_only_the_words_find(library, ids, learner):
+    yes, no = [ids[f"red{i}"] for i in range(5)], [ids[f"blue{i}"] for i in range(3)]
+    scope = library.session.scope()
+    numbers = scope.numbers()
+    tagged = np.isin(numbers, scope.numbers(matching(scope, "name:blue")))
+    words = Ranking(numbers, np.where(tagged, 0.8, 0.3), tagged)
+
+    def ranked(yes):
+        judged = searches.feedback_of(library.session, yes, no, learner)
+        found = feedback.rank(scope, colour.SPACE, None, judged, numbers, words)
+        return hits_for(scope, found.numbers[np.argsort(-found.scores)].tolist()), found.confident
+
+    hits, confident = ranked(yes)
+    assert hues(hits)[:12] == ["red"] * 12
+    assert not confident[tagged].any()
+    assert not ranked([])[1][~tagged].any()  # noes alone add nothing to what the words find
+
+
+def test_facets_count_the_confident_hits_of_an_example_or_a_refinement(library, ids, media, cli):
+    for hue in HUES:
+        library.tag([id for name, id in ids.items() if name.startswith(hue)], hue)
+    library.tag(ids["red0"], *(f"tag {i}" for i in range(60)))
+    tinted(outside := media / "outside.png", "green", 70)
+
+    def tags(facets):
+        return {value.value: value.count for facet in facets if facet.field == "tag" for value in facet.values}
+
+    judged = {"yes": [ids[f"red{i}"] for i in range(4)], "no": [ids["blue0"]]}
+    for search in (judged, {"like": ids["blue1"]}, {"like": outside, "no": [ids["red0"]]}):
+        sure = hues(hit for hit in library.find(**search, by="colour") if hit.confident)
+        counted = tags(library.facets(**search, by="colour"))
+        assert 0 < len(sure) < 36
+        assert [counted.get(hue, 0) for hue in HUES] == [sure.count(hue) for hue in HUES]
+    assert len(tags(library.facets())) == 63
+    assert len(tags(library.facets(limit=5))) == 5
+    listed = cli("browse", "facets", "--like", ids["blue1"], "--by", "colour", "--limit", "0").stdout
+    assert "tag:blue" in listed
+    assert "tag:red" not in listed
 
 
 def test_a_concept_remembers_examples_from_outside(library, ids, media):

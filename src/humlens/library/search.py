@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from humlens import services
 from humlens.catalogue import saved_concepts
@@ -16,7 +16,7 @@ from humlens.model.hits import Duplicates, Hit, Hits, Reason
 from humlens.model.music import Album, Artist, KeyCount
 from humlens.model.overviews import Completion, Facet, Listing, Map, Month
 from humlens.music.tonality.names import WHEEL
-from humlens.search.browse import completion, facets, folders, music, timeline
+from humlens.search.browse import completion, folders, music, timeline
 from humlens.search.browse.facets import values_of
 from humlens.search.engine import matching
 from humlens.search.hits import hits_for
@@ -169,19 +169,18 @@ class Search(Topic):
         """
         return music.artists(self.session.scope())
 
-    def facets(self, query: str | None = None, *, limit: int = 50) -> list[Facet]:
-        """Count the kinds, years, tags, people and so on among a query's confident hits.
+    def facets(self, query: str | None = None, *, limit: int | None = None, **search: Any) -> list[Facet]:
+        """Count the kinds, years, tags, people and so on among a search's confident hits.
 
         Args:
             query: Words and fields, as `find` takes them.
-            limit: The most values to give of each field.
+            limit: The most values to give of each field. None gives all.
+            search: Examples and judgements, as `find` takes them: `like`, `region`, `by`, `yes`, `no` and so on.
 
         Returns:
             The fields that have any value.
         """
-        with self.session.db.read():
-            scope = self.session.scope()
-            return facets.facets(scope, matching(scope, query or ""), max(limit, 0))
+        return services.searches.facets_of(self.session, query, limit, **search)
 
     def key_counts(self, query: str | None = None) -> list[KeyCount]:
         """Count the recordings of each key among a query's hits.

@@ -48,8 +48,25 @@ def matching(scope: Scope, query: str) -> Sql:
     from humlens.search.words import SURE, strengths
 
     numbers = scope.numbers(filters)
-    sure = numbers[strengths(scope, And(tuple(worded)), numbers) >= SURE]
-    return Sql("d.n IN (SELECT value FROM json_each(?))", (str(sure.tolist()),))
+    return _one_of(numbers[strengths(scope, And(tuple(worded)), numbers) >= SURE].tolist())
+
+
+def matching_request(scope: Scope, request: Request) -> Sql:
+    """Like `matching`, for a search that may also have examples and judgements."""
+    space = _space(scope, request)
+    if not space:
+        return matching(scope, request.query)
+    from humlens.search.ranking import by_examples
+
+    worded, filters = _split(scope, plan(scope, request.query))
+    if worded and not _can_look(scope, filters):
+        filters, worded = joined("AND", (filters, condition(scope, And(tuple(worded))))), []
+    ranking, _ = by_examples(scope, request, filters, worded, space)
+    return _one_of(ranking.numbers[ranking.confident].tolist())
+
+
+def _one_of(numbers: list[int]) -> Sql:
+    return Sql("d.n IN (SELECT value FROM json_each(?))", (str(numbers),))
 
 
 def confident_hits(scope: Scope, query: str, right: Right) -> list[int]:

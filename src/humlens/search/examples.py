@@ -87,7 +87,7 @@ class Example:
         from humlens.media.pictures import Picture, from_bytes
         from humlens.media.subject import Subject
 
-        path, picture = self.file, None
+        path, picture = self.file, Picture(self.image, *self.image.size) if self.image else None
         if self.document is not None:
             try:
                 path = local_file(scope.db, self.document)

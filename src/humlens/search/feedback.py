@@ -18,6 +18,8 @@ from humlens.search.vectors import best
 _GUESSES, _TRUST_IN_A_GUESS = 64, 0.02
 _POPULATION = 512
 _MOST_ANCHORS = 8
+_WEIGHT_OF_WORDS = 0.25  # of their log odds, beside a margin that is 1 for a typical yes
+_MOST_ODDS = 4.0
 _CHUNK = 512  # as floats, this many vectors stay in the processor's cache
 
 Rows = Callable[[np.ndarray], np.ndarray]
@@ -127,12 +129,42 @@ def _by_likeness(
     return Ranking(ranked, margins, margins > 0, details)
 
 
-def rank(scope: Scope, space: Space, example: Example | None, feedback: Feedback, candidates: np.ndarray) -> Ranking:
-    """Documents judged yes score 1 and those judged no 0. The others are real matches from 0.5 up."""
+def _shuffled(scope: Scope, space: Space, candidates: np.ndarray) -> Ranking:
+    """The order is the same at every call, so that its pages fit together."""
+    everything = scope.numbers(Sql(space.analyser.applies), Right.CONTENT)
+    wanted = np.isin(everything, candidates, assume_unique=True)
+    scores = np.random.default_rng(0).random(len(everything))
+    return Ranking(everything[wanted], scores[wanted], np.ones(wanted.sum(), bool))
+
+
+def with_words(margins: np.ndarray, strengths: np.ndarray, accepted: np.ndarray, any_yes: bool) -> np.ndarray:
+    """The learner's margins, moved by how strongly the query's words match each document.
+
+    Words count against a document only as far as they fit it worse than they fit a yes: to accept horses that the
+    model hardly calls "animal" is to say that such a match will do. Noes alone only take hits away from the words.
+    """
+    likelihood = strengths.clip(1e-6, 1 - 1e-6)
+    odds = np.log(likelihood / (1 - likelihood)).clip(max=_MOST_ODDS)
+    if not any_yes:
+        return np.asarray(np.minimum(margins, _WEIGHT_OF_WORDS * odds))
+    return np.asarray(margins + _WEIGHT_OF_WORDS * (odds - odds[accepted].min(initial=0)))
+
+
+def rank(
+    scope: Scope,
+    space: Space,
+    example: Example | None,
+    feedback: Feedback,
+    candidates: np.ndarray,
+    words: Ranking | None = None,
+) -> Ranking:
+    """Documents judged yes score 1 and those judged no 0. The others are real matches from 0.5 up.
+
+    `words` has the strength of the query's words for every candidate.
+    """
     yes = [*([example] if example else []), *feedback.yes]
     if not yes and not feedback.no:
-        numbers = np.intersect1d(candidates, scope.numbers(Sql(space.analyser.applies)), assume_unique=True)
-        return Ranking(numbers, np.random.default_rng().random(len(numbers)), np.ones(len(numbers), bool))
+        return _shuffled(scope, space, candidates)
     if space.codings:
         vectors = best_coded(scope, space)
         numbers = np.intersect1d(candidates, vectors.visible, assume_unique=True)
@@ -142,6 +174,8 @@ def rank(scope: Scope, space: Space, example: Example | None, feedback: Feedback
         learnt = _by_likeness(scope, space, yes, feedback, candidates)
     numbers, margins = learnt.numbers, learnt.scores
     accepted, rejected = np.isin(numbers, _documents(yes)), np.isin(numbers, _documents(feedback.no))
+    if words and (feedback.yes or feedback.no):
+        margins = with_words(margins, words.scores[np.searchsorted(words.numbers, numbers)], accepted, bool(yes))
     if feedback.propose:  # the nearer the boundary, the more a judgement teaches
         fresh = ~(accepted | rejected)
         return Ranking(numbers[fresh], 1 / (1 + abs(margins[fresh])), np.ones(fresh.sum(), bool), learnt.details)

@@ -17,24 +17,12 @@ from humlens.search.vectors import best
 
 
 def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: list[Node], space: Space | None) -> Hits:
-    """With both words and an example, the words filter the hits, and the example ranks them."""
-    numbers = scope.numbers(filters, Right.CONTENT if space else Right.KNOW)
-    ranking = _by_words(scope, worded, numbers) if worded else None
+    """One page of the hits."""
     stacks: list[list[int]] = []
     if space:
-        words, ranking = ranking, _by_examples(scope, request, space, ranking.numbers if ranking else numbers)
-        priority = ranking.scores.astype(np.float64)
-        if words:
-            described = words.confident[np.searchsorted(words.numbers, ranking.numbers)]
-            if request.feedback and not request.feedback.propose:  # a judgement outweighs the words
-                described = (described | (ranking.scores == 1)) & (ranking.scores > 0)
-            ranking = replace(ranking, confident=ranking.confident & described)
-            priority += 10 * described
-        if request.example:
-            priority[ranking.numbers == request.example.document] += 1
-        priority += 100 * ranking.confident
+        ranking, priority = by_examples(scope, request, filters, worded, space)
     else:
-        assert ranking
+        ranking = _by_words(scope, worded, scope.numbers(filters))
         ranking, stacks = _best_of_each_stack(ranking, ordinary.stacks_in(scope, plan.parts, filters))
         priority = ranking.scores.astype(np.float64)
     positions = _ordered(scope, ranking, priority, plan, request.page.stop)[request.page]
@@ -59,13 +47,31 @@ def _best_of_each_stack(ranking: Ranking, stacks: list[list[int]]) -> tuple[Rank
     return Ranking(ranking.numbers[stays], ranking.scores[stays], ranking.confident[stays]), stacks
 
 
-def _by_examples(scope: Scope, request: Request, space: Space, numbers: np.ndarray) -> Ranking:
+def by_examples(
+    scope: Scope, request: Request, filters: Sql, worded: list[Node], space: Space
+) -> tuple[Ranking, np.ndarray]:
+    """The ranking, and the priority by which its documents are listed.
+
+    Beside one example, words filter the hits. Beside judgements they are only evidence, which the judgements outweigh.
+    """
+    numbers = scope.numbers(filters, Right.CONTENT)
+    words = _by_words(scope, worded, numbers) if worded else None
+    numbers = words.numbers if words else numbers
     if request.feedback:
         from humlens.search import feedback
 
-        return feedback.rank(scope, space, request.example, request.feedback, numbers)
-    assert request.example
-    return space.rank(scope, request.example, numbers)
+        ranking = feedback.rank(scope, space, request.example, request.feedback, numbers, words)
+    else:
+        assert request.example
+        ranking = space.rank(scope, request.example, numbers)
+    priority = ranking.scores.astype(np.float64)
+    if words and not (request.feedback and (request.feedback.yes or request.feedback.no)):
+        described = words.confident[np.searchsorted(words.numbers, ranking.numbers)]
+        ranking = replace(ranking, confident=ranking.confident & described)
+        priority += 10 * described
+    if request.example:
+        priority[ranking.numbers == request.example.document] += 1
+    return ranking, priority + 100 * ranking.confident
 
 
 def _by_words(scope: Scope, worded: list[Node], numbers: np.ndarray) -> Ranking:

@@ -1,11 +1,12 @@
 """From the arguments of a search to its examples and judgements."""
 
+import json
 import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from humlens import limits
 from humlens.catalogue.rights import Right
@@ -14,17 +15,40 @@ from humlens.media.icons import parse_icon
 from humlens.media.regions import Region
 from humlens.model.documents import Reference
 from humlens.model.hits import Hits
-from humlens.search.engine import search
+from humlens.model.overviews import Facet
+from humlens.search.browse import facets
+from humlens.search.engine import matching_request, search
 from humlens.search.examples import Example
 from humlens.search.request import LEARNERS, Feedback, Request
+from humlens.search.scope import Scope
 from humlens.session import Session
 
 if TYPE_CHECKING:
     from humlens.music.humming.queries import Hum
 
+_FORGOTTEN = (
+    "SELECT d.id FROM json_each(?) j CROSS JOIN documents d ON d.id = j.value "
+    "WHERE d.owner = ? AND d.forgotten NOT NULL"
+)
 
-def find(
+
+def find(session: Session, query: str | None = None, **parts: Any) -> Hits:
+    """`parts` are those of `_request`."""
+    scope = session.scope()
+    return search(scope, _request(session, scope, query, **parts))
+
+
+def facets_of(session: Session, query: str | None, limit: int | None, **parts: Any) -> list[Facet]:
+    """Among the confident hits of the same search."""
+    scope = session.scope()
+    request = _request(session, scope, query, **parts)
+    with session.db.read():
+        return facets.facets(scope, matching_request(scope, request), None if limit is None else max(limit, 0))
+
+
+def _request(
     session: Session,
+    scope: Scope,
     query: str | None = None,
     *,
     like: Reference | Sequence[Reference] | None = None,
@@ -39,7 +63,12 @@ def find(
     propose: bool = False,
     limit: int | None = 50,
     offset: int = 0,
-) -> Hits:
+) -> Request:
+    judged = len(_several(yes)) + len(_several(no))
+    yes, no = still_there(session, yes), still_there(session, no)
+    if gone := judged - len(yes) - len(no):
+        scope.note(f"{gone:,} of your answers {'is' if gone == 1 else 'are'} left out: forgotten, or in the trash.")
+        by = by if like or yes or no or propose or icons or sketch is not None or hum is not None else None
     group = [*_several(like), *_several(yes)]
     if region is not None and (not _several(like) or sketch is not None or icons):
         raise UsageError("A region needs an example to be a part of.")
@@ -52,7 +81,15 @@ def find(
         example = replace(example or Example(), hum=_hum(session, hum))
     feedback = feedback_of(session, group, no, learner, propose, example)
     learns = feedback.yes or feedback.no or propose or (learner and example)
-    return search(session.scope(), Request(query or "", example, by, limit, offset, feedback if learns else None))
+    return Request(query or "", example, by, limit, offset, feedback if learns else None)
+
+
+def still_there(session: Session, judged: Sequence[Reference]) -> list[Reference]:
+    """Without the ids of documents that the user has since forgotten or put in the trash."""
+    references = _several(judged)
+    ids = json.dumps([each for each in references if isinstance(each, str) and each.isalnum()])
+    gone = set(session.db.column(_FORGOTTEN, ids, session.user.id)) if references else set()
+    return [each for each in references if each not in gone]
 
 
 def _several(references: Reference | Sequence[Reference] | None) -> list[Reference]:

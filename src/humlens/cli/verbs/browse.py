@@ -1,9 +1,11 @@
 import sys
 from collections.abc import Iterable
+from typing import Any
 
 import click
 
-from humlens.cli.common import json_option, open_library
+from humlens.cli.common import json_option, open_library, region_option
+from humlens.cli.feedback_options import learner_option, no_option, yes_option
 from humlens.cli.output import print_listing
 from humlens.errors import UsageError
 
@@ -64,11 +66,17 @@ def artists(as_json: bool) -> None:
 
 @command.command()
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
-@click.option("--limit", type=click.IntRange(1), default=10, metavar="N", help="Values of each field. Default: 10.")
+@click.option("--like", multiple=True, metavar="DOC|FILE", help="An example, as for find. May be repeated.")
+@region_option
+@click.option("--by", metavar="SPACE", help="How to compare with the example.")
+@yes_option
+@no_option
+@learner_option
+@click.option("--limit", type=click.IntRange(0), default=10, metavar="N", help="Of each field. Default: 10. All: 0.")
 @json_option
-def facets(query: tuple[str, ...], limit: int, as_json: bool) -> None:
-    """Count the kinds, years, tags and so on among a query's hits."""
-    found = open_library().facets(" ".join(query), limit=limit)
+def facets(query: tuple[str, ...], limit: int, as_json: bool, **search: Any) -> None:
+    """Count the kinds, years, tags and so on among a search's confident hits."""
+    found = open_library().facets(" ".join(query), limit=limit or None, **search)
     print_listing(as_json, found, ((value.term, value.count) for facet in found for value in facet.values))
 
 

@@ -118,7 +118,7 @@ def values_of(scope: Scope, field: str, where: Sql) -> list[FacetValue]:
     return scope.db.cached(("facet", scope.user, field), count) if where == EVERYTHING else count()
 
 
-def facets(scope: Scope, where: Sql, limit: int) -> list[Facet]:
+def facets(scope: Scope, where: Sql, limit: int | None) -> list[Facet]:
     """The facets that have any value."""
     found = (Facet(field, title, values_of(scope, field, where)[:limit]) for field, (title, _) in COUNTED.items())
     return [facet for facet in found if facet.values]

@@ -5,7 +5,7 @@ from fastapi.responses import StreamingResponse
 
 from humlens.model.hits import Hit
 from humlens.model.music import Album, Artist
-from humlens.model.overviews import Completion, Facet, Listing, Map, Month
+from humlens.model.overviews import Completion, Listing, Map, Month
 from humlens.model.record import Record
 from humlens.web.common import Visitor
 from humlens.web.routing import Json, api_router
@@ -47,12 +47,6 @@ def album(library: Visitor, id: str) -> Json[AlbumWithTracks]:
 def artists(library: Visitor) -> Json[list[Artist]]:
     """Everyone who is credited on a recording."""
     return Json(library.artists())
-
-
-@router.get("/facets")
-def facets(library: Visitor, q: str = "", limit: int = 50) -> Json[list[Facet]]:
-    """The values of fields among a query's confident hits, with counts and the term that narrows to each."""
-    return Json(library.facets(q, limit=limit))
 
 
 @router.get("/completions")

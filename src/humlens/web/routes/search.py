@@ -10,6 +10,7 @@ from humlens.analysers import all_scalars
 from humlens.library import Library
 from humlens.media.regions import parse_region
 from humlens.model.hits import Duplicates, Hit
+from humlens.model.overviews import Facet
 from humlens.model.record import Record
 from humlens.search.fields import all_fields
 from humlens.search.filters import all_sorts
@@ -36,7 +37,9 @@ class Language(Record):
 
 
 @dataclass
-class Parameters:
+class Asked:
+    """What decides the hits."""
+
     q: str = ""
     by: str = ""
     hum: str = ""
@@ -45,24 +48,28 @@ class Parameters:
     yes: Annotated[tuple[str, ...], Query(description="The ids of hits that are wanted")] = ()
     no: Annotated[tuple[str, ...], Query(description="The ids of hits that are not")] = ()
     learner: str = ""
+
+    def parts(self) -> dict[str, Any]:
+        return {
+            "region": parse_region(self.region) if self.region else None,
+            "by": self.by or None,
+            "hum": self.hum or None,
+            "icons": self.icon,
+            "yes": self.yes,
+            "no": self.no,
+            "learner": self.learner,
+        }
+
+
+@dataclass
+class Parameters(Asked):
     propose: Annotated[bool, Query(description="List what is most worth judging next")] = False
     limit: int = 50
     offset: int = 0
 
     def answer(self, library: Library, **example: Any) -> Json[list[Hit]]:
         hits = library.find(
-            self.q,
-            region=parse_region(self.region) if self.region else None,
-            by=self.by or None,
-            hum=self.hum or None,
-            icons=self.icon,
-            yes=self.yes,
-            no=self.no,
-            learner=self.learner,
-            propose=self.propose,
-            limit=self.limit or None,
-            offset=self.offset,
-            **example,
+            self.q, propose=self.propose, limit=self.limit or None, offset=self.offset, **self.parts(), **example
         )
         about = {"X-Total": hits.total, "X-Unanalysed": hits.unanalysed, "X-Notes": hits.notes}
         return Json(hits, headers={name: json.dumps(value) for name, value in about.items()})
@@ -88,6 +95,26 @@ def search_by_upload(
     `name` is its file name, which all but plain pictures need.
     """
     return parameters.answer(library, **{"sketch" if sketch else "like": example})
+
+
+@router.get("/facets")
+def facets(
+    library: Visitor, asked: Annotated[Asked, Depends()], like: Annotated[tuple[str, ...], Query()] = (), limit: int = 0
+) -> Json[list[Facet]]:
+    """The values of fields among a search's confident hits, with counts and the term that narrows to each.
+
+    `limit` is the most values of each field, and 0 gives all.
+    """
+    return Json(library.facets(asked.q, limit=limit or None, like=[id for id in like if id], **asked.parts()))
+
+
+@router.post("/facets", openapi_extra=BINARY_BODY)
+def facets_by_upload(
+    library: Visitor, asked: Annotated[Asked, Depends()], example: Upload, sketch: bool = False, limit: int = 0
+) -> Json[list[Facet]]:
+    """The facets of a search by the file in the request's body."""
+    parts = asked.parts() | {"sketch" if sketch else "like": example}
+    return Json(library.facets(asked.q, limit=limit or None, **parts))
 
 
 @router.get("/language")

@@ -21,9 +21,9 @@ export function searchBox() {
   });
   const submit = ({ q }) => {
     if (matchMedia("(pointer: coarse)").matches) input.blur(); // puts the keyboard away
-    // Words typed during a search by example narrow that search.
-    const { like, example } = Object.fromEntries(new URLSearchParams(location.search));
-    navigate(location.pathname === "/search" && (like || example) ? changed({ q: q.trim() }) : searchAddress(q.trim()));
+    // Words narrow a search by example, but only while that example is on show: a refused one must not hold the field.
+    const narrows = location.pathname === "/search" && document.querySelector("main .example");
+    navigate(narrows ? changed({ q: q.trim() }) : searchAddress(q.trim()));
   };
   on("navigated", (url) => (input.value = url.searchParams.get("q") ?? ""));
   addEventListener("keydown", (event) => {

@@ -1,6 +1,6 @@
 // Yes and no on hits. The judgements are in the address, so Back takes the last one back.
 
-import { post } from "../core/api.js";
+import { absent, address, documentAddress, get, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { titleOf } from "../core/format.js";
 import { searchAddress, term } from "../core/query.js";
@@ -16,10 +16,50 @@ const LEARNERS = {
   probabilistic: "Probabilistic",
 };
 
+/** The address runs ahead of the view while hits are reranked, so every answer starts from the address. */
+const asked = () => new URLSearchParams(location.search);
+
+let pressing = null;
+
+/** Resolves once no answer is half given: a button that is redrawn between press and release never gets its click. */
+export const answered = () => pressing;
+
+function holdView() {
+  pressing = new Promise((resolve) => {
+    const lifted = new AbortController();
+    for (const name of ["pointerup", "pointercancel", "blur"])
+      addEventListener(name, () => (lifted.abort(), setTimeout(resolve, 50)), { signal: lifted.signal });
+  });
+}
+
+/** The address without the examples that are gone from the library, or null if none is, or if nothing would be left. */
+export async function withoutGone(parameters, signal) {
+  const names = ["like", "yes", "no"];
+  const ids = names.flatMap((name) => parameters.getAll(name));
+  const found = await Promise.all(ids.map((id) => get(documentAddress(id), {}, signal).catch(absent)));
+  const kept = ids.filter((_, i) => found[i]);
+  const isRefinement = parameters.has("yes") || parameters.has("no");
+  if (kept.length === ids.length || !(kept.length || isRefinement)) return null;
+  const sides = Object.fromEntries(
+    names.map((name) => [name, parameters.getAll(name).filter((id) => kept.includes(id))]),
+  );
+  const keepsExample = parameters.has("example") || kept.includes(parameters.get("like"));
+  const region = keepsExample && parameters.get("region");
+  const by = (keepsExample || kept.length > 0) && parameters.get("by");
+  return changed({ ...sides, region, by, refine: isRefinement && "on" });
+}
+
 /** `verdict` is "yes", "no", or null to take a judgement back. */
-function judge(parameters, id, verdict) {
-  const side = (name) => [...parameters.getAll(name).filter((other) => other !== id), name === verdict && id];
-  return navigate(changed({ yes: side("yes"), no: side("no") }), { inPlace: true });
+function judge(id, verdict) {
+  const side = (name) => [
+    ...asked()
+      .getAll(name)
+      .filter((other) => other !== id),
+    name === verdict && id,
+  ];
+  const [yes, no] = [side("yes"), side("no")];
+  const compares = [...yes, ...no].some(Boolean) || ["like", "example", "propose"].some((name) => asked().has(name));
+  return navigate(changed({ yes, no, refine: "on", ...(!compares && { by: null }) }), { inPlace: true });
 }
 
 export function verdictButtons(parameters, hit, index) {
@@ -28,20 +68,24 @@ export function verdictButtons(parameters, hit, index) {
     ["yes", "Yes, like"],
     ["no", "No, not like"],
   ].map(([verdict, words]) => {
-    const pressed = parameters.getAll(verdict).includes(hit.id);
-    const attributes = { "aria-pressed": pressed, "data-key": `${verdict} ${index}`, "data-verdict": true };
-    return iconButton(
-      verdict,
-      `${words} ${titleOf(hit)}`,
-      () => judge(parameters, hit.id, pressed ? null : verdict),
-      attributes,
-    );
+    const isGiven = () => asked().getAll(verdict).includes(hit.id);
+    const answer = ({ currentTarget }) => {
+      const given = !isGiven();
+      for (const each of buttons) each.ariaPressed = given && each === currentTarget;
+      judge(hit.id, given ? verdict : null);
+    };
+    return iconButton(verdict, `${words} ${titleOf(hit)}`, answer, {
+      "aria-pressed": parameters.getAll(verdict).includes(hit.id),
+      "data-key": `${verdict} ${index}`,
+      "data-verdict": true,
+      onpointerdown: holdView,
+    });
   });
   return h("span.inline", buttons);
 }
 
 /** What has been judged, and what can be done with that. It keeps its height, so that hits do not jump. */
-export function judgements(parameters, chooser) {
+export function judgements(parameters, chooser, file) {
   const judged = ["yes", "no"].flatMap((verdict) =>
     parameters.getAll(verdict).map((id, i) =>
       h(
@@ -50,22 +94,24 @@ export function judgements(parameters, chooser) {
           type: "button",
           title: "Take this back",
           "aria-label": `Take back ${verdict} ${i + 1}`,
-          onclick: () => judge(parameters, id, null),
+          onclick: () => judge(id, null),
+          onpointerdown: holdView,
         },
         cover(id),
       ),
     ),
   );
   const proposing = parameters.has("propose");
-  const learners = Object.entries(LEARNERS).map(([learner, label]) => [label, null, changed({ learner })]);
-  const wanted = [...parameters.getAll("like"), ...parameters.getAll("yes")];
+  const learners = Object.entries(LEARNERS).map(([learner, label]) => [label, null, { learner }]);
+  const anyWanted = parameters.has("like") || parameters.has("yes");
+  const propose = () => navigate(changed({ propose: !proposing && "true" }));
   return h(
     "div.refining",
     { role: "group", "aria-label": "Refine" },
     h("div.verdicts", judged.length ? judged : h("span.muted", "Answer yes or no on some hits, and the rest follow.")),
     judged.length > 0 && chooser(LEARNERS[parameters.get("learner") ?? "radial"], learners, "Learner"),
-    button(proposing ? "Show the best" : "Ask me the hard ones", changed({ propose: !proposing && "true" })),
-    button("Save as concept", () => saveConcept(parameters, wanted), { primary: true, disabled: !wanted.length }),
+    button(proposing ? "Show the best" : "Ask me the hard ones", propose),
+    button("Save as concept", () => saveConcept(asked(), [...asked().getAll("like"), ...asked().getAll("yes")]), { primary: true, disabled: !anyWanted }),
   );
 }
 

@@ -9,23 +9,54 @@ import { Results } from "../grid/results.js";
 import { playButtons } from "../music/buttons.js";
 import { keptExample, lostExample } from "../search/examples.js";
 import { chooser, facets } from "../search/facets.js";
-import { judgements, verdictButtons } from "../search/feedback.js";
+import { answered, judgements, verdictButtons, withoutGone } from "../search/feedback.js";
 import { hitList } from "../search/hits.js";
 import { button, cover, field, heading, iconButton, menuButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { recorded } from "../ui/journal.js";
+import { empty } from "../ui/states.js";
+import { toast } from "../ui/toasts.js";
 
 const SPACE_NAMES = { mpeg7: "All MPEG-7 descriptors", sketch: "Layout", region: "Any part" };
 
 export default async function search(parameters, signal) {
+  try {
+    const view = await hitsView(parameters, signal);
+    await answered();
+    return view;
+  } catch (error) {
+    const rest = [403, 404].includes(error.status) && (await withoutGone(parameters, signal));
+    if (rest) {
+      toast("Examples that are no longer in the library are left out.");
+      navigate(rest, { replace: true, inPlace: true });
+      return {};
+    }
+    if (parameters.has("example") && error.status && error.status < 500) return refusedExample(error);
+    throw error;
+  }
+}
+
+const withoutExample = () =>
+  changed({ like: null, example: null, region: null, by: null, yes: null, no: null, learner: null });
+
+const refusedExample = (error) => ({
+  title: "Search",
+  content: h(
+    "div",
+    { role: "alert" },
+    empty("warning", "That cannot be searched for", error.message, button("Search without the file", withoutExample())),
+  ),
+});
+
+async function hitsView(parameters, signal) {
   const { q = "", by, region, learner, propose, refine, example: key } = Object.fromEntries(parameters);
   const [like, yes, no] = ["like", "yes", "no"].map((name) => parameters.getAll(name));
   const example = key && (await keptExample(key));
   if (key && !example) return lostExample();
+  const file = example?.file;
+  const asked = { q, like, by, region, yes, no, learner, name: file?.name };
   const [results, original] = await Promise.all([
-    Results.of({ q, like, by, region, yes, no, learner, propose, name: example?.file.name }, signal, {
-      body: example?.file,
-    }),
+    Results.of({ ...asked, propose }, signal, { body: file }),
     like.length > 0 && get(documentAddress(like[0]), {}, signal),
   ]);
   const first = await results.at(0);
@@ -64,14 +95,14 @@ export default async function search(parameters, signal) {
     content: h(
       refining ? "div.judging" : "div",
       head,
-      first && facets(q, signal, { ranked: !filtered, kind: byExample && first.kind }, spaces),
+      first && facets(propose ? { q } : asked, signal, { ranked: !filtered, file }, spaces),
       await hitList(results, signal, {
         q,
         compared,
         advice,
         extras: (hit, index) => verdictButtons(parameters, hit, index),
       }),
-      refining && judgements(parameters, chooser),
+      refining && judgements(parameters, chooser, file),
     ),
   };
 }
@@ -81,7 +112,7 @@ async function spaceChooser(by, signal) {
   const spaces = (await get("/api/language", {}, signal)).spaces.filter((space) => space !== "melody");
   return chooser(
     by ? name(by) : "Compare by",
-    spaces.map((space) => [name(space), null, changed({ by: space })]),
+    spaces.map((space) => [name(space), null, { by: space }]),
     "Compare by",
   );
 }
@@ -95,11 +126,10 @@ function shownExample(original, example, region, signal) {
   }
   const box =
     region && original && region.split(",").map((part, i) => part / (i % 2 ? original.height : original.width));
-  const without = changed({ like: null, example: null, region: null, by: null, yes: null, no: null, learner: null });
   return h(
     "div.example",
     h("div", picture, box && h("div.outline", { style: boxStyle(box) })),
-    iconButton("close", "Search without the example", without),
+    iconButton("close", "Search without the example", withoutExample()),
   );
 }
 
