@@ -16,6 +16,7 @@ def test_the_verbs_say_who_gets_what(cli, people, photos, media):
     made = ann("link", "add", media, "--originals", "--password-stdin", stdin="open sesame\n")
     assert "2 documents, without 1 hidden, as originals, behind a password" in made and "only on this machine" in made
     assert "would show what was hidden to: bob, a guest link" in ann("unshare", photos[2], "--with=*", "--dry-run")
+    assert "bob knows of nothing here" in ann("unshare", photos[2], "--with", "bob")
     archive = subprocess.run(
         [*cli.command, "--as", "bob", "export", "--format", "zip"], capture_output=True, check=True
     )

@@ -24,3 +24,5 @@ def command(documents: tuple[str, ...], **options: Any) -> None:
             f"{options['to']} still knows of {counted(outcome.known, 'document')} here, through other shares. "
             "'humlens shares' lists them."
         )
+    else:
+        warn(f"{options['to']} knows of nothing here.")
