@@ -1,10 +1,13 @@
 """What happens to an export later: an upgrade, a move, the trash, and folders that only resemble a Takeout."""
 
 import json
+import struct
+import subprocess
 
 import pytest
-from harness import names, photo, recording, tone, video
+from harness import names, photo, program, recording, tone, video
 from index.test_moving_in import scan, takeout
+from PIL import Image
 
 from humlens.devices import connected
 from humlens.devices.addresses import Address
@@ -131,3 +134,40 @@ def test_a_playlist_never_takes_over_a_shared_collection(people, media):
         (media / "Mix.m3u").write_text("\n".join(map(str, listed)))
         scan(ann, media)
     assert (names(bob.find()), len(ann.find('in:"Mix (2)"'))) == (["0.flac"], 2)
+
+
+def test_the_next_part_of_a_takeout_finds_its_album_after_a_rename(library, media):
+    album = media / "Google Photos" / "Trip"
+    takeout(album / "a.jpg", 1)
+    (album / "metadata.json").write_text('{"title": "Trip"}')
+    scan(library, media)
+    library.rename_collection("Trip", "Berlin")
+    takeout(album / "b.jpg", 2)
+    scan(library, media)
+    assert {one.name: one.size for one in library.collections() if one.size} == {"Berlin": 2}
+
+
+def test_a_picture_that_only_its_json_file_dates_does_not_take_a_clip_of_another_day(library, media):
+    takeout(media / "a.jpg", 1)
+    video(media / "a.mov", 2, 1, creation_time="2021-03-04T05:06:07Z")
+    scan(library, media)
+    assert set(names(library.find())) == {"a.jpg", "a.mov"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-8-sig"])
+def test_a_playlist_in_any_encoding_of_unicode(library, media, encoding):
+    recording(media / "Zoë.mp3")
+    (media / "Mix.m3u").write_bytes("#EXTM3U\r\nZoë.mp3\r\n".encode(encoding))
+    assert scan(library, media).notes == []
+    assert names(library.find("in:Mix")) == ["Zoë.mp3"]
+
+
+def test_the_frames_of_an_iphones_burst_stand_under_one_hit(library, media):
+    for seed, burst in enumerate([b"0A1B2C3D-1", b"0A1B2C3D-1", b"0A1B2C3D-2"]):
+        exif = Image.Exif()
+        exif[0x010F] = "Apple"
+        exif.get_ifd(0x8769)[0x927C] = b"Apple iOS\0\0\x01MM" + struct.pack(">HHHIII11s", 1, 11, 2, 11, 32, 0, burst)
+        path = photo(media / f"IMG_000{seed}.jpg", seed, exif=exif)
+    assert subprocess.check_output([program("exiftool"), "-s3", "-BurstUUID", path]).strip() == burst
+    scan(library, media)
+    assert set(names(library.find())) == {"IMG_0000.jpg", "IMG_0002.jpg"}

@@ -1,6 +1,8 @@
 """A library of each released format opens whole. These tests must pass in every later release."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from harness import names
@@ -101,7 +103,7 @@ def test_a_library_of_each_format_opens_whole(tmp_path, version):
 def test_the_fixture_uses_every_table(latest):
     empty = [name for name in tables(latest) if not latest.session.db.value(f"SELECT 1 FROM {name}")]
     newer = {"playlists", "former_locations", "contributions", "trash", "trashed_files", "series", "chosen_series"}
-    newer |= {"segment_pictures"}
+    newer |= {"segment_pictures", "imported_albums"}
     assert set(empty) <= newer  # which format 1 did not have
 
 
@@ -149,3 +151,12 @@ def test_check_names_a_feature_that_cannot_be_read_and_keeps_it(latest):
         latest.session.db.run("UPDATE features SET data = x'ff00' WHERE analyser = 'words'")
     assert any("notes.txt" in problem for problem in latest.check().problems)
     assert names(latest.find("kind:text harbour")) == ["notes.txt"]
+
+
+def test_an_event_that_was_typed_with_a_person_is_listed_after_the_upgrade(tmp_path):
+    folder = unpack(1, tmp_path / "old")
+    with closing(sqlite3.connect(folder / "catalogue.sqlite")) as old, old:
+        old.execute("""UPDATE annotations SET details = '{"event": "Fair 1/5"}' WHERE kind = 'person'""")
+    with Library(folder) as library:
+        assert names(library.find('event:"Fair 1/5"')) == ["shapes é.jpg"]
+        assert library.check(rebuild=False).problems == []

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from humlens.catalogue import collections, documents
 from humlens.catalogue.database import Database
 from humlens.media.metadata import Metadata
+from humlens.text import fold
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,20 @@ def store_export(db: Database, document: int, exported: Metadata) -> set[int]:
     owner = documents.get(db, document).owner
     created = set()
     for name in (name for name in exported.collections if name not in earlier.collections):
-        spelling = next(each for each in _spellings(name) if _is_free_or_private(db, owner, each))
+        spellings = _spellings(_name_today(db, owner, name))
+        spelling = next(each for each in spellings if _is_free_or_private(db, owner, each))
         collection = collections.own_id(db, owner, spelling)
         if not collection:
             collection = _create(db, owner, spelling)
             created.add(collection)
+        db.insert("imported_albums", conflict="REPLACE", owner=owner, folded=fold(name), collection=collection)
         _append(db, collection, documents.stack_parent_of(db, document))
     return created
+
+
+def _name_today(db: Database, owner: int, exported: str) -> str:
+    became = "SELECT collection FROM imported_albums WHERE owner = ? AND folded = ?"
+    return str(db.value(f"SELECT name FROM collections WHERE id = ({became})", owner, fold(exported)) or exported)
 
 
 def _is_free_or_private(db: Database, owner: int, name: str) -> bool:

@@ -420,6 +420,14 @@ CREATE TABLE playlists (
     PRIMARY KEY (source, path)
 );
 
+-- Which collection an album of an export has become, so that its later photos find it after a rename.
+CREATE TABLE imported_albums (
+    owner INTEGER NOT NULL REFERENCES users,
+    folded TEXT NOT NULL,
+    collection INTEGER NOT NULL,
+    PRIMARY KEY (owner, folded)
+);
+
 -- Trained queries. `model` is a `Relevance` over the vectors that `space` makes from one version of one analyser.
 CREATE TABLE saved_concepts (
     id INTEGER PRIMARY KEY,

@@ -106,6 +106,12 @@ UPDATE history SET kind = 'statement' WHERE json_type(item, '$.triple') NOT NULL
 
 ALTER TABLE documents ADD COLUMN name_order TEXT NOT NULL DEFAULT '';
 ALTER TABLE descriptions ADD COLUMN exported TEXT;
+CREATE TABLE imported_albums (
+    owner INTEGER NOT NULL REFERENCES users,
+    folded TEXT NOT NULL,
+    collection INTEGER NOT NULL,
+    PRIMARY KEY (owner, folded)
+);
 CREATE TABLE playlists (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     path BLOB NOT NULL,
