@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from humlens import HumlensError, Library
 from humlens.catalogue import accounts
+from humlens.catalogue.geography import gazetteer
+from humlens.cores import cache_folder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -56,9 +58,17 @@ def model():
         return need(False, f"the model ({error})")
 
 
+@pytest.fixture(scope="session")
+def gazetteer_file():
+    gazetteer.ask("SELECT 1")
+    return cache_folder() / gazetteer.FILE_NAME
+
+
 @pytest.fixture
-def no_model(tmp_path, monkeypatch):
-    """A machine without the model, on which it cannot be had."""
+def no_model(tmp_path, monkeypatch, gazetteer_file):
+    """A machine without the model, on which it cannot be had. It has the gazetteer, which takes seconds to build."""
+    (tmp_path / "empty cache").mkdir()
+    (tmp_path / "empty cache" / gazetteer_file.name).symlink_to(gazetteer_file)
     monkeypatch.setenv("HUMLENS_CACHE", str(tmp_path / "empty cache"))
     monkeypatch.setenv("HUMLENS_MODEL", str(tmp_path / "no model"))
 

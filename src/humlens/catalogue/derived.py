@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from humlens.catalogue import audiences, descriptions, entities, series, word_index
+from humlens.catalogue import audiences, descriptions, entities, places, series, word_index
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.triggers import Derivation, Input
 
@@ -14,6 +14,7 @@ def registry(of_analysers: Iterable[Derivation]) -> list[Derivation]:
     """Each comes after all that write its inputs."""
     return [
         descriptions.DERIVATION,
+        places.DERIVATION,
         entities.DERIVATION,
         word_index.DERIVATION,
         series.DERIVATION,
@@ -41,6 +42,7 @@ _REVISIONS = Derivation(
     (
         Input("documents", "active available audience name file_hash content_hash", _ITSELF, updates_only=True),
         Input("descriptions", "merged"),
+        Input("located", "term"),
         Input("originals"),
         Input("locations", "source path sidecar_original"),
         Input("annotations", "term removed"),

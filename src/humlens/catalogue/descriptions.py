@@ -7,7 +7,7 @@ import sqlite3
 import time
 from dataclasses import replace
 
-from humlens.catalogue import capture_times, file_annotations, gazetteer
+from humlens.catalogue import capture_times, file_annotations, places
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.documents import embedded_metadata_of, exported_metadata_of
 from humlens.catalogue.locations import path_columns
@@ -60,7 +60,7 @@ def _describe(db: Database, document: int) -> None:
         if file_annotations.has_echoed_date(db, document):  # so that undoing the correction brings the old date back
             metadata = metadata.with_time_of(_as_the_files_say(db, document, []))
         metadata = file_annotations.corrected(metadata, standing, row["owner"])
-        gazetteer.locate(db, document, metadata.gps)
+        places.locate(db, document, metadata.gps)
     metadata = capture_times.completed(metadata, [file_name(location["path"]) for location in locations])
     if row["kind"] == "audio" and not metadata.disc:
         metadata = replace(metadata, disc=disc_of(file_name(posixpath.dirname(locations[0]["path"]))))
@@ -131,7 +131,6 @@ def _refold_paths(db: Database) -> None:
         columns = path_columns(os.fsdecode(path))
         if (stem, folder) != (columns["stem"], columns["folded_folder"]):
             db.update("locations", location, stem=columns["stem"], folded_folder=columns["folded_folder"])
-    gazetteer.locate_again(db)
 
 
 DERIVATION = Derivation(

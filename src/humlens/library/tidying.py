@@ -8,8 +8,10 @@ from collections.abc import Sequence
 from typing import BinaryIO
 
 from humlens import services
-from humlens.catalogue import gazetteer, series
+from humlens.catalogue import series
 from humlens.catalogue.documents import thumbnail_of
+from humlens.catalogue.geography.positions import largest_towns
+from humlens.catalogue.geography.sphere import Area
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.topic import Topic
@@ -82,8 +84,8 @@ class Tidying(Topic):
         Returns:
             At most 4,000 towns, the largest first.
         """
-        south, west, north, east = (min(max(degrees, -180), 180) for degrees in (south, west, north, east))
-        return [Town(*town) for town in gazetteer.largest_towns(south, west, north, east, _MOST_TOWNS)]
+        south, west, north, east = (max(-180, min(180, degrees)) for degrees in (south, west, north, east))
+        return [Town(*town) for town in largest_towns(Area(south, west, north, east), _MOST_TOWNS)]
 
     def stack(self, *documents: Reference) -> int | None:
         """Put some of the user's documents under one hit. `stack:ID` finds all of them.

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from humlens.catalogue import annotations
 from humlens.model.hits import Reason
-from humlens.search.fields.tags import TAG_FIELDS, located
+from humlens.search.fields.tags import TAG_FIELDS
 from humlens.search.filters import condition, plan, text_match
+from humlens.search.places import located, tag_spellings
 from humlens.search.query import Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql
 from humlens.search.tag_match import TagMatch
@@ -40,13 +41,15 @@ def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
 
 def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
     if among := TAG_FIELDS.get(node.field):
-        match = TagMatch(scope, node.value, among, parts_of_names=node.field == "who")
-        for row in scope.db.all(
-            f"SELECT kind, value, context FROM tags WHERE document = ? AND NOT removed AND {among}", document
-        ):
-            if steps := match.reasons(annotations.annotation_of(row["kind"], row["value"], row["context"], "", "")):
-                return steps
-    if node.field == "near" or (node.field == "where" and _meets(scope, document, located(scope, node.value))):
+        sql = f"SELECT kind, value, context FROM tags WHERE document = ? AND NOT removed AND {among}"
+        for spelling in tag_spellings(scope, node.value) if node.field == "where" else [node.value]:
+            match = TagMatch(scope, spelling, among, parts_of_names=node.field == "who")
+            for row in scope.db.all(sql, document):
+                if steps := match.reasons(annotations.annotation_of(row["kind"], row["value"], row["context"], "", "")):
+                    return steps
+    if node.field in ("near", "area") or (
+        node.field == "where" and _meets(scope, document, located(scope, node.value))
+    ):
         row = scope.db.one(
             "SELECT latitude, longitude, path FROM located LEFT JOIN terms ON id = term WHERE document = ?", document
         )

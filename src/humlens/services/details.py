@@ -6,7 +6,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
-from humlens.catalogue import gazetteer
+from humlens.catalogue.geography.names import town_named
 from humlens.errors import UsageError
 from humlens.media.metadata import Metadata
 from humlens.ontology.annotations import as_text
@@ -87,12 +87,11 @@ def in_zone(text: str) -> Correction:
 
 
 def position_of(text: str) -> str:
-    """Coordinates stay as they are. `Lisbon`, `London, Canada` and `Canada/London` give the largest such town's."""
+    """Coordinates stay as they are. `Lisbon`, `London, Canada` and `Canada/London` give the likeliest such town's."""
     if not text.strip() or _COORDINATES.fullmatch(text):
         return text
-    town, *regions = text.split(",") if "," in text else reversed(text.split("/"))
-    if position := gazetteer.position_of_town(town, regions):
-        return as_text(list(position))
+    if town := town_named(text):
+        return as_text([town.latitude, town.longitude])
     raise UsageError(
         f"No town is called '{text[:60]}'. Write one such as Lisbon or 'London, Canada', or else 51.05,3.72."
     )

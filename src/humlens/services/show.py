@@ -11,8 +11,8 @@ from humlens.catalogue import (
     collections,
     documents,
     features,
-    gazetteer,
     kept,
+    places,
     retractions,
     scalars,
 )
@@ -72,7 +72,7 @@ def _metadata(session: Session, row: documents.DocumentRow, parent: int) -> dict
     shown = _fields(metadata) | {
         "size": row.size,
         "added": row.added,
-        "place": gazetteer.place_of(session.db, parent) or metadata.place,
+        "place": places.place_of(session.db, parent) or metadata.place,
         "keywords": list(dict.fromkeys([*names, *(name for name in metadata.keywords if folded_path(name) in levels)])),
         "tags": tags,
     }

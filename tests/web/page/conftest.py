@@ -59,7 +59,7 @@ def write_files(folder):
 
 
 @pytest.fixture(scope="session")
-def indexed(tmp_path_factory):
+def indexed(tmp_path_factory, gazetteer_file):
     """The folder of a library that has had both passes, without the model."""
     folder = tmp_path_factory.mktemp("page").resolve()
     with pytest.MonkeyPatch.context() as patch, Library(folder / "library") as library:

@@ -11,7 +11,8 @@ from humlens.ontology.annotations import last_level
 from humlens.progress import Progress, Watcher
 from humlens.text import fold, natural
 
-REDERIVE = ("names", "series", "permissions")  # a hide now holds at every location of a document
+# A hide now holds at every location of a document, and places follow borders.
+REDERIVE = ("places", "names", "series", "permissions")
 
 _PARTS, _VECTOR_BYTES, _SIDE = 16, 128, 14
 _CODE_BYTES = _PARTS * _VECTOR_BYTES

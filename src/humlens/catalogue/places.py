@@ -1,0 +1,34 @@
+"""Where documents were made: their positions, and the places in which those lie."""
+
+import json
+
+from humlens.catalogue import tags
+from humlens.catalogue.database import JSON_LIST, Database
+from humlens.catalogue.geography.positions import place_at
+from humlens.catalogue.triggers import Derivation, Input
+
+
+def locate(db: Database, document: int, gps: list[float] | None) -> None:
+    """Keep the position of a document, or that it has none."""
+    known = db.one("SELECT latitude, longitude FROM located WHERE document = ?", document)
+    if gps and (not known or list(known) != gps):
+        db.run("REPLACE INTO located (document, latitude, longitude) VALUES (?, ?, ?)", document, *gps)
+    elif known and not gps:
+        db.run("DELETE FROM located WHERE document = ?", document)
+
+
+def place_of(db: Database, document: int) -> str | None:
+    place: str | None = db.value("SELECT path FROM located JOIN terms ON id = term WHERE document = ?", document)
+    return place
+
+
+def _name_places(db: Database, documents: list[int]) -> None:
+    for document, latitude, longitude in db.all(
+        f"SELECT document, latitude, longitude FROM located WHERE document IN {JSON_LIST} ORDER BY latitude",
+        json.dumps(documents),
+    ):
+        path = place_at(latitude, longitude)
+        db.run("UPDATE located SET term = ? WHERE document = ?", path and tags.term(db, path), document)
+
+
+DERIVATION = Derivation("places", (Input("located", "latitude longitude"),), _name_places)
