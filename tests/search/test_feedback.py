@@ -253,6 +253,40 @@ def test_the_kind_that_was_accepted_comes_before_what_only_the_words_find(librar
     assert not ranked([])[1][~tagged].any()  # noes alone add nothing to what the words find
 
 
+@pytest.mark.parametrize("how", ["forget", "trash"])
+def test_an_answer_on_a_photo_that_is_gone_is_left_out(library, media, ids, how):
+    tinted(media / "red99.png", "red", 99)
+    library.add(media, quick=True, jobs=1)
+    (gone,) = (hit.id for hit in library.find("name:red99"))
+    library.save_concept("before", yes=[gone, ids["red0"]], no=[ids["blue0"]])
+    getattr(library, how)(gone)
+    hits = library.find(yes=[gone, ids["red0"]], no=[ids["blue0"]], by="colour")
+    assert hits == library.find(yes=[ids["red0"]], no=[ids["blue0"]], by="colour")
+    assert "1 of your answers is left out" in hits.notes[0]
+    assert hues(library.find("name:green", no=[gone], by="colour")) == ["green"] * 12
+    library.save_concept("after", yes=[gone, ids["red0"]])
+    library.teach_concept("before", yes=[ids["red1"]], no=[gone])
+    assert [concept.yes for concept in library.saved_concepts()] == [[ids["red0"]], [ids["red0"], ids["red1"]]]
+
+
+@pytest.mark.parametrize("inside", [True, False])
+def test_a_concept_keeps_its_box(library, ids, media, inside):
+    tinted(path := media / "mixed.png", "blue", 50)
+    tinted(media / "patch.png", "red", 51)
+    mixed = Image.open(path).resize((384, 288))
+    mixed.paste(Image.open(media / "patch.png"), (20, 30))
+    mixed.save(path)
+    (media / "patch.png").unlink()
+    if inside:
+        library.add(media, quick=True, jobs=1)
+    library.save_concept("patch", yes=[path, ids["red0"]], no=[ids["green0"]], region=(20, 30, 96, 72), by="colour")
+    library.teach_concept("patch", yes=[path] if inside else [], no=[ids["green1"]])
+    assert library.saved_concepts()[0].region == ([20, 30, 96, 72] if inside else None)
+    assert set(hues(library.find("concept:patch ^name:mixed"))) == {"red"}
+    with pytest.raises(UsageError, match="covers nothing"):
+        library.save_concept("beside", yes=[path], region=(900, 900, 5, 5))
+
+
 def test_facets_count_the_confident_hits_of_an_example_or_a_refinement(library, ids, media, cli):
     for hue in HUES:
         library.tag([id for name, id in ids.items() if name.startswith(hue)], hue)

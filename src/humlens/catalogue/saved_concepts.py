@@ -1,12 +1,15 @@
 """Trained queries that are kept under a name. Each is its author's alone."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 
+from humlens.catalogue import documents
 from humlens.catalogue.database import JSON_LIST
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
 from humlens.errors import NotFoundError
+from humlens.media.regions import Region, region_pixels
 from humlens.model.collections import SavedConcept
 from humlens.text import fold, suggestion
 
@@ -23,12 +26,23 @@ def concepts_of(view: View) -> list[SavedConcept]:
             companions=True,
         ).column()
 
+    def box(concept: int) -> list[int] | None:
+        boxed = (row for row in judgements(view, concept) if row["region"] and row["document"])
+        return next((region_of(view, row["document"], row["region"]) for row in boxed), None)
+
     rows = view.db.all(
         "SELECT id, name, space, learner FROM saved_concepts WHERE author = ? ORDER BY folded", view.user.id
     )
     return [
-        SavedConcept(name, space, learner, judged(id, True), judged(id, False)) for id, name, space, learner in rows
+        SavedConcept(name, space, learner, judged(id, True), judged(id, False), box(id))
+        for id, name, space, learner in rows
     ]
+
+
+def region_of(view: View, document: int, stored: str) -> list[int]:
+    """A judgement's region in pixels of the document as it is now."""
+    metadata = documents.metadata_of(view.db, document)
+    return region_pixels(json.loads(stored), metadata.width or 0, metadata.height or 0)
 
 
 def lookup(view: View, name: str) -> sqlite3.Row:
@@ -43,9 +57,9 @@ def lookup(view: View, name: str) -> sqlite3.Row:
 
 
 def judgements(view: View, concept: int) -> list[sqlite3.Row]:
-    """Rows of document, PNG and relevance, without the documents that the user may no longer see."""
+    """Rows of document, PNG, region and relevance, without the documents that the user may no longer see."""
     return view.db.all(
-        "SELECT j.document, j.png, j.relevant FROM judgements j LEFT JOIN documents d ON d.n = j.document "
+        "SELECT j.document, j.png, j.region, j.relevant FROM judgements j LEFT JOIN documents d ON d.n = j.document "
         f"WHERE j.concept = ? AND (j.document IS NULL OR {view.may(Right.CONTENT)}) ORDER BY j.rowid",
         concept,
     )
@@ -57,13 +71,16 @@ def rests_on_hidden(view: View, concept: sqlite3.Row) -> bool:
     return not concept["model"] or bool(view.db.value(sql, concept["basis"], view.user.id))
 
 
-def save(view: View, name: str, judged: Iterable[tuple[int | None, bytes | None, bool]], **columns: object) -> None:
-    """`judged` has rows as `judgements` gives them."""
+def save(
+    view: View, name: str, judged: Iterable[tuple[int | None, bytes | None, Region | None, bool]], **columns: object
+) -> None:
+    """`judged` has rows as `judgements` gives them, with regions in fractions."""
     concept = view.db.insert(
         "saved_concepts", conflict="ABORT", author=view.user.id, name=name, folded=fold(name), **columns
     )
-    for document, png, relevant in judged:
-        view.db.insert("judgements", concept=concept, document=document, png=png, relevant=relevant)
+    for document, png, region, relevant in judged:
+        box = json.dumps(region) if region else None
+        view.db.insert("judgements", concept=concept, document=document, png=png, region=box, relevant=relevant)
 
 
 def delete(view: View, name: str) -> int:

@@ -449,6 +449,7 @@ CREATE TABLE judgements (
     document INTEGER REFERENCES documents,
     png BLOB,  -- in place of a document
     relevant INTEGER NOT NULL,
+    region TEXT,  -- the part that was judged: left, top, width and height in fractions, as JSON
     UNIQUE (concept, document)
 );
 

@@ -237,6 +237,7 @@ class Search(Topic):
         *,
         yes: Sequence[Reference],
         no: Sequence[Reference] = (),
+        region: Region | None = None,
         by: str | None = None,
         learner: str | None = None,
         replace: bool = False,
@@ -247,6 +248,7 @@ class Search(Topic):
             name: What to call it.
             yes: Documents or files that are wanted.
             no: Documents or files that are not.
+            region: The part of the first `yes` that is wanted: left, top, width and height in pixels.
             by: The space to learn in.
             learner: `radial` (the default), `polynomial`, `linear` or `probabilistic`.
             replace: Whether one of the same name gives way.
@@ -254,7 +256,7 @@ class Search(Topic):
         services.concept_training.train(
             self.session,
             clean_name(name, "concept's name"),
-            services.searches.feedback_of(self.session, yes, no, learner),
+            services.concept_training.lesson(self.session, yes, no, region, learner),
             by,
             replace,
         )

@@ -19,10 +19,17 @@ class Collection:
 
 @dataclass(frozen=True)
 class SavedConcept:
-    """`yes` and `no` are the ids of the documents that it was taught by, from which it can be taught further."""
+    """`yes` and `no` are the ids of the documents that it was taught by, from which it can be taught further.
+
+    `region` is the box on the first of `yes`, in pixels, if it was saved from one.
+    """
 
     name: str
     by: str
     learner: str
     yes: list[str]
     no: list[str]
+    region: list[int] | None = None
+
+    def to_json(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if value is not None}

@@ -1,10 +1,12 @@
 """Training the queries that are saved as concepts."""
 
+import dataclasses
 import io
 from collections.abc import Sequence
 
-from humlens.catalogue import saved_concepts
+from humlens.catalogue import documents, saved_concepts
 from humlens.errors import UsageError
+from humlens.media.regions import Region, region_fractions
 from humlens.model.documents import Reference
 from humlens.search.engine import default_space
 from humlens.search.examples import Example
@@ -16,12 +18,30 @@ from humlens.session import Session
 from humlens.text import fold
 
 
+def lesson(
+    session: Session, yes: Sequence[Reference], no: Sequence[Reference], region: Region | None, learner: str | None
+) -> Feedback:
+    """`region` is a part of the first yes."""
+    if region is None:
+        yes = searches.still_there(session, yes)
+    feedback = searches.feedback_of(session, yes, searches.still_there(session, no), learner)
+    if region is None or not feedback.yes:
+        return feedback
+    return dataclasses.replace(feedback, yes=(dataclasses.replace(feedback.yes[0], region=region), *feedback.yes[1:]))
+
+
 def teach(session: Session, name: str, *, yes: Sequence[Reference] = (), no: Sequence[Reference] = ()) -> None:
     concept = saved_concepts.lookup(session, name)
-    old, new = remembered(session.scope(), concept), searches.feedback_of(session, yes, no, None)
-    kept_yes, kept_no = ([each for each in side if each not in new.yes + new.no] for side in (old.yes, old.no))
-    feedback = Feedback((*kept_yes, *new.yes), (*kept_no, *new.no), old.learner)
+    old, new = remembered(session.scope(), concept), lesson(session, yes, no, None, None)
+    feedback = Feedback(_merged(old.yes, new.yes, new.no), _merged(old.no, new.no, new.yes), old.learner)
     train(session, concept["name"], feedback, concept["space"], replace=True)
+
+
+def _merged(old: Sequence[Example], new: Sequence[Example], overruled: Sequence[Example]) -> tuple[Example, ...]:
+    """A photo that gets the same answer again keeps its box."""
+    kept = [each for each in old if Example(each.document) not in overruled]
+    known = [Example(each.document) for each in kept]
+    return (*kept, *(each for each in new if each not in known))
 
 
 def train(session: Session, name: str, feedback: Feedback, by: str | None, replace: bool) -> None:
@@ -33,12 +53,19 @@ def train(session: Session, name: str, feedback: Feedback, by: str | None, repla
         scope = session.scope()
         by = fold(by or default_space(scope, feedback.yes[0]))
         space = find_space(by)
-        if not space.codings:
+        if space.codings:
+            vectors = best_coded(scope, space)
+            analyser, sample = vectors.coding.analyser, basis(vectors, feedback)
+            model = trained(scope, vectors, feedback.yes, feedback).to_bytes()
+        elif by == "region":
+            analyser, sample, model = space.analyser, [], b""
+            for example in (*feedback.yes, *feedback.no):
+                if example.kind(scope) not in analyser.kinds:
+                    raise UsageError("Only a picture has regions.")
+        else:
             raise UsageError(f"A concept cannot be saved in the space '{by}', which has no vectors.")
-        vectors = best_coded(scope, space)
-        model = trained(scope, vectors, feedback.yes, feedback).to_bytes()
         judged = [
-            (example.document, _outside(session, example), relevant)
+            (example.document, *_kept(session, example, whole=not space.codings), relevant)
             for relevant, examples in ((True, feedback.yes), (False, feedback.no))
             for example in examples
         ]
@@ -51,18 +78,23 @@ def train(session: Session, name: str, feedback: Feedback, by: str | None, repla
             judged,
             space=by,
             learner=feedback.learner,
-            analyser=vectors.coding.analyser.name,
-            version=vectors.coding.analyser.version,
+            analyser=analyser.name,
+            version=analyser.version,
             model=model,
-            basis=str(basis(vectors, feedback)),
+            basis=str(sample),
         )
 
 
-def _outside(session: Session, example: Example) -> bytes | None:
-    """The picture of an example that is not in the library, which may be gone by the next training."""
+def _kept(session: Session, example: Example, *, whole: bool) -> tuple[bytes | None, Region | None]:
+    """The picture of an example from outside, which may be gone by the next training, and the box in fractions.
+
+    Such a picture is cut down to its box, unless it must stay `whole`.
+    """
     if example.document is not None:
-        return None
+        metadata = documents.metadata_of(session.db, example.document)
+        return None, example.region and region_fractions(example.region, metadata.width, metadata.height)
+    region = example.whole(session.scope())[1] if whole and example.region else None
     buffer = io.BytesIO()
-    with example.subject(session.scope()) as subject:
+    with (dataclasses.replace(example, region=None) if whole else example).subject(session.scope()) as subject:
         subject.image.save(buffer, "PNG")
-    return buffer.getvalue()
+    return buffer.getvalue(), region

@@ -122,6 +122,7 @@ CREATE TABLE playlists (
     PRIMARY KEY (source, path)
 );
 
+ALTER TABLE judgements ADD COLUMN region TEXT;
 ALTER TABLE tokens ADD COLUMN password TEXT;
 ALTER TABLE sources ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE grants ADD COLUMN query TEXT;

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from humlens.cli.common import confirm, json_option, open_library, unasked_option
+from humlens.cli.common import confirm, json_option, open_library, region_option, unasked_option
 from humlens.cli.feedback_options import learner_option, no_option, yes_option
 from humlens.cli.output import print_listing
 
@@ -29,11 +29,12 @@ def list_(as_json: bool) -> None:
 @click.argument("name")
 @yes_option
 @no_option
+@region_option
 @click.option("--by", metavar="SPACE", help="What to learn from. Default: meaning, else colour.")
 @learner_option
 @click.option("--replace", is_flag=True, help="Replace a concept of this name.")
 def save(name: str, **options: Any) -> None:
-    """Train a concept and save it."""
+    """Train a concept and save it. --region is a part of the first --yes."""
     open_library().save_concept(name, **options)
 
 

@@ -2,17 +2,19 @@
 
 import json
 import sqlite3
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from humlens.catalogue import saved_concepts
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
+from humlens.media.regions import region_pixels
 from humlens.search.examples import Example
 from humlens.search.fields import Field
-from humlens.search.request import Feedback
-from humlens.search.scope import Scope, Sql
-from humlens.search.spaces import find_space
+from humlens.search.request import Feedback, Request
+from humlens.search.scope import EVERYTHING, Scope, Sql
+from humlens.search.spaces import Space, find_space
 
 if TYPE_CHECKING:
     from humlens.learn.relevance import Relevance
@@ -21,15 +23,24 @@ if TYPE_CHECKING:
 
 def remembered(scope: Scope, concept: sqlite3.Row) -> Feedback:
     """What a concept was taught by, as far as the user may still see it."""
+    judged: tuple[list[Example], list[Example]] = [], []
+    for document, png, region, relevant in saved_concepts.judgements(scope, concept["id"]):
+        judged[relevant].append(_example(scope, document, png, region))
+    return Feedback(tuple(judged[True]), tuple(judged[False]), concept["learner"])
+
+
+def _example(scope: Scope, document: int, png: bytes | None, region: str | None) -> Example:
     from humlens.media.pictures import from_bytes
 
-    judged: tuple[list[Example], list[Example]] = [], []
-    for document, png, relevant in saved_concepts.judgements(scope, concept["id"]):
-        picture = from_bytes(png) if png else None
-        judged[relevant].append(
-            Example(file=Path("example.png"), image=picture.image) if picture else Example(document)
-        )
-    return Feedback(tuple(judged[True]), tuple(judged[False]), concept["learner"])
+    picture = from_bytes(png) if png else None
+    example = Example(file=Path("example.png"), image=picture.image) if picture else Example(document)
+    if not region:
+        return example
+    if picture:
+        left, top, width, height = region_pixels(json.loads(region), *picture.image.size)
+    else:
+        left, top, width, height = saved_concepts.region_of(scope, document, region)
+    return replace(example, region=(left, top, max(width, 1), max(height, 1)))
 
 
 def _model(scope: Scope, concept: sqlite3.Row, vectors: "Coded") -> "Relevance | None":
@@ -43,11 +54,29 @@ def _model(scope: Scope, concept: sqlite3.Row, vectors: "Coded") -> "Relevance |
     return trained(scope, vectors, feedback.yes, feedback) if feedback.yes else None
 
 
+def _searched(scope: Scope, space: Space, taught: Feedback) -> str:
+    """A space without vectors has no model to store, so the search that was saved runs again."""
+    from humlens.search.ranking import by_examples
+
+    if not taught.yes:
+        return "[]"
+    example, *others = taught.yes
+    feedback = replace(taught, yes=tuple(others)) if others or taught.no else None
+    ranking, _ = by_examples(scope, Request(example=example, feedback=feedback), EVERYTHING, [], space)
+    return json.dumps(ranking.numbers[ranking.confident].tolist())
+
+
 def _members(scope: Scope, concept: sqlite3.Row) -> tuple[str, int]:
     """The numbers of the documents that the model accepts, as JSON, and how many it cannot judge yet."""
     from humlens.search.feedback import coded, decisions
 
-    for coding in find_space(concept["space"]).codings:
+    space = find_space(concept["space"])
+    if not space.codings:
+        taught = tuple(map(tuple, saved_concepts.judgements(scope, concept["id"])))
+        key = ("concept", scope.user, concept["space"], concept["learner"], taught)
+        members = scope.db.cached(key, lambda: _searched(scope, space, remembered(scope, concept)), annotations=False)
+        return members, scope.unanalysed(space.analyser)
+    for coding in space.codings:
         if (coding.analyser.name, coding.analyser.version) == (concept["analyser"], concept["version"]):
             vectors = coded(scope, coding)
             model = _model(scope, concept, vectors)

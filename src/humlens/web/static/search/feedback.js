@@ -103,7 +103,7 @@ export function judgements(parameters, chooser, file) {
   );
   const proposing = parameters.has("propose");
   const learners = Object.entries(LEARNERS).map(([learner, label]) => [label, null, { learner }]);
-  const anyWanted = parameters.has("like") || parameters.has("yes");
+  const anyWanted = Boolean(file) || parameters.has("like") || parameters.has("yes");
   const propose = () => navigate(changed({ propose: !proposing && "true" }));
   return h(
     "div.refining",
@@ -111,26 +111,27 @@ export function judgements(parameters, chooser, file) {
     h("div.verdicts", judged.length ? judged : h("span.muted", "Answer yes or no on some hits, and the rest follow.")),
     judged.length > 0 && chooser(LEARNERS[parameters.get("learner") ?? "radial"], learners, "Learner"),
     button(proposing ? "Show the best" : "Ask me the hard ones", propose),
-    button("Save as concept", () => saveConcept(asked(), [...asked().getAll("like"), ...asked().getAll("yes")]), { primary: true, disabled: !anyWanted }),
+    button("Save as concept", () => saveConcept(asked(), file), { primary: true, disabled: !anyWanted }),
   );
 }
 
-function saveConcept(parameters, yes) {
-  const hint = "Search for concept:NAME to find such things, also among those you add later.";
-  const { by, learner, concept } = Object.fromEntries(parameters); // `concept` names one that is being taught more
+function saveConcept(parameters, file) {
+  // `concept` names one that is being taught more.
+  const { q, region, by, learner, concept } = Object.fromEntries(parameters);
+  const yes = [...parameters.getAll("like"), ...parameters.getAll("yes")];
+  const hint = [
+    "Search for concept:NAME to find such things, also among those you add later.",
+    q && "It keeps your examples and answers, but not the words in the search field.",
+  ].filter(Boolean);
   ask(
     "Save as concept",
-    field("Name", h("input", { name: "name", required: true, value: concept }), hint),
+    field("Name", h("input", { name: "name", required: true, value: concept }), hint.join(" ")),
     "Save",
     async ({ name }) => {
-      await post("/api/saved-concepts", {
-        name,
-        yes,
-        no: parameters.getAll("no"),
-        by,
-        learner,
-        replace: name === concept,
-      });
+      const taught = { yes, no: parameters.getAll("no"), by, learner, replace: name === concept };
+      await (file
+        ? post(address("/api/saved-concepts/by-file", { ...taught, region, concept: name, name: file.name }), file)
+        : post("/api/saved-concepts", { ...taught, region: region?.split(",").map(Number), name }));
       await navigate(searchAddress(term("concept", name.trim())));
       done(`Saved the concept ${name}.`);
     },

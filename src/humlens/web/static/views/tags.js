@@ -115,14 +115,15 @@ function askConcept(parent) {
 }
 
 function conceptButtons(saved) {
-  const { name, yes, no, by, learner } = saved;
+  const { name, yes, no, by, learner, region } = saved;
+  const wanted = region ? { like: yes[0], region: region.join(), yes: yes.slice(1), refine: "on" } : { yes };
   const discard = async () => {
     await remove("/api/saved-concepts", { name });
     await navigate("/tags?show=concepts", { replace: true });
     done(`Deleted ${name}.`, () => post("/api/saved-concepts", saved));
   };
   return [
-    button("Teach it more", searchAddress("", { yes, no, by, learner, concept: name }), { symbol: "yes" }),
+    button("Teach it more", searchAddress("", { ...wanted, no, by, learner, concept: name }), { symbol: "yes" }),
     button("Delete", discard),
   ];
 }
