@@ -2,6 +2,13 @@
 
 import av
 import numpy as np
+from PIL import Image
+from skimage import data as samples
+
+CAT, ROCKET, COFFEE, BRICK = (
+    Image.fromarray(sample()).convert("RGB").resize((320, 240))
+    for sample in (samples.chelsea, samples.rocket, samples.coffee, samples.brick)
+)
 
 
 def film(path, shots, *, rate=5, codec="libx264", sound=None, **options):

@@ -8,11 +8,12 @@ import numpy as np
 from humlens.catalogue.rights import Right
 from humlens.learn.relevance import Relevance
 from humlens.search.examples import Example
+from humlens.search.moment_examples import with_judged_moments
 from humlens.search.request import Feedback
 from humlens.search.scope import Scope, Sql
 from humlens.search.spaces import Coding, Ranking, Space
 from humlens.search.table import table
-from humlens.search.vectors import best
+from humlens.search.vectors import CODING, best
 
 # Most of a library is not what is looked for. So a sample of it joins the judged, as faintly trusted noes.
 _GUESSES, _TRUST_IN_A_GUESS = 64, 0.02
@@ -168,8 +169,11 @@ def rank(
     if space.codings:
         vectors = best_coded(scope, space)
         numbers = np.intersect1d(candidates, vectors.visible, assume_unique=True)
-        margins = decisions(trained(scope, vectors, yes, feedback), vectors.rows, numbers)
+        model = trained(scope, vectors, yes, feedback)
+        margins = decisions(model, vectors.rows, numbers)
         learnt = Ranking(numbers, margins, margins > 0)
+        if vectors.coding is CODING:
+            learnt = with_judged_moments(scope, learnt, model.decide)
     else:
         learnt = _by_likeness(scope, space, yes, feedback, candidates)
     numbers, margins = learnt.numbers, learnt.scores

@@ -1,5 +1,7 @@
 """An example picture, compared with the moments of videos."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from humlens.search.moments import Moments
@@ -8,6 +10,7 @@ from humlens.search.spaces import Ranking
 
 _SOFTNESS = 0.015  # in cosines
 _BEHIND_THE_BEST = 0.2
+_SOFTNESS_OF_MARGINS = 0.05
 
 
 def with_moments(scope: Scope, ranking: Ranking, query: np.ndarray, mean: np.ndarray, sure_cosine: float) -> Ranking:
@@ -31,3 +34,16 @@ def with_moments(scope: Scope, ranking: Ranking, query: np.ndarray, mean: np.nda
         return ranking.details(document) | moments.details(document, cosines, matching)
 
     return Ranking(ranking.numbers, scores, confident, details)
+
+
+def with_judged_moments(scope: Scope, ranking: Ranking, decide: Callable[[np.ndarray], np.ndarray]) -> Ranking:
+    """The same for the margins of a learner, which `decide` gives for embeddings."""
+    moments = Moments(scope, ranking.numbers)
+    if not moments:
+        return ranking
+    of_moments, margins = moments.judged(decide), ranking.scores.copy()
+    videos = np.searchsorted(ranking.numbers, moments.numbers)
+    margins[videos] = np.maximum(margins[videos], moments.pooled(of_moments, _SOFTNESS_OF_MARGINS))
+    return Ranking(
+        ranking.numbers, margins, margins > 0, lambda video: moments.details(video, of_moments, of_moments > 0)
+    )

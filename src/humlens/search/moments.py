@@ -1,6 +1,6 @@
 """Judging a video by its moments, and saying which of them match."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import simsimd
@@ -14,6 +14,7 @@ from humlens.search.vectors import code_dots
 from humlens.vision.embedding import DIMENSIONS
 
 _MOST_MARKED = 20
+_CHUNK = 512
 
 Span = tuple[float, float]
 
@@ -41,10 +42,15 @@ class Moments:
         """The dot product of each moment's unit vector with a query."""
         return np.asarray(code_dots(self._codes, query) / np.sqrt(simsimd.dot(self._codes, self._codes)), np.float32)
 
-    def vectors(self) -> np.ndarray:
+    def vectors(self, rows: slice = slice(None)) -> np.ndarray:
         """The unit vectors, as (moments, 768) float32."""
-        vectors = self._codes.astype(np.float32)
+        vectors = self._codes[rows].astype(np.float32)
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+    def judged(self, judge: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """What a function makes of the unit vectors, which it gets a few at a time."""
+        chunks = (self.vectors(slice(first, first + _CHUNK)) for first in range(0, len(self._codes), _CHUNK))
+        return np.concatenate([judge(chunk) for chunk in chunks])
 
     def best_beside(self, values: np.ndarray) -> np.ndarray:
         """For each moment, the best value in its video."""

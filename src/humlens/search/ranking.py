@@ -6,7 +6,7 @@ import numpy as np
 
 from humlens.catalogue.rights import Right
 from humlens.model.hits import Hits
-from humlens.search import ordinary
+from humlens.search import moment_words, ordinary
 from humlens.search.filters import Plan
 from humlens.search.hits import hits_for
 from humlens.search.query import And, Node
@@ -29,6 +29,8 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
     hits = hits_for(scope, ranking.numbers[positions].tolist(), stacks)
     for hit, position in zip(hits, positions, strict=True):
         hit.score, hit.confident = (round(float(ranking.scores[position]), 5), bool(ranking.confident[position]))
+        if worded and hit.kind == "video":
+            hit.details |= moment_words.details(scope, worded, int(ranking.numbers[position]))
         hit.details |= ranking.details(int(ranking.numbers[position]))
     return Hits(hits, len(ranking.numbers))
 
