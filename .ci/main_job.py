@@ -69,7 +69,8 @@ with tempfile.TemporaryDirectory() as name:
     write_media(home)
     command = [*(sys.argv[1:] or [Path(sys.executable).with_name("humlens")]), "--library", home / "library"]
     command += ["serve", home / "Pictures", home / "Music", "--port", "0", "--no-browser"]
-    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | {"PYTHONPATH": ""})
+    environment = os.environ | {"PYTHONPATH": "", "HUMLENS_FACE_MODEL": os.devnull}  # the job needs no faces
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
     try:
         use(*server.stdout.readline().split()[-1].split("/?token="))
     finally:

@@ -26,6 +26,7 @@ VARIABLES = {
     "HUMLENS_LIBRARY": "The library's folder, unless `--library` is given. Default: `humlens` in your user data folder",
     "HUMLENS_CACHE": "Where the built model and the table of places lie. Default: `humlens` in your user cache folder",
     "HUMLENS_MODEL": "A folder with the [model's](indexing.md#the-model) published files, to use instead of a download",
+    "HUMLENS_FACE_MODEL": "A folder with your own [face models](people.md#the-models), to use instead of a download",
     "HUMLENS_DEVICE": "`cuda` runs the embedding and the texture filter bank on a GPU",
     "HUMLENS_PUBLIC_URL": "The address that browsers use, for `serve` and `link add`",
     "OMP_NUM_THREADS": "The most threads that a neural network uses",

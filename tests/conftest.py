@@ -13,6 +13,7 @@ from humlens.cores import cache_folder
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ["HUMLENS_FACE_MODEL"] = os.devnull  # no test downloads them, and those that need them name their own
 
 
 @pytest.fixture(autouse=True)

@@ -28,6 +28,10 @@ from .model.documents import Forgotten as Forgotten
 from .model.documents import LabelledRegion as LabelledRegion
 from .model.documents import StoredScene as StoredScene
 from .model.documents import Tag as Tag
+from .model.faces import Face as Face
+from .model.faces import FaceGroup as FaceGroup
+from .model.faces import FaceQuestion as FaceQuestion
+from .model.faces import FaceStatus as FaceStatus
 from .model.hits import Duplicates as Duplicates
 from .model.hits import Hit as Hit
 from .model.hits import Hits as Hits

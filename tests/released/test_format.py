@@ -104,6 +104,7 @@ def test_the_fixture_uses_every_table(latest):
     empty = [name for name in tables(latest) if not latest.session.db.value(f"SELECT 1 FROM {name}")]
     newer = {"playlists", "former_locations", "contributions", "trash", "trashed_files", "series", "chosen_series"}
     newer |= {"segment_pictures", "imported_albums"}
+    newer |= {"faces", "face_verdicts", "face_settings"}
     assert set(empty) <= newer  # which format 1 did not have
 
 

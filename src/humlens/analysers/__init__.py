@@ -44,6 +44,11 @@ class Analyser:
         scalar: Makes a value of its result searchable.
         derive: Keeps rows of another table in step with its bytes, through a function of `catalogue`.
         configure: Gives the function to use in place of `analyse` on the documents of one owner, by their id.
+        detailed: Whether it reads `subject.detailed`. A photo is then decoded once, at that size, for all analysers.
+        only: A further condition on the row `d` of `documents`, for those that it takes.
+        stamp: For an analyser whose model can be exchanged: gives the bytes that it stores with today's. A document
+            that has others is analysed again. No bytes say that the model is unknown for now.
+        gather: Works on all the results of one owner, by their id, during and after a deep pass.
     """
 
     name: str
@@ -55,6 +60,10 @@ class Analyser:
     scalar: Scalar | None = None
     derive: features.Derive | None = None
     configure: Callable[[Database, int], Analyse] | None = None
+    detailed: bool = False
+    only: str = ""
+    stamp: Callable[[], bytes] | None = None
+    gather: Callable[[Database, int], None] | None = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z0-9_]+", self.name) or self.version < 1:
@@ -81,12 +90,17 @@ class Analyser:
     @property
     def applies(self) -> str:
         """A condition on the row `d` of `documents`."""
-        return f"d.kind IN ({', '.join(map(repr, sorted(self.kinds)))})"
+        of_its_kinds = f"d.kind IN ({', '.join(map(repr, sorted(self.kinds)))})"
+        return f"({of_its_kinds} AND {self.only})" if self.only else of_its_kinds
 
     @property
     def pending(self) -> str:
         """A condition on the row `d` of `documents`: it applies, and this version has not seen it yet."""
-        return f"({self.applies} AND {features.lacking(self.name, self.version)})"
+        lacking = features.lacking(self.name, self.version)
+        if self.stamp and (stamp := self.stamp()):
+            stored = f"SELECT data FROM features WHERE document = d.n AND analyser = '{self.name}'"
+            lacking = f"({lacking} OR coalesce(({stored}) != x'{stamp.hex()}', 0))"
+        return f"({self.applies} AND {lacking})"
 
 
 @cache

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from humlens.catalogue import audiences, descriptions, entities, places, series, word_index
+from humlens.catalogue import audiences, descriptions, entities, faces, places, series, word_index
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.triggers import Derivation, Input
 
@@ -16,6 +16,7 @@ def registry(of_analysers: Iterable[Derivation]) -> list[Derivation]:
         descriptions.DERIVATION,
         places.DERIVATION,
         entities.DERIVATION,
+        faces.DERIVATION,
         word_index.DERIVATION,
         series.DERIVATION,
         *of_analysers,
@@ -49,6 +50,7 @@ _REVISIONS = Derivation(
         Input("statements", when="{row}.document NOT NULL"),
         Input("history", when="{row}.document NOT NULL"),
         Input("features"),
+        Input("faces", "term confidence", when="{row}.term NOT NULL"),
         Input("scalars", "value"),
         Input("chosen_scalars", "value"),
         Input("kept"),

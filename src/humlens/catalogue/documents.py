@@ -23,7 +23,7 @@ FORGETTING_STEP = "forgetting"
 HAS_COMPANIONS = "EXISTS (SELECT 1 FROM documents WHERE stack_parent = d.n)"
 
 _IN_THE_TRASH = "(SELECT document FROM trash WHERE path IS NULL)"
-_INHERITED_TABLES = ("annotations", "statements", "history", "grants", "chosen_scalars")
+_INHERITED_TABLES = ("annotations", "statements", "history", "grants", "chosen_scalars", "face_verdicts")
 _NAMES_A_PATH = re.compile("path|folder|directory", re.IGNORECASE)
 _HOLDS_A_PATH = re.compile(r"""\\|file:|(^|[\s"'=>])(~|\.\.?|[A-Za-z]:)?/[^/\s]|/[^/]{1,255}\.[A-Za-z]\w{1,4}$""")
 

@@ -292,6 +292,56 @@ CREATE TABLE scene_relations (document INTEGER PRIMARY KEY REFERENCES documents,
 -- The classes (a model file) and the rules (Turtle) that a user's own photos are labelled with, if not the shipped.
 CREATE TABLE scene_settings (owner INTEGER PRIMARY KEY REFERENCES users, model BLOB, rules TEXT);
 
+-- Each face that the analyser found. All but `cluster` is derived. `face_verdicts.py` says what a label is.
+CREATE TABLE faces (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document INTEGER NOT NULL REFERENCES documents,
+    number INTEGER NOT NULL,  -- that of its segment
+    owner INTEGER NOT NULL,
+    box TEXT NOT NULL,  -- JSON, in fractions
+    start REAL NOT NULL,  -- 0 in a photo
+    stop REAL,  -- NULL in a photo
+    model TEXT NOT NULL,  -- the fingerprint of the networks
+    vector BLOB NOT NULL,
+    clear INTEGER NOT NULL,
+    quality REAL NOT NULL,
+    cluster INTEGER,  -- the number of the faces that look like it, once it has been compared with them
+    listed INTEGER NOT NULL DEFAULT 0,  -- its document is active, and no companion
+    said INTEGER,  -- the label that the owner gave it
+    annotation INTEGER,  -- which says so, if that is a person
+    said_term INTEGER,
+    apart INTEGER,  -- its own number, if it was taken out
+    hidden INTEGER NOT NULL DEFAULT 0,
+    refused TEXT NOT NULL DEFAULT '[]',  -- the labels that it is said not to have
+    beside TEXT NOT NULL DEFAULT '[]',  -- those that the other faces of its picture are said to have
+    label INTEGER,  -- who it is taken for
+    term INTEGER,  -- the person's name, if that is an automatic match
+    confidence REAL,
+    UNIQUE (document, number)
+);
+CREATE INDEX faces_by_cluster ON faces (owner, cluster);
+CREATE INDEX faces_by_label ON faces (owner, label, document, hidden);
+CREATE INDEX faces_said ON faces (owner, said) WHERE said NOT NULL;
+CREATE INDEX faces_matched ON faces (owner, term, document) WHERE term NOT NULL;
+
+-- What a document's owner has said of the face in a box, other than its name.
+CREATE TABLE face_verdicts (
+    id INTEGER PRIMARY KEY,
+    document INTEGER NOT NULL REFERENCES documents,
+    box TEXT NOT NULL,
+    start REAL NOT NULL,
+    kind TEXT NOT NULL,  -- 'is', 'not', 'apart' or 'hidden'
+    label INTEGER NOT NULL,
+    UNIQUE (document, box, start, kind, label)
+);
+
+CREATE TABLE face_settings (
+    owner INTEGER PRIMARY KEY REFERENCES users,
+    enabled INTEGER NOT NULL DEFAULT 1,
+    last_number INTEGER NOT NULL DEFAULT 0,  -- of their clusters and groups
+    clustered INTEGER NOT NULL DEFAULT 0  -- how many faces they had when all were last clustered at once
+);
+
 -- Derived: folded words, by who may search them: whoever knows of the document, sees its metadata, or owns it.
 CREATE VIRTUAL TABLE words USING fts5 (name, about, folder, tokenize = 'porter ascii', columnsize = 0);
 

@@ -46,6 +46,12 @@ def _rows(db: Database, documents: str) -> Iterator[tuple[int, str, str, str]]:
         documents,
     ):
         annotated[document].append(value)
+    recognised = defaultdict(list)  # which only the owner may search, like the folders
+    for document, name in db.run(
+        f"SELECT f.document, t.path FROM faces f JOIN terms t ON t.id = f.term WHERE f.document IN {JSON_LIST}",
+        documents,
+    ):
+        recognised[document].append(name)
     for document, merged in db.run(
         f"SELECT document, merged FROM descriptions WHERE document IN {JSON_LIST}", documents
     ):
@@ -58,7 +64,7 @@ def _rows(db: Database, documents: str) -> Iterator[tuple[int, str, str, str]]:
             document,
             _searchable(*names[document], *_respelled(titles)),
             _searchable(*about, *_respelled(about)),
-            _searchable(*folders[document], *_respelled(levels)),
+            _searchable(*folders[document], *_respelled(levels), *sorted(recognised[document])),
         )
 
 
@@ -78,6 +84,7 @@ DERIVATION = Derivation(
         Input("descriptions", "merged"),
         Input("documents", "stack_parent", "VALUES ({row}.n), ({row}.stack_parent)", updates_only=True),
         Input("annotations", "term removed"),
+        Input("faces", "term", when="{row}.term NOT NULL"),
         READ_AGAIN,
     ),
     _update,

@@ -7,7 +7,9 @@ _TASKS = {
     "Search": "find show why browse concept tune",
     "Tag and organise": "tag untag annotate unannotate annotations suggestions collection history undo redo",
     "Tidy up": "rename stack duplicates forget trash",
-    "People and knowledge": "people relate unrelate state retract statements taxonomy property rule sparql ontology",
+    "People and knowledge": (
+        "faces people relate unrelate state retract statements taxonomy property rule sparql ontology"
+    ),
     "Share": "share unshare shares link user group token",
     "Move files and metadata": "upload keep move export import xmp",
     "Look after the library": "backup restore check",

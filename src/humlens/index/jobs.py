@@ -212,7 +212,7 @@ def _sidecars(paths: tuple[Path, ...], notes: list[str]) -> Described | None:
 def _analyse(job: Job, image: "Image.Image | None" = None) -> list[Feature]:
     from humlens.media.subject import Subject
 
-    with Subject(job.path, image) as subject:
+    with Subject(job.path, image, detailed=any(analyser.detailed for analyser in job.analysers)) as subject:
         return [_feature(analyser, subject) for analyser in job.analysers]
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -29,6 +30,8 @@ from humlens.progress import Progress, Watcher
 from humlens.storage import kept_copies
 from humlens.storage.logins import address_of
 from humlens.text import readable
+
+_GATHERING_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,14 @@ class Scan:
 
     def deep_pass(self) -> None:
         """Run the slow analysers. A model is fetched only if there is a document for it."""
-        self.report.analysed += self._analyse("Analysing", self._with_models([a for a in self.analysers if a.deep]))
+        deep = [analyser for analyser in self.analysers if analyser.deep]
+        self.report.analysed += self._analyse("Analysing", self._with_models(deep))
+        self._gather(deep)
+
+    def _gather(self, analysers: Sequence[Analyser]) -> None:
+        for gather in filter(None, (analyser.gather for analyser in analysers)):
+            for owner in {source.owner for source in self.sources}:
+                gather(self.db, owner)
 
     def _with_models(self, analysers: list[Analyser]) -> list[Analyser]:
         """Those whose models are there or can be fetched."""
@@ -292,7 +302,7 @@ class Scan:
         return pending
 
     def _analyse(self, stage: str, analysers: Sequence[Analyser]) -> int:
-        pending, stored = self._pending(analysers), 0
+        pending, stored, gathered = self._pending(analysers), 0, time.monotonic()
         for batch in self._batches(stage, ((item, item.job) for item in pending), len(pending)):
             with self.db.write():
                 for item, result in batch:
@@ -308,4 +318,7 @@ class Scan:
                             features.store(self.db, item.document, feature)
                         self._name_errors(item.path, results)
                         stored += 1
+            if time.monotonic() - gathered > _GATHERING_SECONDS:
+                self._gather(analysers)
+                gathered = time.monotonic()
         return stored

@@ -9,6 +9,7 @@ import platformdirs
 from humlens.library.accounts import Accounts
 from humlens.library.documents import Documents
 from humlens.library.edits import Edits
+from humlens.library.faces import Faces
 from humlens.library.files import Files
 from humlens.library.ontology import Ontology
 from humlens.library.search import Search
@@ -26,7 +27,7 @@ def library_folder(folder: str | os.PathLike[str] | None) -> Path:
     return Path(chosen).expanduser().absolute()
 
 
-class Library(Sources, Search, Documents, Edits, Tidying, Ontology, Files, Sharing, Accounts, Upkeep):
+class Library(Sources, Search, Documents, Edits, Tidying, Faces, Ontology, Files, Sharing, Accounts, Upkeep):
     """A library in a folder. Every call acts as one user.
 
     A document is named by its id or by the path of one of its files. Threads may share one `Library`.

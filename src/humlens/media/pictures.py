@@ -4,7 +4,7 @@ import io
 import math
 import os
 import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -27,6 +27,9 @@ Image.MAX_IMAGE_PIXELS = limits.PIXELS
 WORKING_PIXELS = 512 * 384
 """The size at which pictures are indexed: a 12 MP JPEG decodes straight to it at an eighth of its width."""
 
+DETAILED_PIXELS = 2_000_000
+"""About the least for finding small things. JPEGs of 8 to 48 MP decode straight to between 1.5 and 5 MP."""
+
 _DECODERS = ("JPEG", "PNG", "WEBP", "TIFF", "GIF", "BMP", "HEIF", "AVIF", "JXL", "PSD")
 _NEVER_RAW = tuple(name for name in _DECODERS if name not in ("TIFF", "JXL"))
 _UPRIGHT = {
@@ -47,17 +50,18 @@ _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.erro
 class Picture:
     """An upright sRGB image, perhaps reduced, and the size of the whole picture as displayed.
 
-    `info` is what the decoder found beside the pixels.
+    `info` is what the decoder found beside the pixels, and `detailed` a larger image if one was asked for.
     """
 
     image: Image.Image
     width: int
     height: int
     info: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
+    detailed: Image.Image | None = field(default=None, repr=False, compare=False)
 
 
-def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> Picture:
-    """Decode a picture, reduced to at most about `pixels`.
+def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None, detailed: bool = False) -> Picture:
+    """Decode a picture, reduced to at most about `pixels`, and if asked also its `detailed` image.
 
     With a budget, the preview embedded in a HEIC or RAW file stands in for the picture if it is large enough.
     """
@@ -65,7 +69,10 @@ def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None) -> 
     with Path(path).open("rb") as file:
         try:
             is_raw = known and known.raw and not _is_bitmap(file)
-            return _open_raw(file, pixels) if is_raw else _open_bitmap(file, pixels)
+            if is_raw and detailed:
+                large = _open_raw(file, DETAILED_PIXELS)
+                return replace(large, image=reduced(large.image, pixels), detailed=large.image)
+            return _open_raw(file, pixels) if is_raw else _open_bitmap(file, pixels, detailed=detailed)
         except Image.DecompressionBombError as error:
             raise MediaError(f"the picture has more than {limits.PIXELS:,} pixels") from error
         except _DAMAGE as error:
@@ -155,7 +162,9 @@ def _is_bitmap(file: BinaryIO) -> bool:
     return True
 
 
-def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = None) -> Picture:
+def _open_bitmap(
+    file: BinaryIO, pixels: int | None, orientation: int | None = None, *, detailed: bool = False
+) -> Picture:
     refuse_huge_jxl(file)
     try:
         image: Image.Image = Image.open(file, formats=_DECODERS)
@@ -165,7 +174,7 @@ def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = N
     refuse_if_huge(width, height)
     # The previews of phones are 320 pixels wide; a JPEG may be a little small to save decoding four times as much.
     slack = 0.6 if image.format == "HEIF" and pixels and pixels <= WORKING_PIXELS else 0.85
-    size = _fit(image.size, pixels, slack)
+    size = _fit(image.size, DETAILED_PIXELS, 0.85) if detailed else _fit(image.size, pixels, slack)
     if orientation is None and image.format == "HEIF":
         orientation = _heif_orientation(image, file)
     image.draft(None, size)
@@ -177,9 +186,24 @@ def _open_bitmap(file: BinaryIO, pixels: int | None, orientation: int | None = N
         image = finished_jpeg(file, size)
     if orientation is None:
         orientation = _orientation(image)
-    image, info = reduced(resizable(image), pixels), image.info
-    image = to_srgb(image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image, info)
-    return Picture(image, height, width, info) if orientation in (5, 6, 7, 8) else Picture(image, width, height, info)
+    image, info, large = resizable(image), image.info, None
+    if detailed:
+        large = _upright(_in_whole_steps(image, DETAILED_PIXELS), orientation)
+        large = large if large.mode == "RGB" else large.convert("RGB")
+        image = _in_whole_steps(image, pixels)
+    image = to_srgb(_upright(reduced(image, pixels), orientation), info)
+    width, height = (height, width) if orientation in (5, 6, 7, 8) else (width, height)
+    return Picture(image, width, height, info, large)
+
+
+def _in_whole_steps(image: Image.Image, pixels: int | None) -> Image.Image:
+    """Reduced by a whole factor, which is quick, to no less than nearly `pixels`."""
+    factor = image.width // _fit(image.size, pixels, 0.97)[0]
+    return image.reduce(factor) if factor > 1 else image
+
+
+def _upright(image: Image.Image, orientation: int) -> Image.Image:
+    return image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
 
 
 def _orientation(image: Image.Image) -> int:

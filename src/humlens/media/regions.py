@@ -35,6 +35,16 @@ def region_pixels(fractions: Region, width: int, height: int) -> list[int]:
     return [round(part * size) for part, size in zip(fractions, (width, height) * 2, strict=True)]
 
 
+def overlap(one: Region, other: Region) -> tuple[float, float]:
+    """The area that two boxes share, as a part of their union and as a part of the smaller one."""
+    across = min(one[0] + one[2], other[0] + other[2]) - max(one[0], other[0])
+    down = min(one[1] + one[3], other[1] + other[3]) - max(one[1], other[1])
+    if across <= 0 or down <= 0:
+        return 0, 0
+    shared, areas = across * down, (one[2] * one[3], other[2] * other[3])
+    return shared / (sum(areas) - shared), shared / min(areas)
+
+
 def upright(box: Region, orientation: int | None) -> Region:
     """From fractions of a picture as it is stored to fractions of it as its EXIF orientation shows it."""
     left, top, width, height = box

@@ -23,10 +23,14 @@ _FRAMES_IN_MEMORY_BYTES = 4 << 20
 
 
 class Subject:
-    """Use it as a context manager. `image` is the working-size picture, if that is already decoded."""
+    """Use it as a context manager. `image` is the working-size picture, if that is already decoded.
 
-    def __init__(self, path: Path, image: Image.Image | None = None) -> None:
+    If some analyser will ask for the `detailed` picture, say so, and one decoding gives both.
+    """
+
+    def __init__(self, path: Path, image: Image.Image | None = None, *, detailed: bool = False) -> None:
         self.path = path
+        self._wants_detail = detailed
         self._results: dict[Callable[..., Any], Any] = {}
         self._sound: IO[bytes] | None = None
         self._frames: IO[bytes] | None = None
@@ -52,7 +56,18 @@ class Subject:
 
     @cached_property
     def image(self) -> Image.Image:
-        return self.decode(WORKING_PIXELS).image
+        known = format_of(self.path)
+        is_shared = self._wants_detail and known and known.kind == "photo"
+        return (self._with_detail if is_shared else self.decode(WORKING_PIXELS)).image
+
+    @cached_property
+    def detailed(self) -> Image.Image:
+        """A photo at a few megapixels, upright and in RGB, but without the cost of converting its colour profile."""
+        return self._with_detail.detailed or self._with_detail.image
+
+    @cached_property
+    def _with_detail(self) -> Picture:
+        return open_picture(self.path, pixels=WORKING_PIXELS, detailed=True)
 
     @cached_property
     def picture(self) -> np.ndarray:

@@ -48,13 +48,17 @@ class Access(Record):
 
 
 class Tag(Record):
-    """`region` is in pixels as displayed, and `origin` is `user` or `file`."""
+    """`region` is in pixels as displayed, and `origin` is `user`, `file` or `automatic`.
+
+    An automatic one is a face that has been recognised and not confirmed. It has a `confidence` from 0 to 1.
+    """
 
     name: str
     context: str
     region: list[int] | None
     author: str
     origin: str
+    confidence: float | None = None
 
 
 class Companion(Record):

@@ -1,5 +1,6 @@
 """Every model that Humlens may download. An analyser names those that it needs."""
 
+from humlens.pretrained.face_models import FaceModels
 from humlens.pretrained.model import Model
 
 SIGLIP = Model(
@@ -17,4 +18,19 @@ SIGLIP = Model(
     gpu_suffix="-float",
 )
 
-MODELS = (SIGLIP,)
+FACES = FaceModels(
+    name="faces-1",
+    purpose="faces",
+    without="Faces cannot be found yet.",
+    repository="opencv",
+    repositories=("opencv/face_detection_yunet", "opencv/face_recognition_sface"),
+    size="39 MB",
+    files={
+        "face_detection_yunet_2023mar.onnx": "8f2383e4dd3cfbb4553ea8718107fc0423210dc964f9f4280604804ed2552fa4",
+        "face_recognition_sface_2021dec.onnx": "0ba9fbfa01b5270c96627c4ef784da859931e02f04419c829e83484087c34e79",
+    },
+    variable="HUMLENS_FACE_MODEL",
+    builder="humlens.vision.faces.graphs:build_from",
+)
+
+MODELS = (SIGLIP, FACES)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from humlens.catalogue.faces import automatic_tags
 from humlens.catalogue.rights import Right
 from humlens.catalogue.tags import first_levels, folded_path, pattern_for
 from humlens.knowledge.user_knowledge import knowledge
@@ -66,6 +67,10 @@ class TagMatch:
             f"SELECT term, context, kind, group_concat(document) AS documents FROM annotations {choice} "
             f"AND removed = 0 AND {self.among} GROUP BY term, removed, context, kind"
             for choice in choices
+        )
+        grouped += (
+            f" UNION ALL SELECT term, context, kind, group_concat(document) FROM {automatic_tags(self.scope)} "
+            f"WHERE {self.among} GROUP BY term"
         )
         sql = f"SELECT term, path, folded, context, kind, documents FROM ({grouped}) CROSS JOIN terms ON id = term"
         rows = self.scope.db.run(sql, json.dumps(names), json.dumps([*self._longer_names]))

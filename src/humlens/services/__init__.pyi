@@ -5,6 +5,9 @@ from . import content as content
 from . import details as details
 from . import duplicates as duplicates
 from . import edits as edits
+from . import face_edits as face_edits
+from . import face_questions as face_questions
+from . import faces as faces
 from . import file_changes as file_changes
 from . import folder_watch as folder_watch
 from . import guests as guests

@@ -159,7 +159,7 @@ def unannotate(
         raise UsageError(f"Say which kind of annotation to remove, or give its id. {suggestion(kind or '', KINDS)}")
     with edits.change(session) as change:
         numbers = session.stack_parents(document, Right.ADD)
-        rows = [(number, row) for number in numbers for row in annotations.shown_to(session, number)]
+        rows = [(number, row) for number in numbers for row in edits.removable(session, number)]
         rows = [(number, row) for number, row in rows if _is_of_kind(row, kind)]
         if kind and KINDS[kind].field and not (ids or values) and kind not in file_annotations.MIRRORED:
             corrected = {number for number, _ in rows}

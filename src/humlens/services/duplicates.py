@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from humlens.catalogue import annotations, carried_hides, collections, documents
+from humlens.catalogue import annotations, carried_hides, collections, documents, face_verdicts, faces
 from humlens.catalogue.journal import Change
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
@@ -32,6 +32,7 @@ def resolve(session: Session, group: Selection, keep: Reference | None) -> int |
         for other in others:
             _merge_annotations(session, change, other, kept)
             carry_over.details(session, change, other, kept)
+            face_verdicts.carry_over(change, other, kept)
             _merge_collections(session, change, other, kept)
         named = trash.entry_for(session, keep) if keep else None
         staying = named if named in copies else copies[0]
@@ -63,7 +64,7 @@ def _merge_annotations(session: Session, change: Change, other: int, kept: int) 
     for row in annotations.of(session.db, other):
         standing = [each.annotation for each in annotations.of(session.db, kept)]
         kind = KINDS[row.annotation.kind]
-        if any(annotations.alike(row.annotation, one) for one in standing):
+        if any(annotations.alike(row.annotation, one) or faces.name_one_face(row.annotation, one) for one in standing):
             continue
         if kind.single and row.author == session.user.id and any(one.kind == row.annotation.kind for one in standing):
             continue

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from humlens.catalogue import annotations, statements
+from humlens.catalogue import annotations, faces, statements
 from humlens.catalogue.annotations import StoredAnnotation
 from humlens.catalogue.journal import Change
 from humlens.catalogue.rights import Right
@@ -62,4 +62,12 @@ def put(session: Session, change: Change, document: int, new: StoredAnnotation) 
 def take(session: Session, change: Change, document: int, row: StoredAnnotation) -> None:
     if row.author != session.user.id:
         session.require(Right.CHANGE, document)
-    annotations.remove(change, document, row)
+    if row.origin != faces.AUTOMATIC:
+        annotations.remove(change, document, row)
+    faces.follow_removal(change, document, row)
+
+
+def removable(session: Session, document: int) -> list[StoredAnnotation]:
+    """What `take` can be given: the annotations that the user is shown, and their own automatic matches."""
+    matches = faces.automatic_annotations(session, document)
+    return [*annotations.shown_to(session, document), *(row for row, _ in matches)]

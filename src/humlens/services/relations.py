@@ -2,9 +2,10 @@
 
 from collections import Counter
 from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from humlens.catalogue import documents, statements
+from humlens.catalogue import documents, faces, statements
 from humlens.catalogue.journal import tells_nothing
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
@@ -74,9 +75,15 @@ def people(session: Session) -> list[Person]:
         then="ORDER BY a.id",
         right=Right.METADATA,
     )
+    matches = session.select(
+        "a.kind, t.path, a.document",
+        tables=f"{faces.automatic_tags(session)} a JOIN terms t ON t.id = a.term JOIN documents d ON d.n = a.document",
+        where=present.text,
+        values=present.values,
+    )
     people: dict[str, tuple[str, str]] = {}
     seen = set()
-    for kind, value, document in rows:
+    for kind, value, document in chain(rows, matches):
         name = last_level("tag", value)
         people.setdefault(fold(name), (name, "person" if kind == "tag" else kind))
         seen.add((fold(name), document))

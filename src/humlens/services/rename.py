@@ -170,7 +170,7 @@ def _rename_in(session: Session, change: Change, numbers: list[int], kind: str, 
         new = _namesake(session, new)
     found = False
     for number in numbers:
-        for row in annotations.shown_to(session, number):
+        for row in edits.removable(session, number):
             annotation = row.annotation
             is_meant = annotation.context and fold(annotation.levels[-1]) == fold(last_level(kind, old))
             if is_meant and entities.kind_of(annotation) == kind:

@@ -10,6 +10,7 @@ from humlens.catalogue import (
     annotations,
     collections,
     documents,
+    faces,
     features,
     kept,
     places,
@@ -68,6 +69,9 @@ def _metadata(session: Session, row: documents.DocumentRow, parent: int) -> dict
     metadata = documents.metadata_of(session.db, row.number)
     tags = [_tag(stored, metadata) for stored in annotations.of(session.db, parent) if stored.annotation.context]
     names = [tag.name for tag in tags]
+    for stored, confidence in faces.automatic_annotations(session, parent):
+        tags.append(_tag(stored, metadata))
+        tags[-1].confidence = confidence
     levels = levels_in(name for name in metadata.hierarchies if name in names)
     shown = _fields(metadata) | {
         "size": row.size,

@@ -13,6 +13,7 @@ from humlens.catalogue import (
     collections,
     documents,
     entities,
+    face_verdicts,
     journal,
     scalars,
     series,
@@ -190,6 +191,11 @@ def _entity(session: Session, change: Change, step: RecordedStep) -> None:
         entities.set_state(change, step.item["entity"], step.item["before"], forget=step.item["new_alias"])
 
 
+def _face(session: Session, change: Change, step: RecordedStep) -> None:
+    assert step.document
+    face_verdicts.take_back(change, step.document, step.item)
+
+
 INVERSES: dict[str, Callable[[Session, Change, RecordedStep], None]] = {
     annotations.STEP: _annotation,
     statements.STEP: _statement,
@@ -199,6 +205,7 @@ INVERSES: dict[str, Callable[[Session, Change, RecordedStep], None]] = {
     collections.ITEMS_STEP: _items,
     documents.FORGETTING_STEP: _forgetting,
     entities.STEP: _entity,
+    face_verdicts.STEP: _face,
     trash.STEP: _trash,
     series.STEP: _series,
 }

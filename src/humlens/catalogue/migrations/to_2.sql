@@ -186,3 +186,51 @@ CREATE TABLE series (document INTEGER PRIMARY KEY REFERENCES documents, name BLO
 CREATE INDEX series_by_name ON series (name);
 
 CREATE TABLE chosen_series (document INTEGER PRIMARY KEY REFERENCES documents, name TEXT, rank INTEGER NOT NULL);
+
+CREATE TABLE faces (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document INTEGER NOT NULL REFERENCES documents,
+    number INTEGER NOT NULL,
+    owner INTEGER NOT NULL,
+    box TEXT NOT NULL,
+    start REAL NOT NULL,
+    stop REAL,
+    model TEXT NOT NULL,
+    vector BLOB NOT NULL,
+    clear INTEGER NOT NULL,
+    quality REAL NOT NULL,
+    cluster INTEGER,
+    listed INTEGER NOT NULL DEFAULT 0,
+    said INTEGER,
+    annotation INTEGER,
+    said_term INTEGER,
+    apart INTEGER,
+    hidden INTEGER NOT NULL DEFAULT 0,
+    refused TEXT NOT NULL DEFAULT '[]',
+    beside TEXT NOT NULL DEFAULT '[]',
+    label INTEGER,
+    term INTEGER,
+    confidence REAL,
+    UNIQUE (document, number)
+);
+CREATE INDEX faces_by_cluster ON faces (owner, cluster);
+CREATE INDEX faces_by_label ON faces (owner, label, document, hidden);
+CREATE INDEX faces_said ON faces (owner, said) WHERE said NOT NULL;
+CREATE INDEX faces_matched ON faces (owner, term, document) WHERE term NOT NULL;
+
+CREATE TABLE face_verdicts (
+    id INTEGER PRIMARY KEY,
+    document INTEGER NOT NULL REFERENCES documents,
+    box TEXT NOT NULL,
+    start REAL NOT NULL,
+    kind TEXT NOT NULL,
+    label INTEGER NOT NULL,
+    UNIQUE (document, box, start, kind, label)
+);
+
+CREATE TABLE face_settings (
+    owner INTEGER PRIMARY KEY REFERENCES users,
+    enabled INTEGER NOT NULL DEFAULT 1,
+    last_number INTEGER NOT NULL DEFAULT 0,
+    clustered INTEGER NOT NULL DEFAULT 0
+);

@@ -8,6 +8,7 @@ from typing import Any
 
 from humlens.analysers import all_scalars
 from humlens.catalogue import documents, scalars
+from humlens.catalogue.faces import automatic_tags
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import Query
 from humlens.media.metadata import Metadata
@@ -60,6 +61,7 @@ def _described(column: str, spelled: Callable[[Metadata], list[str | None]], sco
 def _tags(field: str, scope: Scope, where: Sql) -> Counts:
     """Every level of a hierarchy counts the documents below it, each once. Places include those of GPS positions."""
     tagged = f"SELECT document, term FROM annotations WHERE term NOT NULL AND NOT removed AND {TAG_FIELDS[field]}"
+    tagged += f" UNION ALL SELECT document, term FROM {automatic_tags(scope)} WHERE {TAG_FIELDS[field]}"
     tagged += " UNION ALL SELECT document, term FROM located" if field == "where" else ""
     holders: dict[str, set[int]] = {}
     spellings: dict[str, str] = {}

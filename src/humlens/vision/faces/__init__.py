@@ -1,0 +1,1 @@
+"""Finding faces, describing each by a vector, and grouping those by person."""
