@@ -158,3 +158,13 @@ def test_a_read_only_or_absent_disk_leaves_it_pending(library, photos, media, cl
     assert library.write_xmp().written == [str(beside(photos[0]))]
     media.rename(away)
     assert library.write_xmp().pending == []
+
+
+def test_a_colour_label_is_written_and_a_person_who_stays_in_the_file_is_named(library, media):
+    named = '<i:PersonInImage xmlns:i="http://iptc.org/std/Iptc4xmpExt/2008-02-29/"><rdf:Bag><rdf:li>Tom</rdf:li>'
+    path = photo(media / "a.jpg", 1, xmp=xmp(named + "</rdf:Bag></i:PersonInImage>"))
+    library.add(media, quick=True, jobs=1)
+    library.annotate(path, "label", "Green")
+    library.unannotate(path, "person", "Tom")
+    assert "the person Tom is still in the file" in str(library.write_xmp())
+    assert b"Green" in (media / "a.jpg.xmp").read_bytes()

@@ -323,3 +323,24 @@ def test_without_names_for_open_files_a_swap_is_noticed_afterwards(media, tmp_pa
     path = photo(media / "a.jpg", 1)
     with pytest.raises(OSError, match="replaced"), local.pinned(path):
         photo(media / "b.jpg", 2).replace(path)
+
+
+def test_a_deleted_photo_leaves_guest_links_and_their_counts(people, photos, media):
+    ann = people[0]
+    ann.collect("All", *photos)
+    ann.share(photos[1], to="everyone", content="hide")
+    links = [ann.link(media), ann.link(collection="All"), ann.link(*photos)]
+    photos[2].unlink()
+    ann.scan(quick=True, jobs=1)
+    assert [guests(ann, link) for link in links] == [["a.jpg"]] * 3
+    assert [(link.documents, link.left_out) for link in ann.links()] == [(1, 1)] * 3
+    assert [album.size for album in ann.collections()] == [2]
+
+
+@pytest.mark.parametrize(("real", "named"), [("a.wav", "a.mp3"), ("a.flac", "a.m4a")])
+def test_guests_get_a_recording_whose_suffix_is_wrong(library, media, real, named):
+    path = recording(media / real, title="Secret").rename(media / named)
+    library.add(media, quick=True, jobs=1)
+    guest = library.guest(library.link(path).rpartition("/")[2])
+    copy = guest.content(library.show(path).id).path.read_bytes()
+    assert copy[:4] == path.read_bytes()[:4] and b"Secret" not in copy

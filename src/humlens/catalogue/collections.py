@@ -5,14 +5,15 @@ import secrets
 from collections.abc import Sequence
 from typing import Any
 
-from humlens.catalogue import accounts, carried_hides
+from humlens.catalogue import accounts, carried_hides, contributions
 from humlens.catalogue.database import JSON_LIST, Database
-from humlens.catalogue.folder_grants import REACHES
 from humlens.catalogue.journal import Change
+from humlens.catalogue.locations import NOT_MISSING
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
 from humlens.errors import NotAllowedError, NotFoundError, UsageError
 from humlens.model.collections import Collection
+from humlens.model.shares import Share
 from humlens.text import clean_name, fold, suggestion
 
 FAVOURITES = "favourites"
@@ -33,7 +34,7 @@ def folded_name(name: str) -> str:
 
 def _size(view: View) -> str:
     tables = "collection_items i JOIN documents d ON d.n = i.document"
-    return f"({view.select('count(*)', tables=tables, where='i.collection = c.id').text})"
+    return f"({view.select('count(*)', tables=tables, where=f'i.collection = c.id AND {NOT_MISSING}').text})"
 
 
 def collections_of(view: View) -> list[Collection]:
@@ -46,13 +47,25 @@ def collections_of(view: View) -> list[Collection]:
 
 
 def names_holding(view: View, document: int) -> list[str]:
-    """Of the user's own collections."""
-    return view.db.column(
+    """Of the user's own collections, and then of those of others to which the user has added it."""
+    own = view.db.column(
         "SELECT c.name FROM collections c JOIN collection_items i ON i.collection = c.id "
         "WHERE i.document = ? AND c.owner = ? ORDER BY c.folded",
         document,
         view.user.id,
     )
+    return own + [share.name for share in contributions_of(view, document)]
+
+
+def contributions_of(view: View, document: int | None) -> list[Share]:
+    """What the user shares by having added it to others' collections, or only one document."""
+    counts = contributions.counts(view, document)
+    shared = _shared_with(view) if counts else {}
+    return [
+        Share("contribution", album.name, album.name, album.owner or "", "view", "add", counts[id], open=False)
+        for id, album in shared.items()
+        if id in counts
+    ]
 
 
 def _shared_with(view: View) -> dict[int, Collection]:
@@ -67,16 +80,10 @@ def _shared_with(view: View) -> dict[int, Collection]:
         view.user.id,
     )
     found = {
-        id: Collection(f"{owner}/{name}", None, size, owner, _is_open(view.db, id, view.user.id))
+        id: Collection(f"{owner}/{name}", None, size, owner, contributions.is_open(view.db, id, view.user.id))
         for id, owner, name, size in rows
     }
     return {id: collection for id, collection in found.items() if collection.size or collection.open}
-
-
-def _is_open(db: Database, collection: int, user: int) -> bool:
-    """Whether a user may add to another's collection. Nobody may from whom it is hidden."""
-    rows = db.all(f"SELECT open, content FROM grants WHERE ({REACHES}) AND collection = ?2", user, collection)
-    return any(is_open for is_open, _ in rows) and all(content != 0 for _, content in rows)
 
 
 def _for_contributing(view: View, name: str, documents: Sequence[int]) -> int | None:
@@ -85,17 +92,6 @@ def _for_contributing(view: View, name: str, documents: Sequence[int]) -> int | 
     if shared and documents and not all(view.has(Right.OWN, document) for document in documents):
         raise NotAllowedError(f"In '{name}' you may add and take out only your own documents.")
     return shared if documents else None
-
-
-def _record_contributions(change: Change, collection: int, taken: set[int], placed: set[int]) -> None:
-    """By putting documents in another's collection, their owner shares them with all who have that."""
-    db = change.db
-    if db.value("SELECT owner FROM collections WHERE id = ?", collection) == change.author:
-        return
-    if placed and not _is_open(db, collection, change.author):
-        raise NotAllowedError("Only its owner may add to this collection. Ask them to open it to you.")
-    db.run_many("DELETE FROM contributions WHERE document = ? AND collection = ?", [(n, collection) for n in taken])
-    db.run_many("INSERT OR IGNORE INTO contributions VALUES (?, ?)", [(n, collection) for n in placed])
 
 
 def _shared_as(view: View, name: str) -> int | None:
@@ -133,11 +129,21 @@ def new_id() -> int:
     return secrets.randbits(48) | 1 << 48
 
 
+def _refuse_anothers_name(view: View, name: str) -> None:
+    """Or else adding to an album that its owner has renamed would make a private one."""
+    owner, slash, rest = name.partition("/")
+    is_other_user = "SELECT 1 FROM users WHERE folded = ? AND kind = 'user' AND id != ?"
+    if slash and view.db.value(is_other_user, fold(owner), view.user.id):
+        shared = [collection.name for collection in _shared_with(view).values()]
+        raise NotFoundError(f"{owner} shares no collection '{rest}' with you. {suggestion(name, shared, '')}".strip())
+
+
 def _ensure(view: View, change: Change, name: str, query: str | None) -> int:
     name = clean_name(name, "collection's name")
     if folded_name(name) == FAVOURITES:
         favourites_id(view)
     elif not (own_id(view.db, view.user.id, name) or _shared_as(view, name)):
+        _refuse_anothers_name(view, name)
         set_state(change, new_id(), {"name": name, "query": query})
     collection, stored = lookup(view, name)
     if (stored is None) != (query is None):
@@ -152,8 +158,9 @@ def items_of(db: Database, collection: int) -> list[int]:
 def put(view: View, change: Change, name: str, documents: Sequence[int], position: int | None) -> None:
     """Place documents from a position that counts from 1, or at the end. Those already there move."""
     collection = _for_contributing(view, name, documents) or _ensure(view, change, name, None)
-    placed = dict.fromkeys(documents)
-    others = [document for document in items_of(view.db, collection) if document not in placed]
+    placed, held = dict.fromkeys(documents), items_of(view.db, collection)
+    contributions.end(view.db, collection, placed.keys() - held)  # only its owner can share a document anew
+    others = [document for document in held if document not in placed]
     index = len(others)
     if position:  # it counts only what the user can see
         shown = set(view.select("d.n", where=f"d.n IN {JSON_LIST}", values=[json.dumps(others)]).column())
@@ -170,7 +177,9 @@ def rearrange(change: Change, collection: int, taken: Sequence[int], placed: Pla
     """Take some documents out of a collection, and put others at their indexes."""
     db, before = change.db, items_of(change.db, collection)
     touched = {*taken, *(document for document, _ in placed)}
-    _record_contributions(change, collection, set(taken), {document for document, _ in placed})
+    contributions.record(
+        change, collection, taken=set(taken), placed={number for number, _ in placed}, held=set(before)
+    )
     after = [document for document in before if document not in touched]
     for document, index in sorted(placed, key=lambda item: item[1]):
         after.insert(index, document)

@@ -27,7 +27,7 @@ Echo = tuple[str, str, Region | None]
 """A kind, a folded value and a box: all that a sidecar keeps of an annotation. Every named kind is a `tag` here."""
 
 CORRECTION = "correction"
-MIRRORED = ("title", "caption", "creator", "copyright", "rating", "gps")
+MIRRORED = ("title", "caption", "creator", "copyright", "rating", "gps", "label")
 _ROOTS = dict.fromkeys(["people", "persons", "person", "faces", "personen", "personnes", "personas", "persone"], "who")
 _ROOTS |= dict.fromkeys(["places", "locations", "location", "orte", "lieux", "lugares", "luoghi", "plaatsen"], "where")
 

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 
 from humlens.catalogue.database import JSON_LIST, Database
-from humlens.catalogue.locations import absolute
+from humlens.catalogue.locations import NOT_MISSING, absolute
 from humlens.catalogue.rights import LEVELS
 from humlens.errors import UsageError
 from humlens.model.shares import Share
@@ -66,7 +66,8 @@ def rows_of(db: Database, owner: User, where: str, *values: object) -> list[sqli
     """Some of an owner's grants `g`, with their holders `u` and what `described` needs."""
     return db.all(
         "SELECT g.id AS grant, d.id, d.name AS file, c.name AS collection, s.name AS source, s.root, g.folder, u.name, "
-        "g.content, g.metadata, g.query, g.open, d.active FROM grants g JOIN users u ON u.id = g.holder "
+        f"g.content, g.metadata, g.query, g.open, d.active AND {NOT_MISSING} AS present "
+        "FROM grants g JOIN users u ON u.id = g.holder "
         "LEFT JOIN documents d ON d.n = g.document LEFT JOIN collections c ON c.id = g.collection "
         f"LEFT JOIN sources s ON s.id = g.source WHERE g.owner = ? AND {where} ORDER BY u.folded, g.id",
         owner.id,
@@ -87,7 +88,7 @@ def described(row: sqlite3.Row) -> tuple[str, str, str]:
 def size_of(db: Database, row: sqlite3.Row) -> int:
     """How many of its owner's documents a grant covers. A folder that is gone from its disk covers none."""
     if row["id"]:
-        return int(row["active"])
+        return int(row["present"])
     if row["collection"]:
         joined = "collection_items x ON x.collection = g.collection"
     else:
@@ -97,7 +98,7 @@ def size_of(db: Database, row: sqlite3.Row) -> int:
         )
     size: int = db.value(
         f"SELECT count(DISTINCT d.n) FROM grants g CROSS JOIN {joined} CROSS JOIN documents d ON d.n = x.document "
-        "WHERE g.id = ? AND d.active AND d.owner = g.owner AND d.stack_parent IS NULL",
+        f"WHERE g.id = ? AND d.active AND {NOT_MISSING} AND d.owner = g.owner AND d.stack_parent IS NULL",
         row["grant"],
     )
     return size

@@ -15,6 +15,12 @@ from humlens.text import fold
 BEST_LOCATION = "(SELECT id FROM locations WHERE document = d.n ORDER BY present DESC, id LIMIT 1)"
 """SQL for the first of `locations_of` the row `d` of `documents`."""
 
+NOT_MISSING = (
+    "(d.available OR EXISTS (SELECT 1 FROM locations away JOIN sources ON sources.id = away.source "
+    "WHERE away.document = d.n AND NOT sources.reachable))"
+)
+"""SQL that the row `d` of `documents` has a file, or had one on a source that is off line."""
+
 # A Pixel adds words such as `.RAW-01.COVER` to the name of a shot, and Apple Photos a number to its clip and RAW file.
 _SHOT = re.compile(r"(.*/|)(?:(PXL_\d{8}_\d{9})(?:\.[A-Z_]+(?:-\d\d)?)+|([0-9A-F]{8}-[0-9A-F-]{27})_[34])")
 

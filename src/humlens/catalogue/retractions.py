@@ -24,14 +24,14 @@ def original_for(view: View, document: int) -> Original:
 
 
 def _file_says_more(db: Database, document: int) -> bool:
-    """A changed rating takes nothing back."""
+    """A changed rating or label takes nothing back."""
     parent = documents.stack_parent_of(db, document)
     embedded, shown = documents.embedded_metadata_of(db, document), documents.metadata_of(db, parent)
     stored = annotations.of(db, parent, removed=True)
     corrected = {row.annotation.kind for row in stored if row.origin == "user" or row.removed}
     for name, kind in KINDS.items():
         # A RAW file or clip has a date and a camera of its own, which differ from its photo's without any correction.
-        is_compared = kind.field and name != "rating" and (parent == document or name in corrected)
+        is_compared = kind.field and name not in ("rating", "label") and (parent == document or name in corrected)
         if is_compared and _values(embedded, name) - _values(shown, name):
             return True
     standing = {

@@ -18,7 +18,7 @@ from humlens.ontology.terms import HL
 from humlens.text import fold, join_levels, split_levels
 
 _TEXTS = {"title": "dc:title", "caption": "dc:description", "copyright": "dc:rights"}
-_WRITTEN = (*_TEXTS, "rating", "creator", "claimer", "terms", "captured", "gps")
+_WRITTEN = (*_TEXTS, "rating", "creator", "claimer", "terms", "captured", "gps", "label")
 _DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated")
 _OTHERS_PATHS = ("digiKam:TagsList", "MicrosoftPhoto:LastKeywordXMP")
 _OTHERS_NAMES = ("iptcExt:PersonInImage", "iptcExt:OrganisationInImageName")
@@ -61,6 +61,7 @@ class SidecarContent:
         for kind, name in _TEXTS.items():
             self._single(kind, partial(packet.text, name), partial(packet.set_text, name))
         self._single("rating", partial(packet.value, "xmp:Rating"), partial(packet.set_value, "xmp:Rating"))
+        self._single("label", partial(packet.value, "xmp:Label"), partial(packet.set_value, "xmp:Label"))
         for name in _DATES:
             self._single("captured", partial(packet.value, name), partial(packet.set_value, name))
         self._single("gps", partial(_position_in, packet), partial(_set_position, packet))
@@ -210,10 +211,20 @@ def _why_not(row: StoredAnnotation, rows: list[StoredAnnotation], picture: Metad
         return f"a sidecar has no place for the {str(annotation)[:60]}"
     if row.origin == "file" and row.written in (*picture.keywords, *picture.hierarchies) and not row.removed:
         return f"the old name {row.written[:60]} is still in the file"
+    if row.origin == "file" and _is_a_lost_mark(row, rows, picture):
+        return f"the {annotation.kind} {row.as_written.value[:60]} is still in the file"
     is_replaced = any(other.annotation.kind == annotation.kind and not other.removed for other in rows)
     if row.removed and annotation.kind == "gps" and picture.gps and not is_replaced:
         return "the removed position is still in the file"
     return None
+
+
+def _is_a_lost_mark(row: StoredAnnotation, rows: list[StoredAnnotation], picture: Metadata) -> bool:
+    """Whether the picture itself names a person or the like who has been taken off."""
+    name = fold(row.as_written.value)
+    is_marked = any(mark["kind"] == row.annotation.kind and fold(mark["value"]) == name for mark in picture.marks)
+    standing = (other.as_written for other in rows if other.annotation.context and not other.removed)
+    return is_marked and bool(row.annotation.context) and all(fold(one.levels[-1]) != name for one in standing)
 
 
 def _position_in(packet: Packet) -> str:

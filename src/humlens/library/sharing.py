@@ -5,7 +5,7 @@ from functools import partial
 from typing import Self
 
 from humlens import services
-from humlens.catalogue import grants
+from humlens.catalogue import collections, grants
 from humlens.catalogue.accounts import EVERYONE, all_users
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
@@ -100,13 +100,11 @@ class Sharing(Topic):
             document: Only the shares that bear on this one of their documents.
 
         Returns:
-            The shares, by the name of their holder.
+            The shares, by the name of their holder, and then what the user has added to others' albums.
         """
-        return grants.shares_of(
-            self.session.db,
-            self.session.user,
-            None if document is None else self.session.stack_parent(document, Right.OWN),
-        )
+        number = None if document is None else self.session.stack_parent(document, Right.OWN)
+        stated = grants.shares_of(self.session.db, self.session.user, number)
+        return stated + collections.contributions_of(self.session, number)
 
     def audience(self, document: Reference) -> dict[str, Access]:
         """Tell who else knows of one of the user's documents.

@@ -17,7 +17,7 @@ def read_entries(path: Path) -> list[str]:
         raise MediaError(f"it is larger than {limits.SIDECAR_BYTES >> 20} MB")
     data = path.read_bytes()
     try:
-        text = data.decode(json.detect_encoding(data), "surrogateescape")
+        text = data.decode(json.detect_encoding(data), "surrogateescape").rstrip("\0")
     except UnicodeDecodeError:
         raise MediaError("its text is damaged: save it again in UTF-8") from None
     if "\0" in text:

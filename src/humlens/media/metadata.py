@@ -24,9 +24,9 @@ class Metadata:
     `box` in fractions of the upright picture or a `stored_box` in fractions of the picture before it is turned.
 
     `captured_from` says where the time was found. With `zone_unknown`, it is in UTC for want of a zone. `place` is
-    as it is written in the file, from the country down. `motion` marks a photo that holds a clip. `side` is that of
-    a record, and `sort_names` are pairs of an artist's name and the form to sort it by. `collections` are those that
-    another program had the file in.
+    as it is written in the file, from the country down. `motion` marks a photo that holds a clip, and `silent` a
+    video without sound. `side` is that of a record, and `sort_names` are pairs of an artist's name and the form to
+    sort it by. `collections` are those that another program had the file in.
     """
 
     width: int | None = None
@@ -58,6 +58,7 @@ class Metadata:
     zone_unknown: bool | None = None
     place: str | None = None
     motion: bool | None = None
+    silent: bool | None = None
     lens: str | None = None
     label: str | None = None
     side: str | None = None

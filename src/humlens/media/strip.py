@@ -71,8 +71,15 @@ def strip(path: Path, target: Path) -> None:
         _repack(path, target, known)
 
 
+def _muxer_for(path: Path, known: Format) -> str:
+    """That of the suffix, unless the file is really of another format, such as an M4A that is named `.mp3`."""
+    with open_container(path) as source:
+        real = ["adts" if name == "aac" else name for name in source.format.name.split(",")]
+    return next((muxer for muxer in (_MUXERS[known.mime], *_MUXERS.values()) if muxer in real), _MUXERS[known.mime])
+
+
 def _repack(path: Path, target: Path, known: Format) -> None:
-    muxer = _MUXERS[known.mime]
+    muxer = _muxer_for(path, known)
     with open_container(path) as source, av.open(target, "w", muxer) as copy:
         films = [stream for stream in source.streams.video if not stream.disposition & Disposition.attached_pic]
         streams = [*(films[:1] if known.kind == "video" else []), *source.streams.audio[:1]]

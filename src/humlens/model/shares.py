@@ -11,7 +11,8 @@ class Share:
     """`kind` is `document`, `collection` or `folder`, and `target` its id, name or path. `to` is a user or group.
 
     `*` stands for everyone. A right that is None is left to other shares. `documents` is how many it covers now.
-    To a collection that is `open`, they may add documents of their own.
+    To a collection that is `open`, they may add documents of their own. What the user has added to another's
+    collection is of the kind `contribution`, and is taken back with `uncollect`.
     """
 
     kind: str

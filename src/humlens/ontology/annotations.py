@@ -98,7 +98,7 @@ KINDS = {
         "a time such as 2021, 2021-07-31 or 2021-07-31T18:30:00+02:00", HL.creationTime, "captured", _moment
     ),
     "gps": _field("latitude and longitude such as 51.05,3.72", "", "gps", _gps),
-    "label": _field("a colour label such as Red", "", "label"),
+    "label": _field("a colour label such as Red", HL.colourLabel, "label"),
     "make": _field("the camera's make", HL.cameraMake, "make"),
     "model": _field("the camera's model", HL.cameraModel, "model"),
     "artist": _field("one who performs it", HL.artist, "artist", single=False),

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from humlens.catalogue.database import JSON_LIST
+from humlens.catalogue.locations import NOT_MISSING
 from humlens.catalogue.rights import Right
 from humlens.search.query import Filter, Node, leaves
 from humlens.search.scope import EVERYTHING, Scope, Sql, joined
@@ -19,8 +20,7 @@ def missing(scope: Scope) -> list[int]:
         "DISTINCT d.n",
         tables="sources s CROSS JOIN locations l INDEXED BY locations_away ON l.source = s.id "
         "CROSS JOIN documents d ON d.n = l.document",
-        where="s.reachable AND NOT l.present AND NOT d.available AND NOT EXISTS (SELECT 1 FROM locations other "
-        "JOIN sources ON sources.id = other.source WHERE other.document = d.n AND NOT sources.reachable)",
+        where=f"s.reachable AND NOT l.present AND NOT {NOT_MISSING}",
     )
     return scope.db.cached(query.identity, query.column)
 

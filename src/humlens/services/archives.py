@@ -78,7 +78,8 @@ def _chunks(session: Session, files: list[tuple[str, str]]) -> Iterator[bytes]:
                 found = content.file_of(session, id)
                 file = open_unlinked(found.path)
             except (HumlensError, OSError) as error:
-                missing.append(f"{name}: {error.strerror if isinstance(error, OSError) else error}\n")
+                reason = str(error.strerror if isinstance(error, OSError) else error)
+                missing.append(f"{reason}\n" if reason.startswith(name) else f"{name}: {reason}\n")
                 continue
             with file, zipped.open(_entry(_free_name(found.name, taken), file), "w") as member:
                 while chunk := file.read(_CHUNK_BYTES):

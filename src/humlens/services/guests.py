@@ -7,6 +7,7 @@ from dataclasses import replace
 from humlens.catalogue import accounts, collections, grants, passwords, tokens
 from humlens.catalogue.database import JSON_LIST
 from humlens.catalogue.grants import Target
+from humlens.catalogue.locations import NOT_MISSING
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import View
 from humlens.errors import NotAllowedError, NotFoundError, UsageError
@@ -17,7 +18,7 @@ from humlens.search.hits import hits_for
 from humlens.session import Session
 
 _ENDED = "This link has expired or was withdrawn. Ask for a new one."
-_IN_THE_CONTENT = ("width", "height", "duration")
+_IN_THE_CONTENT = ("width", "height", "duration", "silent")
 
 
 def query_behind(session: Session, collection: str | None, query: str | None) -> str | None:
@@ -65,7 +66,7 @@ def _described(session: Session, token: Token, guest: View, locked: bool) -> Lin
     elif kind == "document":
         kind, covers = "documents", covers + (f" and {len(rows) - 1:,} more" if len(rows) > 1 else "")
     covered = sum(grants.size_of(session.db, row) for row in rows)
-    given = min(guest.select("count(*)").value(), covered)
+    given = min(guest.select("count(*)", where=NOT_MISSING).value(), covered)
     return Link(
         **vars(token),
         kind=kind,
@@ -112,7 +113,8 @@ def in_order(guest: Session) -> list[int]:
         "SELECT position FROM collection_items JOIN grants USING (collection) "
         "WHERE holder = ? AND collection_items.document = d.n"
     )
-    return guest.select("d.n", then=f"ORDER BY ({position}), d.ordering, d.id", values=[guest.user.id]).column()
+    order = f"ORDER BY ({position}), d.ordering, d.id"
+    return guest.select("d.n", where=NOT_MISSING, then=order, values=[guest.user.id]).column()
 
 
 def visit(session: Session, secret: str, key: str, page: slice) -> Visit:

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from humlens.catalogue import audiences, documents, failures, folder_grants, grants, share_rules, sources
+from humlens.catalogue import audiences, documents, failures, folder_grants, grants, share_rules, sources, trash
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
 from humlens.catalogue.share_rules import Coverage, Grant
@@ -92,6 +92,8 @@ def _twin(session: Session, file_hash: bytes) -> Uploaded | None:
     row = documents.with_file_hash(session.db, session.user.id, file_hash)
     if not row:
         return None
+    if trash.id_of(session.db, trash.Entry(row.number)):
+        raise UsageError(f"This file is in your trash, as {row.name}. Bring that back instead.")
     if row.forgotten:
         raise UsageError(f"This file is the forgotten document {row.id}. Bring that back instead.")
     present = [location for location in locations_of(session.db, row.number) if location.present]

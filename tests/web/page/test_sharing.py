@@ -1,12 +1,13 @@
 """Hiding, the guests' gallery, shared folders, and what the page says of uploads, users and sources."""
 
 import os
+import subprocess
 import zipfile
 
 import av
 import numpy as np
 import pytest
-from harness import photo, recording, serving, tone, video
+from harness import photo, program, recording, serving, tone, video
 from playwright.sync_api import expect
 
 from humlens.music.midi_export import midi_bytes
@@ -113,8 +114,25 @@ def test_uploads_say_who_will_see_them_and_failures_are_tried_again_together(vis
     page.get_by_role("main").locator("input[type=file]").set_input_files(files)
     expect(page.get_by_text("2 failed")).to_be_visible()
     page.unroute("**/api/uploads*")
+    page.get_by_label("Into the source").select_option("")
+    expect(page.get_by_role("group", name="Where they go")).not_to_contain_text("Dora")
     visit.button("Try all again").click()
     expect(page.get_by_text("2 uploaded")).to_be_visible()
+    assert library.audience(visit.id("61.jpg")) == {}
+
+
+def test_a_video_whose_sound_the_browser_lacks_is_converted(library, media, visiting):
+    plain = video(media / "aac.mp4", 1, 2, sound=tone(seconds=2))
+    subprocess.run([program("ffmpeg"), "-v", "error", "-i", plain, "-c:a", "ac3", media / "dolby.mp4"], check=True)
+    video(media / "silent.mp4", 2, 2)
+    library.add(media, quick=True, jobs=1)
+    with serving(library) as client:
+        guest = visiting(library, client, signed_in=False)
+        guest.page.goto(guest.url + library.link(media))
+        for name, part in (("aac.mp4", "content"), ("silent.mp4", "content"), ("dolby.mp4", "stream")):
+            guest.page.get_by_role("link", name=name).click()
+            guest.until(f"(video => video.ended && video.src.includes('{part}'))(document.querySelector('video'))")
+            guest.button("Close").click()
 
 
 def test_users_and_sources_are_removed_and_come_back(visit, client, visiting, media):

@@ -3,6 +3,7 @@ import click
 from humlens.cli.arguments import selection
 from humlens.cli.common import open_library
 from humlens.cli.output import warn
+from humlens.cli.undo_output import in_words
 
 
 @click.command("rename")
@@ -17,4 +18,9 @@ def command(kind: str, old: str, new: str, query: str | None) -> None:
     """
     library = open_library()
     change = library.rename(kind, old, new, only=None if query is None else selection(library, (), query))
-    warn(f"Renamed the {kind} '{old}' to '{new}'." if change else "That was so already.")
+    if not change:
+        warn("That was so already.")
+    elif query is None:
+        warn(f"Renamed the {kind} '{old}' to '{new}'.")
+    else:
+        warn(f"{in_words(library.changes(limit=1, before=change + 1)[0])}.")

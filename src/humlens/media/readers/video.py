@@ -33,7 +33,7 @@ def read(path: Path) -> Reading:
         with open_container(path) as container:
             content_hash = hashlib.sha256(content_hash + stream_hash(container, container.streams.audio[0])).digest()
     picture = poster(path, pixels=WORKING_PIXELS) if filmed else None
-    metadata = replace(video_metadata.interpret(tags), duration=duration)
+    metadata = replace(video_metadata.interpret(tags), duration=duration, silent=(filmed and not has_both) or None)
     if not picture:
         return Reading(metadata, tags, content_hash, None)
     return Reading(replace(metadata, width=picture.width, height=picture.height), tags, content_hash, picture.image)

@@ -65,10 +65,10 @@ export function askRename(kind, old, addressOf, title = `Rename ${old}`) {
 
 /** Some photos show another person than their name says, perhaps one of the same name. */
 export function askSomeoneElse(hits, old) {
-  const hint = "For a second person of the same name, add something that tells them apart.";
-  const input = suggesting({ name: "name", value: `${old} (2)` }, knownValues("who"));
+  const hint = "Keep the name for a second person who has it too: they get a number. A known name means that person.";
+  const input = suggesting({ name: "name", value: old }, knownValues("who"));
   ask("This is someone else", field("Their name", input, hint), "Save", ({ name }) =>
-    post("/api/rename", { kind: "person", old, new: name, only: ids(hits) }).then(recorded(`That is ${name} now.`)),
+    post("/api/rename", { kind: "person", old, new: name, only: ids(hits) }).then(recorded(`That is ${name === old ? "another " : ""}${name} now.`)),
   );
 }
 

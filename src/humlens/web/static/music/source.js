@@ -3,6 +3,8 @@
 
 import { documentAddress } from "../core/api.js";
 
+const SILENT_SECONDS = 0.3;
+
 export class Source {
   #offset = 0;
   #wanted = 0;
@@ -20,6 +22,15 @@ export class Source {
       // A browser that lacks only the video's codec plays the sound, and reports no error.
       if (element.videoWidth === 0 && this.hit.width && !this.converted) giveWay();
     });
+    element.addEventListener("timeupdate", () => this.#lacksItsSound && giveWay());
+  }
+
+  /** A browser that lacks only the sound's codec plays a video in silence, and reports no error either. */
+  get #lacksItsSound() {
+    const { element, hit } = this;
+    if (this.converted || hit?.kind !== "video" || hit.silent || !element.played.length) return false;
+    const hasPlayedLongEnough = element.played.end(0) - element.played.start(0) > SILENT_SECONDS;
+    return hasPlayedLongEnough && (element.webkitAudioDecodedByteCount === 0 || element.mozHasAudio === false);
   }
 
   load(hit, { start = 0, play = true } = {}) {

@@ -1,7 +1,7 @@
 // What the visitor has shared and hidden, and their guest links.
 
 import { holderInWords, isHide, linkInWords, rightsInWords, withdraw } from "../annotate/sharing.js";
-import { get, remove } from "../core/api.js";
+import { address, get, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, moment } from "../core/format.js";
 import { icon } from "../core/icons.js";
@@ -50,6 +50,10 @@ function shareRows(shares) {
 function shareRow(group) {
   const [share] = group;
   const { kind, target, name, documents } = share;
+  if (kind === "contribution")
+    return row(cover(null, "album"), h("a", { href: address("/albums", { name }) }, name), [
+      `Whoever has this album of ${share.to} sees the ${count(documents, "item")} that you added.`,
+    ]);
   const what = kind === "document" ? { documents: group.map((each) => each.target) } : { [kind]: target };
   const [title, to] = [group.length > 1 ? count(group.length, "item") : name, holderInWords(share.to)];
   const front = kind === "document" ? cover(target) : cover(null, kind === "folder" ? "folder" : "album");

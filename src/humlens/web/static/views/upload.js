@@ -21,6 +21,7 @@ const retryAll = h(
 );
 const waiting = [];
 const tally = { uploaded: 0, "already there": 0, failed: 0 };
+let chosenPlace; // gives the source and folder that the page now names
 
 addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
 
@@ -30,10 +31,11 @@ export default async function upload(parameters, signal) {
   const source = select({ "": "A private one", ...choices }, "", { onchange: () => explain() });
   const folder = h("input", { placeholder: "Uploads", oninput: debounced(() => explain(), 200) });
   const destination = h("div", { role: "group", "aria-label": "Where they go", "aria-live": "polite" });
+  chosenPlace = () => ({ source: source.value, folder: folder.value.trim() });
   let asked = 0;
   async function explain() {
     const turn = ++asked;
-    const found = await get("/api/destinations", { source: source.value, folder: folder.value.trim() });
+    const found = await get("/api/destinations", chosenPlace());
     if (turn === asked)
       fill(
         destination,
@@ -41,8 +43,7 @@ export default async function upload(parameters, signal) {
       );
   }
   await explain();
-  const add = (files) =>
-    [...files].forEach((file) => enqueue(file, { source: source.value, folder: folder.value.trim() }));
+  const add = (files) => [...files].forEach(enqueue);
   const chooser = h("input", {
     type: "file",
     multiple: true,
@@ -83,10 +84,10 @@ function destinationNotice({ kinds, path, seen_by: seers }, several) {
   return notice(`${what} go to ${path}. ${who}`, seers.length ? "people" : "shield");
 }
 
-function enqueue(file, where) {
+function enqueue(file) {
   const bar = h("progress", { value: 0, "aria-label": file.name });
   const item = list.appendChild(row(cover(), file.name, [bytes(file.size), bar]));
-  if (waiting.push({ file, where, item, bar }) === 1) work();
+  if (waiting.push({ file, where: chosenPlace(), item, bar }) === 1) work();
   report();
 }
 
@@ -95,7 +96,7 @@ async function work() {
     const { file, where, item, bar } = waiting[0];
     const { ok, id, new: fresh, detail } = await send(file, where, bar);
     const outcome = ok ? (fresh ? "uploaded" : "already there") : "failed";
-    const retry = () => (retries.delete(retry), result.remove(), tally.failed--, enqueue(file, where));
+    const retry = () => (retries.delete(retry), result.remove(), tally.failed--, enqueue(file));
     const result = ok
       ? row(cover(id, "music"), h("a", { href: `/documents/${id}` }, file.name), [joined(bytes(file.size), outcome)])
       : row(cover(null, "warning"), file.name, [h("span.problem", detail)], button("Try again", retry));
