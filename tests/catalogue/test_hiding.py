@@ -95,7 +95,7 @@ def test_copies_in_two_shared_folders_give_the_lower_right(people, media):
     assert bob.show(ann.show(copy).id)["access"]["metadata"] == "see"
 
 
-@pytest.mark.parametrize("edited", ["IMG_1234-edited.jpg", "IMG_E1234.jpg", "IMG_1234-Edit.tif"])
+@pytest.mark.parametrize("edited", ["IMG_1234-edited.jpg", "IMG_E1234.jpg", "IMG_1234-Edit-Edit.tif"])
 def test_an_edited_copy_of_a_hidden_photo_arrives_hidden(people, media, edited):
     ann, bob, _ = people
     secret = photo(media / "IMG_1234.jpg", 1)
@@ -110,3 +110,19 @@ def test_an_edited_copy_of_a_hidden_photo_arrives_hidden(people, media, edited):
     ann.unshare(media / edited, to="bob")
     ann.scan(quick=True, jobs=1)
     assert edited in names(bob.find())
+
+
+def test_a_copy_is_hidden_when_it_joins_its_original_but_not_when_both_move(people, media):
+    ann, bob, _ = people
+    secrets = [photo(media / "Old" / name, seed) for seed, name in enumerate(["a.jpg", "b(1).jpg"])]
+    photo(media / "Old" / "a-edited.jpg", 2)
+    exported = photo(media / "Untitled.jpg", 3)
+    ann.add(media, quick=True, jobs=1)
+    ann.share(folder=media, to="bob")
+    ann.share(*secrets, to="bob", **HIDE)
+    exported.rename(media / "Old" / "b-edited(1).jpg")
+    ann.scan(quick=True, jobs=1)
+    assert names(bob.find()) == ["a-edited.jpg"]
+    (media / "Old").rename(media / "New")
+    ann.scan(quick=True, jobs=1)
+    assert names(bob.find()) == ["a-edited.jpg"]

@@ -37,3 +37,10 @@ def test_an_open_album_is_not_made_anew_under_its_old_name(people, his):
     ann.rename_collection("Party", "Parties")
     with pytest.raises(NotFoundError, match="Did you mean 'ann/Parties'"):
         bob.collect("ann/Party", his)
+
+
+def test_the_duplicate_that_stays_takes_its_place_in_an_open_album(people, his, tmp_path):
+    ann, bob, _ = people
+    bob.collect("ann/Party", his)
+    bob.resolve_duplicates([his, bob.upload(photo(tmp_path / "large.jpg", 9, (640, 480))).id])
+    assert names(ann.find("in:Party")) == ["large.jpg"]

@@ -136,5 +136,7 @@ def test_relatives_follow_from_parents_and_a_nickname_is_no_sibling(library):
 def test_a_second_person_may_be_given_the_same_name(library, files):
     library.annotate(files[:2], "person", "Tom Hill")
     library.rename("person", "Tom Hill", "Tom Hill", only=files[1])
+    library.undo()
+    library.rename("person", "Tom Hill", "Tom Hill", only=files[1])
     assert {person.name: person.documents for person in library.people()} == {"Tom Hill": 1, "Tom Hill (2)": 1}
     assert len(library.find("who:tom")) == 2

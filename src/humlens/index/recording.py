@@ -22,7 +22,7 @@ from humlens.index.identity import Found
 from humlens.index.jobs import Outcome
 from humlens.media import versions
 from humlens.media.metadata import Metadata
-from humlens.media.series import original_named
+from humlens.media.series import originals_named
 
 
 def admit(
@@ -40,19 +40,18 @@ def admit(
         documents.inherit(db, original, document)
         grants.keep_private(db, document)
         audiences.inherit_hides(db, original, document)
-    for original in _originals_beside(db, found):
-        audiences.inherit_hides(db, original, document)
     return document
 
 
-def _originals_beside(db: Database, found: Found) -> list[int]:
-    """The documents of which a file is an edited copy, going by its name."""
+def hide_with_originals(db: Database, document: int, found: Found, passed_over: Collection[int]) -> None:
+    """An edited copy that comes to lie beside its original, going by its name, takes the original's hides."""
     folder, name = posixpath.split(locations.stem_of(found.entry.path))
-    original = original_named(name)
-    if not original:
-        return []
-    stem = os.fsencode(posixpath.join(folder, original))
-    return db.column("SELECT DISTINCT document FROM locations WHERE source = ? AND stem = ?", found.source.id, stem)
+    for stem in (os.fsencode(posixpath.join(folder, original)) for original in originals_named(name)):
+        for original in db.column(
+            "SELECT document FROM locations WHERE source = ? AND stem = ?", found.source.id, stem
+        ):
+            if original != document and original not in passed_over:
+                audiences.inherit_hides(db, original, document)
 
 
 def _continue(db: Database, document: int, found: Found, outcome: Outcome) -> None:

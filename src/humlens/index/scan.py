@@ -58,6 +58,7 @@ class Scan:
     _changed: set[tuple[int, bytes]] = field(default_factory=set)
     _away: set[str] = field(default_factory=set)
     _albums: set[int] = field(default_factory=set)
+    _arrived: set[int] = field(default_factory=set)
     _discarded: int = 0
 
     def forget_failures(self) -> None:
@@ -251,7 +252,11 @@ class Scan:
         failures.clear(self.db, *file.location)
         if purge.is_purged(self.db, document):
             return
-        if document in (twin, ancestor):
+        is_known = document in (twin, ancestor)
+        if document != file.previous:  # a copy and its original that move together stay as they were
+            recording.hide_with_originals(self.db, document, file, self._arrived if is_known else ())
+            self._arrived.add(document)
+        if is_known:
             self.report.updated += 1
         else:
             self.report.added += 1

@@ -82,7 +82,8 @@ class Document(Record):
     `width` and `height` are pixels as displayed, and `duration` is in seconds. `captured` is the camera's wall time,
     and `captured_from` says where it was found. `place` names where its `gps` position is, or else is the place that
     is written in the file. `motion` marks a photo that holds a clip. `state` and `locations` are for the owner. The
-    keys that begin with `key` are for recordings. Each scalar that an analyser declares adds a key of its own.
+    keys that begin with `key` are for recordings. Each scalar that an analyser declares adds a key of its own. A video
+    without sound is `silent`.
     """
 
     id: str
@@ -123,6 +124,7 @@ class Document(Record):
     place: str | None = None
     captured_from: str | None = None
     motion: bool | None = None
+    silent: bool | None = None
     lens: str | None = None
     label: str | None = None
     camelot: str | None = None

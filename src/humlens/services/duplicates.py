@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from humlens.catalogue import annotations, carried_hides, collections, documents, face_verdicts, faces
+from humlens.catalogue.contributions import is_open
 from humlens.catalogue.journal import Change
 from humlens.catalogue.locations import locations_of
 from humlens.catalogue.rights import Right
@@ -73,7 +74,10 @@ def _merge_annotations(session: Session, change: Change, other: int, kept: int) 
 
 def _merge_collections(session: Session, change: Change, other: int, kept: int) -> None:
     for name in collections.names_holding(session, other):
-        collection, _ = collections.lookup(session, name)
+        collection, _ = collections.lookup(session, name, to_read=True)
         items = collections.items_of(session.db, collection)
-        if kept not in items:
+        may_add = collections.own_id(session.db, session.user.id, name) or is_open(
+            session.db, collection, change.author
+        )
+        if kept not in items and may_add:
             collections.rearrange(change, collection, [], [(kept, items.index(other))])

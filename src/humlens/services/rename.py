@@ -13,7 +13,7 @@ from humlens.model.documents import Selection
 from humlens.ontology.annotations import Annotation, last_level, value_for
 from humlens.ontology.terms import HL, SAME, literal, named
 from humlens.search.query import Filter, with_values
-from humlens.services import edits
+from humlens.services import edits, relations
 from humlens.session import Session
 from humlens.text import clean_name, fold, join_levels, split_levels, suggestion
 
@@ -166,7 +166,7 @@ def _follow_in_searches(
 
 def _rename_in(session: Session, change: Change, numbers: list[int], kind: str, old: str, new: str) -> None:
     """Only some documents show the other one, as when two people have the same name. Their boxes stay."""
-    if kind == "person" and fold(old) == fold(new):
+    if kind == "person" and old == new:
         new = _namesake(session, new)
     found = False
     for number in numbers:
@@ -183,7 +183,7 @@ def _rename_in(session: Session, change: Change, numbers: list[int], kind: str, 
 
 def _namesake(session: Session, name: str) -> str:
     """Queries and sidecars know a person only by name, so a second one with that name gets a number."""
-    taken = {fold(name) for (name,) in entities.paths_of(session.db, session.user.id, "person").values()}
+    taken = {fold(person.name) for person in relations.people(session)}
     return next(each for number in count(2) if fold(each := f"{name} ({number})") not in taken)
 
 

@@ -68,7 +68,9 @@ export function askSomeoneElse(hits, old) {
   const hint = "Keep the name for a second person who has it too: they get a number. A known name means that person.";
   const input = suggesting({ name: "name", value: old }, knownValues("who"));
   ask("This is someone else", field("Their name", input, hint), "Save", ({ name }) =>
-    post("/api/rename", { kind: "person", old, new: name, only: ids(hits) }).then(recorded(`That is ${name === old ? "another " : ""}${name} now.`)),
+    post("/api/rename", { kind: "person", old, new: name, only: ids(hits) }).then(
+      recorded(`That is ${name === old ? "another " : ""}${name} now.`),
+    ),
   );
 }
 
