@@ -50,6 +50,8 @@ from .model.overviews import Folder as Folder
 from .model.overviews import Listing as Listing
 from .model.overviews import Map as Map
 from .model.overviews import Month as Month
+from .model.reading import Phrase as Phrase
+from .model.reading import Reading as Reading
 from .model.shares import Link as Link
 from .model.shares import Share as Share
 from .model.shares import ShareOutcome as ShareOutcome

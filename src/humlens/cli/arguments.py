@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from humlens.cli.query_words import say_how_read
 from humlens.errors import NotFoundError, UsageError
 from humlens.media.formats import format_of
 from humlens.ontology.annotations import KINDS
@@ -34,6 +35,7 @@ def selection(library: "Library", documents: Sequence[str], query: str | None) -
         raise UsageError("Name documents or give --query, not both.")
     if not query.strip():
         raise UsageError("The query is empty. To mean every photo, write kind:photo.")
+    say_how_read(library.reading(query))
     if not (found := library.matches(query)):
         raise NotFoundError("The query has no confident hits, so nothing was changed.")
     return found

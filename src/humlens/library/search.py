@@ -15,10 +15,12 @@ from humlens.model.documents import Reference
 from humlens.model.hits import Duplicates, Hit, Hits, Reason
 from humlens.model.music import Album, Artist, KeyCount
 from humlens.model.overviews import Completion, Facet, Listing, Map, Month
+from humlens.model.reading import Reading
 from humlens.music.tonality.names import WHEEL
 from humlens.search.browse import completion, folders, music, timeline
 from humlens.search.browse.facets import values_of
 from humlens.search.engine import matching
+from humlens.search.filters import plan
 from humlens.search.hits import hits_for
 from humlens.text import clean_name, fold, readable
 
@@ -47,7 +49,7 @@ class Search(Topic):
         """Search. All parts combine, and none at all lists everything.
 
         Args:
-            query: Words and fields, such as `red boat taken:2019`.
+            query: A sentence and fields, such as `red boat in 2019` or `Ann rating:4..`.
             like: A document or any file to compare with, or several.
             region: A part of the first example: left, top, width and height in pixels.
             by: The space to compare in, such as `meaning`, `colour` or `melody`.
@@ -80,6 +82,18 @@ class Search(Topic):
             limit=limit,
             offset=offset,
         )
+
+    def reading(self, query: str) -> Reading:
+        """Say how the words of a query are understood, without searching. `Hits.reading` holds the same.
+
+        Args:
+            query: A sentence and fields, as `find` takes them.
+
+        Returns:
+            Its dates, places, people and other phrases.
+        """
+        with self.session.db.read():
+            return plan(self.session.scope(), query).reading
 
     def why(self, document: Reference, query: str) -> list[Reason]:
         """Explain a hit.

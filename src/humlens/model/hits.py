@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from humlens.model.reading import Reading
+
 
 @dataclass
 class Hit:
@@ -29,12 +31,14 @@ class Hit:
 class Hits(list[Hit]):
     """The hits, best first. Beyond the limit there are `total` in all.
 
-    `unanalysed` documents could not be judged yet, and `notes` say that and the like in words.
+    `unanalysed` documents could not be judged yet, and `notes` say that and the like in words. `reading` is how the
+    query's words were understood.
     """
 
     def __init__(self, hits: Iterable[Hit], total: int, unanalysed: int = 0, notes: Sequence[str] = ()) -> None:
         super().__init__(hits)
         self.total, self.unanalysed, self.notes = total, unanalysed, list(notes)
+        self.reading = Reading()
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def search(scope: Scope, request: Request) -> Hits:
             hits = ranked(scope, request, planned, filters, worded, space)
         else:
             hits = _listed(scope, request, planned, filters)
-        hits.unanalysed, hits.notes = unanalysed, scope.notes
+        hits.unanalysed, hits.notes, hits.reading = unanalysed, scope.notes, planned.reading
         return hits
 
 

@@ -11,10 +11,12 @@ from humlens.analysers import all_scalars
 from humlens.catalogue import collections, scalars
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
+from humlens.model.reading import Phrase, Reading
 from humlens.search.fields import all_fields
-from humlens.search.query import And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
+from humlens.search.query import STORED_TEXT, And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
 from humlens.search.scope import Scope, Sql, joined
-from humlens.text import natural, suggestion, unpunctuated, words
+from humlens.search.stored_text import text_match as text_match
+from humlens.text import natural, readable, suggestion
 
 _COLUMNS = {
     "taken": "d.captured",
@@ -33,11 +35,15 @@ _COLUMNS = {
 
 @dataclass(frozen=True)
 class Plan:
-    """A query with its saved searches filled in. `order` is SQL, and `sorted` says that the user asked for it."""
+    """A query with its sentences read and its saved searches filled in.
+
+    `order` is SQL, and `sorted` says that the user asked for it.
+    """
 
     parts: tuple[Node, ...]
     order: str
     sorted: bool
+    reading: Reading
 
 
 @cache
@@ -48,7 +54,9 @@ def all_sorts() -> dict[str, tuple[str, Right]]:
 
 
 def plan(scope: Scope, query: str) -> Plan:
-    parts = conjuncts(_expanded(scope, _parse(query), (), [limits.QUERY_TERMS]))
+    budget = [limits.QUERY_TERMS]
+    tree, phrases = _read(scope, query, budget)
+    parts = conjuncts(_expanded(scope, tree, (), budget))
     sorts = [part for part in parts if _is_sort(part)]
     parts = [part for part in parts if not _is_sort(part)]
     order = list(dict.fromkeys(_sort(scope, key) for sort in sorts for key in sort.value.split(",")))
@@ -56,24 +64,36 @@ def plan(scope: Scope, query: str) -> Plan:
         if isinstance(part, Filter) and part.field == "in":
             collection, _ = collections.lookup(scope, part.value, to_read=True)
             order.append(f"(SELECT position FROM collection_items WHERE collection = {collection} AND document = d.n)")
-    return Plan(tuple(parts), ", ".join([*order, scope.default_order()]), bool(sorts))
+    return Plan(tuple(parts), ", ".join([*order, scope.default_order()]), bool(sorts), Reading(phrases))
 
 
-def _parse(query: str) -> Node:
-    return parse(query, {*all_fields(), "sort"})
+def _read(scope: Scope, query: str, budget: list[int]) -> tuple[Node, list[Phrase]]:
+    """`budget` holds how many typed terms may still come."""
+    tree = parse(query, {*all_fields(), "sort"})
+    budget[0] -= sum(len(leaf.terms) if isinstance(leaf, Words) else 1 for leaf in leaves(tree))
+    if budget[0] < 0:
+        raise _too_many_terms()
+    if not any(isinstance(leaf, Words) for leaf in leaves(tree)):
+        return tree, []
+    from humlens.search.reading.reader import read
+
+    return read(scope, readable(query), tree)
+
+
+def _too_many_terms() -> UsageError:
+    return UsageError(f"With its saved searches filled in, a query may have at most {limits.QUERY_TERMS} terms.")
 
 
 def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[int]) -> Node:
-    """`within` are the saved searches being filled in, and `budget` holds how many terms may still come."""
+    """`within` are the saved searches being filled in."""
     if isinstance(node, Not):
         return Not(_unsorted(node.part, _expanded(scope, node.part, within, budget)))
     if isinstance(node, Or):
         return Or(tuple(_unsorted(part, _expanded(scope, part, within, budget)) for part in node.parts))
     if isinstance(node, And):
         return And(tuple(_expanded(scope, part, within, budget) for part in node.parts))
-    budget[0] -= len(node.terms) if isinstance(node, Words) else 1
-    if budget[0] < 0 or len(within) > 5:
-        raise UsageError(f"With its saved searches filled in, a query may have at most {limits.QUERY_TERMS} terms.")
+    if len(within) > 5:
+        raise _too_many_terms()
     if isinstance(node, Words) or node.field != "in":
         return node
     try:
@@ -82,7 +102,7 @@ def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[in
         raise UsageError(str(error)) from None
     if collection in within:
         raise UsageError(f"The saved search '{node.value}' refers to itself.")
-    return node if query is None else _expanded(scope, _parse(query), (*within, collection), budget)
+    return node if query is None else _expanded(scope, _read(scope, query, budget)[0], (*within, collection), budget)
 
 
 def _is_sort(node: Node) -> TypeGuard[Filter]:
@@ -119,7 +139,9 @@ def _shuffled(rng: random.Random) -> str:
 def condition(scope: Scope, node: Node) -> Sql:
     """What a tree asks of a document, with its words matching stored text only."""
     if isinstance(node, Words):
-        return joined("AND", (text_match(scope, term) for term in node.terms))
+        return joined("AND", (text_match(scope, term) for term in node.terms)) if node.terms else Sql("0")
+    if isinstance(node, Filter) and node.field == STORED_TEXT:
+        return text_match(scope, node.value)
     if isinstance(node, Filter):
         field = all_fields()[node.field]
         return joined("AND", (field.condition(scope, node.value), Sql(scope.may(field.right))))
@@ -127,20 +149,3 @@ def condition(scope: Scope, node: Node) -> Sql:
         inner = condition(scope, node.part)
         return Sql(f"({inner.text} IS NOT 1)", inner.values)
     return joined("AND" if isinstance(node, And) else "OR", (condition(scope, part) for part in node.parts))
-
-
-def text_match(scope: Scope, term: str) -> Sql:
-    """A word or phrase in the text that the user may read. Nothing is ranked by BM25, which would leak."""
-    phrases = dict.fromkeys(f'"{" ".join(words(spelling))}"' for spelling in (term, unpunctuated(term)))
-    rights = {"name": Right.KNOW, "about": Right.METADATA, "folder": Right.OWN, "body": Right.CONTENT}
-    return joined(
-        "OR",
-        (
-            Sql(
-                f"(d.n IN (SELECT rowid FROM {table} WHERE {table} MATCH ?) AND {scope.may(right)})",
-                (f"{column}: ({' OR '.join(phrases)})",),
-            )
-            for column, right in rights.items()
-            for table in ["texts" if column == "body" else "words"]
-        ),
-    )

@@ -1,22 +1,54 @@
 """The query language: its grammar and its tree. It knows nothing of fields' meanings or of SQL.
 
 query := all ("or" all)*        all := one+        one := "^" one | "(" query ")" | field ":" text | text
+
+A minus right before a term is a "^". Punctuation that makes no sense where it stands is passed over.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from humlens import limits
 from humlens.errors import UsageError
 from humlens.text import readable, suggestion, words
 
+STORED_TEXT = "stored text"
+"""The field of a `Filter` for a phrase that the stored text must have, whatever the picture shows. Nobody types it."""
+
+_NEGATIONS = ("not", "without", "except", "excluding")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A bare word or a quoted phrase, with its place in the query and the minus or "^" that it may begin with."""
+
+    text: str
+    start: int
+    end: int
+    quoted: bool = False
+    sign: str = ""
+
+    def is_one_of(self, keywords: Collection[str]) -> bool:
+        return not self.quoted and not self.sign and self.text.lower() in keywords
+
 
 @dataclass(frozen=True)
 class Words:
-    """All the bare words and quoted phrases of one conjunction. The model reads them as one sentence."""
+    """`terms` are matched against stored text, and `sentence` against pictures. Without terms, only pictures count.
+
+    The parser gives all the words of a conjunction as they were `typed`, and leaves their meaning to `reading`.
+    """
 
     terms: tuple[str, ...]
+    phrase: str = ""
+    typed: tuple[Typed, ...] = ()
+
+    @property
+    def sentence(self) -> str:
+        """The terms with the filler between them, as in "dog on the beach"."""
+        return self.phrase or " ".join(self.terms)
 
 
 @dataclass(frozen=True)
@@ -41,11 +73,13 @@ class Or:
 
 
 Node = Words | Filter | Not | And | Or
+_Token = Filter | Typed | str
 
 # Phones and word processors type curly quotes. Inside straight ones, a doubled quote stands for one.
 _TOKEN = re.compile(
-    r'(?P<sign>[()^])|(?:(?P<field>[A-Za-z]+):)?(?:"(?P<straight>(?:[^"]|"")*)"|[“„«](?P<curly>[^“”»"]*)[“”»"]'
-    r'|(?P<open>["“„«])|(?P<bare>[^\s()]+))'
+    r'(?P<minus>(?<![^\s(])[-^−–‐‑](?=[^\W_]|["“„«(]))?'
+    r'(?:(?P<sign>[()^])|(?:(?P<field>[A-Za-z]+):)?(?:"(?P<straight>(?:[^"]|"")*)"|[“„«"](?P<curly>[^“”»"]*)[“”»"]'
+    r'|(?P<open>["“„«])|(?P<bare>[^\s()]+)))'
 )
 
 
@@ -53,16 +87,13 @@ def parse(text: str, fields: Collection[str]) -> Node:
     """The tree of a query. An empty one is an `And` of nothing, which everything matches."""
     if len(text) > limits.QUERY_CHARACTERS:
         raise UsageError(f"A query may have at most {limits.QUERY_CHARACTERS:,} characters.")
-    tokens = list(_tokens(readable(text), fields))
-    if sum(not isinstance(token, str) for token in tokens) > limits.QUERY_TERMS:
+    tokens = _tokens(readable(text), fields)
+    if sum(not isinstance(token, str) and not _is_or(token) for token in tokens) > limits.QUERY_TERMS:
         raise UsageError(f"A query may have at most {limits.QUERY_TERMS} terms.")
-    if not tokens:
+    if not text.strip():
         return And(())
     tokens.reverse()
-    node = _any(tokens, 0)
-    if tokens:
-        raise UsageError("The query has a ')' without a '('.")
-    return node
+    return _any(tokens, 0) or Filter(STORED_TEXT, readable(text))  # mere punctuation does not mean everything
 
 
 def quoted(value: str) -> str:
@@ -82,7 +113,7 @@ def with_values(text: str, new_value: Callable[[Filter], str | None]) -> str:
     def rewritten(found: re.Match[str]) -> str:
         value = found["bare"] or found["curly"] or (found["straight"] or "").replace('""', '"')
         new = new_value(Filter(found["field"].lower(), value)) if found["field"] and value else None
-        return found[0] if new is None else term(found["field"], new)
+        return found[0] if new is None else (found["minus"] or "") + term(found["field"], new)
 
     return _TOKEN.sub(rewritten, text)
 
@@ -100,62 +131,103 @@ def conjuncts(node: Node) -> list[Node]:
     return [inner for part in node.parts for inner in conjuncts(part)] if isinstance(node, And) else [node]
 
 
-def _tokens(text: str, fields: Collection[str]) -> Iterator[Node | str]:
+def all_of(nodes: Iterable[Node]) -> Node:
+    parts = tuple(part for node in nodes for part in conjuncts(node))
+    return parts[0] if len(parts) == 1 else And(parts)
+
+
+def any_of(nodes: Iterable[Node]) -> Node:
+    """Of no nodes, an `Or` that nothing matches."""
+    parts = tuple(part for node in nodes for part in (node.parts if isinstance(node, Or) else [node]))
+    return parts[0] if len(parts) == 1 else Or(parts)
+
+
+def _tokens(text: str, fields: Collection[str]) -> list[_Token]:
+    """A quotation mark that is never closed and a parenthesis that was never opened are left out."""
+    tokens: list[_Token] = []
+    depth = 0
     for found in _TOKEN.finditer(text):
-        field, bare = (found["field"] or "").lower(), found["bare"] or ""
-        value = bare or found["curly"] or (found["straight"] or "").replace('""', '"')
-        if found["open"]:
-            raise UsageError("The query has a quotation mark that is never closed.")
-        if found["sign"]:
-            yield found["sign"]
-        elif field and field not in fields:
+        if found["sign"] == ")" and not depth:
+            continue
+        depth += {"(": 1, ")": -1}.get(found["sign"], 0)
+        last = tokens[-1] if tokens else None
+        if not (token := _token(found, fields, follows_a_word=isinstance(last, Typed))):
+            continue
+        if isinstance(token, Filter) or token == "(":
+            if isinstance(last, Typed) and last.is_one_of(_NEGATIONS):
+                tokens[-1] = "^"
+            elif found["minus"]:
+                tokens.append("^")
+        tokens.append(token)
+    return tokens
+
+
+def _token(found: re.Match[str], fields: Collection[str], *, follows_a_word: bool) -> _Token | None:
+    field, bare = (found["field"] or "").lower(), found["bare"] or ""
+    value = bare or found["curly"] or (found["straight"] or "").replace('""', '"')
+    sign = found["minus"] or ""
+    if found["sign"]:
+        return found["sign"]
+    if field and field not in fields:
+        if not bare or re.match(r"(?![DPO]$)[^\W_]", bare):
             raise UsageError(f"There is no field '{field}'. {suggestion(field, fields)} To search for text, quote it.")
-        elif (field and not value.strip()) or (bare.endswith(":") and not field and bare[:-1].lower() in fields):
-            raise UsageError(f"'{field or bare[:-1]}:' needs a value right after the colon, without a space.")
-        elif field:
-            yield Filter(field, value)
-        elif bare.lower() == "or":
-            yield "or"
-        else:
-            yield Words((value,))
+        return Typed(found[0][len(sign) :], *found.span(), sign=sign)  # an address or a smiley
+    if field and found["open"]:
+        raise UsageError(f"The value of '{field}:' has a quotation mark that is never closed.")
+    is_cut_short = bare.endswith(":") and not field and bare[:-1].lower() in fields and not follows_a_word
+    if (field and not value.strip()) or is_cut_short:
+        raise UsageError(f"'{field or bare[:-1]}:' needs a value right after the colon, without a space.")
+    if field:
+        return Filter(field, value)
+    return None if found["open"] else Typed(value, *found.span(), quoted=not bare, sign=sign)
 
 
-def _any(tokens: list[Node | str], depth: int) -> Node:
+def _is_or(token: _Token) -> bool:
+    return isinstance(token, Typed) and token.is_one_of(["or"])
+
+
+def _any(tokens: list[_Token], depth: int) -> Node | None:
+    """Among nothing but words, "or" belongs to the sentence, whose reader knows how far it reaches."""
+    count = len(list(takewhile(lambda token: isinstance(token, Typed), reversed(tokens))))
+    if count and tokens[-count - 1 : -count] in ([], [")"]):
+        return _sentence([piece for _ in range(count) if isinstance(piece := tokens.pop(), Typed)])
     parts = [_all(tokens, depth)]
-    while tokens and tokens[-1] == "or":
+    while tokens and _is_or(tokens[-1]):
         tokens.pop()
         parts.append(_all(tokens, depth))
-    return parts[0] if len(parts) == 1 else Or(tuple(parts))
+    found = tuple(filter(None, parts))
+    return Or(found) if len(found) > 1 else next(iter(found), None)
 
 
-def _all(tokens: list[Node | str], depth: int) -> Node:
-    parts = []
-    while tokens and tokens[-1] not in ("or", ")"):
-        parts.append(_one(tokens, depth))
-    if not parts:
-        raise UsageError("The query lacks a term beside an 'or' or a parenthesis. To search for these, quote them.")
-    terms = [term for part in parts if isinstance(part, Words) for term in part.terms]
-    others = [part for part in parts if not isinstance(part, Words)]
-    # "and" between filters says what a space says, and a stray dash between words says nothing.
-    while terms and len(parts) > 1 and "and" in (terms[0].lower(), terms[-1].lower()):
-        terms.pop(0 if terms[0].lower() == "and" else -1)
-    terms = [term for term in terms if words(term)] or terms
-    parts = [Words(tuple(terms)), *others] if terms else [*others]
-    return parts[0] if len(parts) == 1 else And(tuple(parts))
+def _all(tokens: list[_Token], depth: int) -> Node | None:
+    pieces, others = [], []
+    while tokens and tokens[-1] != ")" and not _is_or(tokens[-1]):
+        if isinstance(piece := tokens[-1], Typed):
+            pieces.append(piece)
+            tokens.pop()
+        else:
+            others.append(_one(tokens, depth))
+    parts = tuple(filter(None, [_sentence(pieces), *others]))
+    return And(parts) if len(parts) > 1 else next(iter(parts), None)
 
 
-def _one(tokens: list[Node | str], depth: int) -> Node:
+def _sentence(pieces: list[Typed]) -> Words | None:
+    terms = tuple(piece.text for piece in pieces if words(piece.text) and not _is_or(piece))
+    return Words(terms, typed=tuple(pieces)) if terms else None
+
+
+def _one(tokens: list[_Token], depth: int) -> Node | None:
+    """The end of the query closes every parenthesis."""
     if depth > limits.QUERY_DEPTH:
         raise UsageError(f"A query may nest at most {limits.QUERY_DEPTH} levels deep.")
-    token = tokens.pop() if tokens else ")"
+    if not tokens or tokens[-1] == ")" or _is_or(tokens[-1]):
+        return None
+    token = tokens.pop()
     if not isinstance(token, str):
-        return token
+        return _sentence([token]) if isinstance(token, Typed) else token
     if token == "^":
-        return Not(_one(tokens, depth + 1))
-    if token != "(":
-        raise UsageError("The query has a '^' with nothing after it.")
+        part = _one(tokens, depth + 1)
+        return Not(part) if part else None
     node = _any(tokens, depth + 1)
-    if not tokens:
-        raise UsageError("The query has a '(' that is never closed.")
-    tokens.pop()
+    del tokens[-1:]
     return node

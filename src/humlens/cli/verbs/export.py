@@ -4,9 +4,10 @@ import click
 
 from humlens.cli.common import open_library
 from humlens.cli.output import warn
+from humlens.cli.query_words import QueryCommand, say_how_read
 
 
-@click.command("export")
+@click.command("export", cls=QueryCommand)
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
 @click.option(
     "--format",
@@ -16,11 +17,13 @@ from humlens.cli.output import warn
 )
 def command(query: tuple[str, ...], format: str) -> None:
     """Print the metadata of everything, or of the hits of a query, or their files as a zip archive."""
+    library = open_library()
+    say_how_read(library.reading(" ".join(query)))
     if format == "zip":
         if sys.stdout.isatty():
             raise click.UsageError("This writes an archive. Send it to a file, with >.")
-        sys.stdout.buffer.writelines(open_library().archive(query=" ".join(query) or None))
+        sys.stdout.buffer.writelines(library.archive(query=" ".join(query) or None))
         return
-    exported = open_library().export(" ".join(query), format=format, to=sys.stdout.buffer)
+    exported = library.export(" ".join(query), format=format, to=sys.stdout.buffer)
     for what, count in exported.left_out.items():
         warn(f"Left out: {what} ({count:,})")

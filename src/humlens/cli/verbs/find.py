@@ -6,9 +6,10 @@ from humlens.cli import hit_output
 from humlens.cli.common import json_option, open_library, region_option
 from humlens.cli.feedback_options import learner_option, no_option, yes_option
 from humlens.cli.output import print_json, warn
+from humlens.cli.query_words import QueryCommand, say_how_read
 
 
-@click.command("find")
+@click.command("find", cls=QueryCommand)
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
 @click.option("--like", multiple=True, metavar="DOC|FILE", help="An example: a document or any file. May be repeated.")
 @region_option
@@ -29,9 +30,10 @@ from humlens.cli.output import print_json, warn
 def command(
     query: tuple[str, ...], limit: int, as_json: bool, paths: bool, null: bool, m3u: bool, unsure: bool, **parts: Any
 ) -> None:
-    """Search by words, fields and examples. No query lists everything.
+    """Search by a sentence, fields and examples. No query lists everything.
 
     \b
+      humlens find Ann at the beach last summer -Bob
       humlens find red boat taken:2019..2021 ^tag:work
       humlens find --like holiday.jpg --by colour
       humlens find --hum hum.m4a
@@ -40,6 +42,7 @@ def command(
     if as_json + (paths or null) + m3u > 1:
         raise click.UsageError("Choose one of --json, --paths and --m3u.")
     hits = open_library().find(" ".join(query), limit=limit or None, **parts)
+    say_how_read(hits.reading)
     shown = list(hits)
     if (paths or null or m3u) and not unsure and (parts["hum"] or not any(parts.values())):
         # A list of paths cannot mark a hit as doubtful, and is often fed to another program unseen.

@@ -5,6 +5,7 @@ import click
 from humlens.cli.common import json_option, open_library
 from humlens.cli.output import counted, print_listing, say, warn
 from humlens.cli.passwords import read_password, stdin_option
+from humlens.cli.query_words import say_how_read
 from humlens.cli.share_options import selection
 from humlens.model.shares import Link
 from humlens.web.reach import is_local
@@ -36,6 +37,7 @@ def add(documents: tuple[str, ...], public_url: str, password: bool, password_st
     """
     library = open_library()
     chosen = read_password(password_stdin) if password or password_stdin else None
+    say_how_read(library.reading(options["query"] or ""))
     say(public_url.rstrip("/") + library.link(*documents, password=chosen, **options))
     for link in library.links()[-1:]:
         warn(f"It covers {_coverage(link)}.")

@@ -4,6 +4,7 @@ import click
 
 from humlens.cli.common import open_library
 from humlens.cli.output import counted, warn
+from humlens.cli.query_words import say_how_read
 from humlens.cli.share_options import selection, with_option
 
 
@@ -24,5 +25,7 @@ def command(documents: tuple[str, ...], **options: Any) -> None:
       humlens share --folder Photos/2024 --with family --metadata add --content view
       humlens share --query 'album:"kind of blue"' --with bob --content hide --metadata add
     """
-    outcome = open_library().share(*documents, **options)
+    library = open_library()
+    say_how_read(library.reading(options["query"] or ""))
+    outcome = library.share(*documents, **options)
     warn(f"This covers {counted(outcome.documents, 'document')}. {options['to']} knows of {outcome.known:,} of them.")

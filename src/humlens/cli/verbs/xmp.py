@@ -2,6 +2,7 @@ import click
 
 from humlens.cli.common import SOME_FILES_FAILED, json_option, open_library
 from humlens.cli.output import counted, print_json, say, warn
+from humlens.cli.query_words import QueryCommand, say_how_read
 
 
 @click.group("xmp")
@@ -9,7 +10,7 @@ def command() -> None:
     """XMP sidecars, which other photo programs read."""
 
 
-@command.command()
+@command.command(cls=QueryCommand)
 @click.argument("query", nargs=-1, metavar="[QUERY...]")
 @click.option("--dry-run", is_flag=True, help="Only list what would be written.")
 @json_option
@@ -18,7 +19,9 @@ def write(query: tuple[str, ...], dry_run: bool, as_json: bool) -> int:
 
     The pictures themselves are never written. What a sidecar cannot hold is listed.
     """
-    report = open_library().write_xmp(" ".join(query), dry_run=dry_run)
+    library = open_library()
+    say_how_read(library.reading(" ".join(query)))
+    report = library.write_xmp(" ".join(query), dry_run=dry_run)
     if as_json:
         print_json(report)
     else:

@@ -11,6 +11,7 @@ from humlens.library import Library
 from humlens.media.regions import parse_region
 from humlens.model.hits import Duplicates, Hit
 from humlens.model.overviews import Facet
+from humlens.model.reading import Phrase
 from humlens.model.record import Record
 from humlens.search.fields import all_fields
 from humlens.search.filters import all_sorts
@@ -20,6 +21,9 @@ from humlens.web.common import BINARY_BODY, Upload, Visitor
 from humlens.web.routing import Json, api_router
 
 router = api_router("search")
+
+_LONGEST_READING = 300
+"""In characters. Proxies refuse long headers, and `/reading` has all of it."""
 
 
 class QueryField(Record):
@@ -72,6 +76,7 @@ class Parameters(Asked):
             self.q, propose=self.propose, limit=self.limit or None, offset=self.offset, **self.parts(), **example
         )
         about = {"X-Total": hits.total, "X-Unanalysed": hits.unanalysed, "X-Notes": hits.notes}
+        about["X-Reading"] = str(hits.reading)[:_LONGEST_READING]
         return Json(hits, headers={name: json.dumps(value) for name, value in about.items()})
 
 
@@ -81,7 +86,7 @@ def search(
 ) -> Json[list[Hit]]:
     """The hits, best first. Each `like` is a document's id, and `hum` typed notes or a contour.
 
-    The headers X-Total, X-Unanalysed and X-Notes say more.
+    The headers X-Total, X-Unanalysed, X-Notes and X-Reading say more.
     """
     return parameters.answer(library, like=[id for id in like if id])
 
@@ -115,6 +120,12 @@ def facets_by_upload(
     """The facets of a search by the file in the request's body."""
     parts = asked.parts() | {"sketch" if sketch else "like": example}
     return Json(library.facets(asked.q, limit=limit or None, **parts))
+
+
+@router.get("/reading")
+def reading(library: Visitor, q: str = "") -> Json[list[Phrase]]:
+    """How the words of a query are understood, with the queries that take each phrase out or make it plain words."""
+    return Json(library.reading(q))
 
 
 @router.get("/language")

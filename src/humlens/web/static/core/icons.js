@@ -47,6 +47,7 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   previous: "M18 6l-9 6 9 6zM6 6v12",
   queue: "M4 6h14M4 11h14M4 16h7M15 15l6 3-6 3z",
+  quote: "M10 12H5V7h5v6q0 3.5-4 4.5M19 12h-5V7h5v6q0 3.5-4 4.5",
   refresh: "M20 4v5h-5M19.5 9A8 8 0 1 0 20 13",
   right: "M9 5l7 7-7 7",
   search: `${ring(11, 11, 6.5)}M16 16l4.5 4.5`,

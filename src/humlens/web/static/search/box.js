@@ -13,7 +13,7 @@ export function searchBox() {
   const input = h("input", {
     type: "search",
     name: "q",
-    placeholder: matchMedia("(max-width: 800px)").matches ? "Search" : "Search photos and music",
+    placeholder: matchMedia("(max-width: 800px)").matches ? "Search" : "Search, as in “beach last summer”",
     "aria-label": "Search",
     autocomplete: "off",
     autocapitalize: "off",

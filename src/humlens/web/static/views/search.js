@@ -11,6 +11,7 @@ import { keptExample, lostExample } from "../search/examples.js";
 import { chooser, facets } from "../search/facets.js";
 import { answered, judgements, verdictButtons, withoutGone } from "../search/feedback.js";
 import { hitList } from "../search/hits.js";
+import { readingChips } from "../search/reading.js";
 import { button, cover, field, heading, iconButton, menuButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { recorded } from "../ui/journal.js";
@@ -55,9 +56,10 @@ async function hitsView(parameters, signal) {
   if (key && !example) return lostExample();
   const file = example?.file;
   const asked = { q, like, by, region, yes, no, learner, name: file?.name };
-  const [results, original] = await Promise.all([
+  const [results, original, reading] = await Promise.all([
     Results.of({ ...asked, propose }, signal, { body: file }),
     like.length > 0 && get(documentAddress(like[0]), {}, signal),
+    readingChips(q, signal),
   ]);
   const first = await results.at(0);
   const [byExample, judged] = [Boolean(original || example), yes.length + no.length > 0];
@@ -95,6 +97,7 @@ async function hitsView(parameters, signal) {
     content: h(
       refining ? "div.judging" : "div",
       head,
+      reading,
       first && facets(propose ? { q } : asked, signal, { ranked: !filtered, file }, spaces),
       await hitList(results, signal, {
         q,

@@ -1,0 +1,124 @@
+"""From the bare words of a query to filters, words for the picture model, and an account of both."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+from humlens.model.reading import Phrase
+from humlens.search.query import STORED_TEXT, And, Filter, Node, Not, Or, all_of, any_of, leaves
+from humlens.search.reading import kinds, logic, music, slips
+from humlens.search.reading.elements import Element, elements_of
+from humlens.search.reading.leftovers import Run
+from humlens.search.reading.logic import Wish
+from humlens.search.reading.phrases import phrases_of
+from humlens.search.reading.sentence import Part, Sentence
+from humlens.search.reading.tokens import tokens_of
+from humlens.search.scope import Scope
+from humlens.search.stored_text import is_title, is_written
+
+_WORDS_OF_A_DESCRIPTION = 4
+_LONGEST_TEXT_MATCH = 40
+
+
+def today() -> date:
+    return date.today()
+
+
+def read(scope: Scope, query: str, tree: Node) -> tuple[Node, list[Phrase]]:
+    """The tree of a query with each of its sentences read, and their phrases."""
+    reader = _Reader(scope, query, [])
+    is_sorted = any(isinstance(leaf, Filter) and leaf.field == "sort" for leaf in leaves(tree))
+    return reader.node(tree, is_alone=True, may_sort=not is_sorted, is_excluded=False), reader.phrases
+
+
+@dataclass(frozen=True)
+class _Reader:
+    scope: Scope
+    query: str
+    phrases: list[Phrase]
+
+    def node(self, node: Node, *, is_alone: bool, may_sort: bool, is_excluded: bool) -> Node:
+        """Filler that `is_alone` in its conjunction is all there is to search for."""
+        if isinstance(node, Not):
+            return Not(self.node(node.part, is_alone=True, may_sort=False, is_excluded=not is_excluded))
+        if isinstance(node, Or):
+            return Or(
+                tuple(self.node(one, is_alone=True, may_sort=False, is_excluded=is_excluded) for one in node.parts)
+            )
+        if isinstance(node, And):
+            is_alone &= len(node.parts) == 1
+            parts = (
+                self.node(one, is_alone=is_alone, may_sort=may_sort, is_excluded=is_excluded) for one in node.parts
+            )
+            return And(tuple(parts))
+        if isinstance(node, Filter) or not node.typed:
+            return node
+        sentence = Sentence(self.scope, tokens_of(node.typed, lambda text: is_written(self.scope, [text])), today())
+        sentence = Sentence(self.scope, slips.mended(sentence), sentence.today)
+        wishes = _wishes(sentence, is_alone)
+        if not wishes:
+            return Or(()) if is_alone and not sentence.tokens else And(())
+        shared, clauses = logic.clauses_of(sentence, wishes)
+        for phrase in phrases_of(self.query, sentence, shared, clauses):
+            self.phrases.append(replace(phrase, excluded=phrase.excluded != is_excluded))
+        for wish in wishes:
+            if isinstance(wish.what, Part) and wish.what.note:
+                self.scope.note(wish.what.note)
+        orders = [choice for choice in shared if choice[0].topic == "order"]
+        shared = [choice for choice in shared if choice not in orders]
+        either = [any_of(logic.node_of(sentence, clause) for clause in clauses)] if clauses else []
+        meant = any_of([all_of([logic.node_of(sentence, shared), *either]), *_as_a_whole(sentence, wishes)])
+        return all_of([meant, logic.node_of(sentence, orders)]) if orders and may_sort else meant
+
+
+def _wishes(sentence: Sentence, is_alone: bool) -> list[Wish]:
+    if not sentence.tokens:
+        return []
+    sentence.is_about_music = music.is_about_music(sentence)
+    elements = elements_of(sentence)
+    if _is_description(sentence, elements):
+        sentence.is_description = True
+        sentence.is_about_music = music.is_about_music(sentence)
+        elements = elements_of(sentence)
+    wishes = logic.wishes_of(sentence, elements)
+    indexes = tuple(index for index, token in enumerate(sentence.tokens) if not token.is_mark)
+    if indexes and _is_to_be_taken_literally(sentence, wishes, is_alone):
+        return [Wish(Run(indexes, indexes), "", False, 0)]
+    return wishes
+
+
+def _is_description(sentence: Sentence, elements: list[Element]) -> bool:
+    """Many words are left over, and they are more than a list of things."""
+    runs = [one for one in elements if isinstance(one, Run) and one.content]
+    count = sum(len(run.content) for run in runs)
+    return count >= _WORDS_OF_A_DESCRIPTION and count > len(runs) + 1 and not sentence.is_about_music
+
+
+def _is_to_be_taken_literally(sentence: Sentence, wishes: list[Wish], is_alone: bool) -> bool:
+    """ "No Woman No Cry" is a title, and would otherwise be nearly the whole library."""
+    if any(token.excluded for token in sentence.tokens) or len(sentence.tokens) > _LONGEST_TEXT_MATCH:
+        return False
+    text = sentence.text(0, len(sentence.tokens))
+    if wishes and all(wish.excluded for wish in wishes):
+        return is_written(sentence.scope, [text])
+    if not wishes and is_alone and {"everything", "anything"}.isdisjoint(token.word for token in sentence.tokens):
+        return True
+    has_filler = bool(sentence.filler) or any(wish.excluded for wish in wishes)
+    return has_filler and all(wish.topic == "words" for wish in wishes) and is_title(sentence.scope, text)
+
+
+def _as_a_whole(sentence: Sentence, wishes: list[Wish]) -> Iterator[Node]:
+    """However it was read, a sentence finds the text that has all its words, and the album of that name."""
+    tokens = sentence.tokens
+    if any(token.excluded or token.quoted for token in tokens) and len(wishes) == 1:
+        return
+    if any(token.excluded for token in tokens) or len(tokens) > _LONGEST_TEXT_MATCH:
+        return
+    is_plain = len(wishes) == 1 and wishes[0].topic == "words" and not wishes[0].excluded
+    terms = [token.text for token in tokens if not token.is_mark and token.word != "and"]
+    if not is_plain and terms and is_written(sentence.scope, terms):
+        yield all_of(Filter(STORED_TEXT, term) for term in terms)
+    said = [wish for wish in wishes if wish.topic != "kind" or len(wishes) == 1]
+    if said and not any(wish.excluded for wish in wishes):
+        keys = {sentence.key(0, len(tokens)), sentence.key(said[0].indexes[0], said[-1].indexes[-1] + 1)}
+        yield from (found for key in sorted(keys) for found in kinds.collections_called(sentence, key))

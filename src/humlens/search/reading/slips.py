@@ -1,0 +1,126 @@
+"""Forgiving slips of the finger. A word that English or the user's library knows is never one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from humlens.catalogue.geography.names import places_named
+from humlens.search import places
+from humlens.search.reading import calendar, english, kinds, names, relatives
+from humlens.search.reading.sentence import Sentence
+from humlens.search.reading.spelling import Speller, one_slip_from
+from humlens.search.reading.tokens import Token
+from humlens.search.stored_text import is_written
+from humlens.text import words
+
+if TYPE_CHECKING:
+    from humlens.ontology.taxonomy import Taxonomy
+
+_SHORTEST, _LONGEST = 3, 30
+_MOST_MENDED = 8
+_LARGE_TOWN = 15_000
+
+
+def mended(sentence: Sentence) -> list[Token]:
+    tokens: list[Token] = []
+    tries = 0
+    for index, token in enumerate(sentence.tokens):
+        is_suspect = tries < _MOST_MENDED and _is_suspect(sentence, index)
+        tries += is_suspect
+        meant = _meant(sentence, index) if is_suspect else None
+        if not meant:
+            tokens.append(token)
+            continue
+        for i, word in enumerate(meant.split()):
+            text = word.title() if token.capital else word
+            tokens.append(replace(token, text=text, word=word, slip=token.text, excluded=token.excluded and not i))
+    return tokens
+
+
+def _is_suspect(sentence: Sentence, index: int) -> bool:
+    token = sentence.tokens[index]
+    word = token.word
+    if token.quoted or not word.isalpha() or not _SHORTEST <= len(word) <= _LONGEST or len(words(token.text)) > 2:
+        return False
+    if english.is_ordinary(word) and not sentence.is_marked_as_name(index):
+        return False
+    if word in english.FILLER or word in _keywords().words or word in calendar.MONTHS or word in calendar.SEASONS:
+        return False
+    return word not in sentence.tagged.speller.words and not is_written(sentence.scope, [token.text.removesuffix("'s")])
+
+
+def _meant(sentence: Sentence, index: int) -> str | None:
+    word = sentence.tokens[index].word
+    spellers = [sentence.tagged.speller, sentence.described.speller]
+    if word in spellers[1].words:
+        return None
+    spellers.append(names.of_places(sentence.scope).speller)
+    most = 1 if len(word) < 5 else 2
+    near = [(count, rank, known) for rank, one in enumerate(spellers) for count, known in one.near(word, most)]
+    near = [one for one in near if _is_close_enough(sentence, word, *one)]
+    if completing := [one for one in near if _completes_a_name(sentence, index, one[2], spellers[one[1]])]:
+        return min(completing)[2]
+    if english.is_word(word) or english.is_name(word):  # Tim is not Tom
+        return None
+    towns = places_named(word)
+    if any(town.is_well_known for town in towns) or places.holds(sentence.scope, word):
+        return None
+    if any(town.people >= _LARGE_TOWN and names.key_of(town.name) == word for town in towns):  # Genk is not Gent
+        near = [(count, rank, known) for count, rank, known in near if rank < 2 or sorted(known) == sorted(word)]
+    if word.endswith("s") and sentence.tagged.meant_by("person", word[:-1]):
+        return None
+    near += [(count, len(spellers), known) for count, known in _ordinary_words_near(sentence, word)]
+    return min(near, key=lambda one: (one[0], set(word) != set(one[2]), *one[1:]))[2] if near else None
+
+
+def _is_close_enough(sentence: Sentence, word: str, count: int, rank: int, known: str) -> bool:
+    """Two slips take a longer name with the right first letter, and a place's own name rather than a foreign one."""
+    if len(known) < _SHORTEST or not known[0].isalpha() or known in english.FILLER - english.PRAISE:
+        return False
+    if count < 2:
+        return rank < 2 or len(known) > 4 or _is_own_name(sentence, known)
+    is_long = len(known) >= 6 or len(word) >= 6
+    return is_long and word[0] == known[0] and (rank < 2 or _is_own_name(sentence, known))
+
+
+def _is_own_name(sentence: Sentence, known: str) -> bool:
+    own = places.names_held(sentence.scope).get(known, "")
+    return names.key_of(own) == known or (english.is_name(known) and bool(own))
+
+
+def _completes_a_name(sentence: Sentence, index: int, known: str, speller: Speller) -> bool:
+    """Beside "Mara", even the word "Land" is a slip for "Lind"."""
+    before, after = sentence.word(index - 1), sentence.word(index + 1)
+    return not speller.phrases.isdisjoint([f"{before} {known}", f"{known} {after}", f"{before} {known} {after}"])
+
+
+def _ordinary_words_near(sentence: Sentence, word: str) -> Iterator[tuple[int, str]]:
+    """The picture model reads other languages too, so "plage" must not become "plate"."""
+    if len(word) < 4:
+        return
+    most = 1 if len(word) < 8 else 2
+    found = [*_keywords().near(word, most), *_things(sentence.knowledge.vocabulary.taxonomy).near(word, most)]
+    written = (other for other in sorted(one_slip_from(word)) if english.is_ordinary(other))
+    found += [(1, other) for other in written if is_written(sentence.scope, [other])]
+    for count, known in found:
+        if known[0] == word[0] and (len(word) >= 6 or set(word) == set(known) or _lacks_a_letter(word, known)):
+            yield count, known
+
+
+def _lacks_a_letter(word: str, known: str) -> bool:
+    return len(word) == 5 and len(known) == 6
+
+
+@cache
+def _keywords() -> Speller:
+    dates = [*map(str.lower, calendar.MONTH_NAMES), *calendar.SEASONS.values(), *calendar.HOLIDAYS, *calendar.WEEKDAYS]
+    others = ["without", "except", "between", "before", "after", "yesterday", "favourites", "favorites"]
+    return Speller(word for phrase in (*dates, *others, *kinds.KINDS, *relatives.WORDS) for word in phrase.split())
+
+
+@lru_cache(8)
+def _things(taxonomy: "Taxonomy") -> Speller:
+    return Speller(
+        word for phrase in taxonomy.words_for(taxonomy.concepts) for word in phrase.split() if english.is_word(word)
+    )
