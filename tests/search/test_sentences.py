@@ -128,6 +128,8 @@ ANSWERS = table("""
     Tom's aunt = g
     Tom's father =
     Sarah at the beach =
+    Mark at the beach =
+    grandma at the beach =
     photos of Rose = g
     photos of a rose = h
     photos of roses = h
@@ -147,6 +149,8 @@ ANSWERS = table("""
     animals but not horses = a c d
     horses and elephants = c d e f
     beach and dog = a
+    horses, elephants, and flowers = c d e f h
+    Nice pictures of horses = e f
     horses in Italy and elephants in Kenya = c f
     elephants -London = c
     -Emma elephants = c
@@ -171,6 +175,7 @@ ANSWERS = table("""
     No Tears No Rain = cry
     songs by Mara Lind = summer
     music from the 90s = summer
+    tracks by Lind = summer
     songs not by Verne = summer
     the song Not Without You by Otto Verne = you
     Mara Lind and Otto Verne = summer you cry
@@ -242,10 +247,13 @@ def test_dates(family, typed, meant):
         "christmas tree",
         "guinea pig",
         "railway tracks",
+        "tracks in the snow",
+        "A mascot is posing next to Christmas decorations",
         "a no parking sign",
         "a protest march",
         "a five star hotel",
         "plage",
+        "Big Ben",
         "A cat and a dog sit below a framed picture on a cold winter morning",
         "A woman holding an iPhone in front of a turkey sandwich",
     ],
@@ -380,6 +388,23 @@ def test_summer_and_me_depend_on_who_asks(people, photos):
     assert (found(ann, "photos of me"), found(ann, "show me my mother")) == ({"a"}, {"b"})
     ann.rename("person", "Mia", "Maria")
     assert (found(ann, "Mraia"), found(ann, "my mum")) == ({"b"}, {"b"})
+
+
+def test_names_follow_edits(people, photos):
+    ann = people[0]
+
+    def topics():
+        return [ann.reading(name)[0].topic for name in ("Zorki", "Praktica")]
+
+    ann.annotate(photos[:2], "make", "Zorki")
+    assert topics() == ["camera", "words"]
+    ann.annotate(photos[2], "make", "Praktica")
+    assert topics() == ["camera", "camera"]
+    for path, expected in zip(photos[:2], ("camera", "words"), strict=True):
+        ann.annotate(path, "make", "Praktica")
+        assert topics() == [expected, "camera"]
+    ann.undo()
+    assert topics() == ["camera", "camera"]
 
 
 def test_the_command_line(family):

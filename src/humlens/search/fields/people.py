@@ -5,11 +5,12 @@ from humlens.search.fields import Field
 from humlens.search.fields.ranges import between
 from humlens.search.scope import Scope, Sql
 
-_COUNT = "(SELECT count(DISTINCT term) FROM annotations WHERE document = d.n AND context = 'who' AND NOT removed)"
-
 
 def _people(scope: Scope, value: str) -> Sql:
-    return between(_COUNT, lambda end: (parse_number(end),) * 2, value)
+    """Those whose face the user's own library has recognised count too."""
+    said = "SELECT term FROM annotations WHERE document = d.n AND context = 'who' AND NOT removed"
+    recognised = f"SELECT term FROM faces WHERE document = d.n AND +owner = {scope.user.id} AND term NOT NULL"
+    return between(f"(SELECT count(*) FROM ({said} UNION {recognised}))", lambda end: (parse_number(end),) * 2, value)
 
 
 FIELDS = [Field("people", "people:2..", "How many people are named in it", _people)]

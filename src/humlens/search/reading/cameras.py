@@ -42,7 +42,8 @@ def _is_cued(sentence: Sentence, first: int) -> bool:
     if sentence.word(at) not in ("with", "on", "from", "by", "using"):
         return False
     is_taken = any(token.word in _TAKING - {"photos", "pictures", "pics", "videos"} for token in sentence.tokens[:at])
-    return is_taken or sentence.word(at) == "from" or (has_owner and sentence.word(at - 1) in _TAKING)
+    is_source = sentence.word(at) == "from" and (has_owner or not sentence.is_description)
+    return is_taken or is_source or (has_owner and sentence.word(at - 1) in _TAKING)
 
 
 def _precedes_pictures(sentence: Sentence, index: int) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from humlens.search.query import And, Filter, Node, any_of
-from humlens.search.reading import calendar, english, periods, single_dates
+from humlens.search.reading import calendar, english, periods, relative_dates, single_dates
 from humlens.search.reading.calendar import MONTHS, SEASONS, Yearly
 from humlens.search.reading.english import listed
 from humlens.search.reading.periods import Period
@@ -30,12 +30,23 @@ _FESTIVE_THINGS = listed(
     """tree, market, light, decoration, card, egg, bunny, costume, ornament, cookie, sweater, jumper, pumpkin, wreath,
     stocking, present, gift, hat, basket, island, cracker, pudding, turkey, leaves, foliage, colour, color, landscape"""
 )
+_LONGEST_OPENING = 8
+_CALENDAR_WORDS = {
+    *MONTHS,
+    *SEASONS,
+    *calendar.WEEKDAYS,
+    *single_dates.DECADES,
+    *relative_dates.WORDS,
+    *(word for name in calendar.HOLIDAYS for word in name.split()),
+}
 _HOURS = {"morning": "5..11", "noon": "11..13", "midday": "11..13", "afternoon": "12..17", "evening": "17..22"}
 _HOURS |= {"night": "21..4", "midnight": "23..0", "lunchtime": "11..13"}
 
 
 def read(sentence: Sentence, first: int) -> Part | None:
     start = sentence.skip(first + 1, {"in", "on", "during"}) if sentence.word(first) in _ADDED else first
+    if not _may_hold_a_date(sentence, start):
+        return None
     found = _open_range(sentence, start) or _range(sentence, start) or _list(sentence, start)
     if not found or (found[0].spans is None and _means_something_else(sentence, start, found[1])):
         return None
@@ -47,6 +58,12 @@ def read(sentence: Sentence, first: int) -> Part | None:
     group = "" if is_open else "day" if period.spans is None else "date"
     node = any_of([periods.filter_of(period, sentence.today), *_as_text(sentence, period, first, stop)])
     return Part("date", period.label, node, first, stop, group)
+
+
+def _may_hold_a_date(sentence: Sentence, first: int) -> bool:
+    """Every date has a number or a word of the calendar near its start. Most places are ruled out by that."""
+    said = map(sentence.word, range(first, first + _LONGEST_OPENING))
+    return any(word in _CALENDAR_WORDS or word.lstrip("'")[:1].isdigit() for word in said)
 
 
 def _as_text(sentence: Sentence, period: Period, first: int, stop: int) -> list[Node]:

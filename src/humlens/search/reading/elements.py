@@ -28,13 +28,13 @@ READERS = (
 )
 """Of offers that are equally long, the first wins."""
 
-_SOFT_NEGATIONS = listed("no, not, without, w/o, isnt, arent, wasnt, werent, dont, doesnt, didnt, never")
+_SOFT_NEGATIONS = listed("no, not, without, w/o, isnt, arent, wasnt, werent, dont, doesnt, didnt, never, instead of")
 _LINKS = {
     **dict.fromkeys(_SOFT_NEGATIONS, "no"),
     **dict.fromkeys(
         listed(
             """but not, but no, but without, and not, except, except for, excluding, exclude, minus, other than, sans,
-            apart from, aside from, neither, nor, leave out, leaving out, instead of, rather than, anything but,
+            apart from, aside from, neither, nor, leave out, leaving out, rather than, anything but,
             everything but, all but, everyone but, everybody but, everywhere but, anywhere but, ohne, zonder"""
         ),
         "not",
@@ -42,6 +42,8 @@ _LINKS = {
     **dict.fromkeys(listed("and, plus, as well as, and also, und, et"), "and"),
     **dict.fromkeys(listed("or, and/or, oder, ou"), "or"),
     ",": ",",
+    ", and": "and",
+    ", or": "or",
     "but": "but",
 }
 _OUTSIDE = listed("outside, outside of, outside the, outside of the")
@@ -198,8 +200,10 @@ def _is_a_list(sentence: Sentence, found: list[Element], link: int) -> bool:
     neighbours = [one for one in (found[link - 1], found[link + 1]) if isinstance(one, Run) and one.content]
     if sentence.is_description or any(len(run.trimmed) > _LONGEST_LISTED for run in neighbours):
         return False
+    if neighbours[-1].content[0] - first_of(neighbours[-1]) > _LONGEST_LISTED:
+        return False
     if any("together" in map(sentence.word, run.indexes) for run in runs):
         return False
     ends_in_or = any(isinstance(one, Link) and one.how == "or" for one in found[link : link + 5])
-    is_comma = sentence.word(first_of(found[link])) == ","
+    is_comma = sentence.phrase(first_of(found[link]), stop_of(found[link])) == ","
     return (is_comma and ends_in_or) or any(english.is_plural(sentence.word(run.content[-1])) for run in runs)

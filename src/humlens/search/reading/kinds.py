@@ -34,7 +34,7 @@ KINDS = _table(
     ("screenshots", "is", "screenshot", "screenshot, screenshots, screen shot, screen shots, screengrabs"),
     ("documents", "is", "document", "documents, scanned documents, paperwork"),
 )
-_ALSO_THINGS = listed("track, tracks, tune, clip, clips, film, shots, snaps")
+_ALSO_THINGS = listed("tune, clip, film")
 _FORMATS = listed("raw, jpg, jpeg, png, gif, heic, tiff, dng, webp, mp3, flac, wav, mp4, mov, midi")
 _STATES = _table(
     ("undated", "is", "undated", "undated, without date, without a date, without dates, no date, missing a date"),
@@ -82,12 +82,22 @@ def _is_shown(sentence: Sentence, first: int, stop: int) -> bool:
     """As in "railway tracks" and "a wall with a picture": it is in the picture, and not the kind of the hits."""
     word = sentence.word(first)
     earlier = [index for index in range(first) if sentence.is_common(index)]
-    if word in _ALSO_THINGS and word != "shots" and first - 1 in earlier:
+    if word in ("track", "tracks") and not _is_of_music(sentence, first):
+        return any(map(sentence.is_common, {*range(len(sentence.tokens))} - {first}))
+    if word in _ALSO_THINGS and first - 1 in earlier:
         return True
-    if not earlier or sentence.word(first - 1) in ("no", "not", "without", "except", "and", "or", "only"):
+    if not earlier or sentence.word(first - 1) in ("no", "not", "without", "except", "only"):
         return False
     is_held = any(sentence.word(index) in ("a", "an") for index in range(earlier[0] + 1, first))
     return is_held or sentence.word(first - 1) in ("of", "with") or (sentence.is_description and stop - 1 > earlier[0])
+
+
+def _is_of_music(sentence: Sentence, index: int) -> bool:
+    """As in "jazz tracks", "tracks by Queen" and "tracks in A minor"."""
+    before, last = sentence.word(index - 1), sentence.tokens[-1].word
+    if sentence.word(index + 1) == "by" or last in ("major", "minor"):
+        return not sentence.is_common(index - 1) or bool(sentence.described.called("genre", before))
+    return any(sentence.described.meant_by(topic, before) for topic in ("genre", "artist")) if before else False
 
 
 def read_state(sentence: Sentence, first: int) -> Part | None:

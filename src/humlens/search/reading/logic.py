@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from humlens.search.query import Node, Not, all_of, any_of
-from humlens.search.reading import english, leftovers
+from humlens.search.reading import english, leftovers, relatives
 from humlens.search.reading.elements import Element, Link, says_something
 from humlens.search.reading.leftovers import Run
 from humlens.search.reading.sentence import Part, Sentence
@@ -81,10 +81,14 @@ def _apart_from_a_stranger(sentence: Sentence, wish: Wish) -> list[Wish]:
 
 
 def is_stranger(sentence: Sentence, index: int) -> bool:
-    word = sentence.word(index)
+    word, token = sentence.word(index), sentence.tokens[index]
     is_followed = index + 1 in sentence.filler or sentence.word(index + 1).endswith("ing")
-    is_named = english.is_name(word) and not english.is_word(word) and not sentence.has_article(index)
-    return is_named and (is_followed or sentence.tokens[index].possessive) and not sentence.is_thing(word)
+    if not (is_followed or token.possessive) or sentence.has_article(index):
+        return False
+    if sentence.is_description:
+        return english.is_name(word) and not english.is_word(word) and not sentence.is_thing(word)
+    is_named = english.is_name(word) and (token.capital or not english.is_ordinary(word))
+    return relatives.is_one_person(word) or (is_named and not sentence.is_thing(word))
 
 
 def clauses_of(sentence: Sentence, wishes: list[Wish]) -> tuple[Clause, list[Clause]]:

@@ -3,9 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from humlens.catalogue.database import JSON_LIST
 from humlens.catalogue.rights import Right
 from humlens.ontology.terms import HL, NAMED, text_of
 from humlens.search import places
@@ -15,6 +16,7 @@ from humlens.text import split_levels, words
 
 _KNOWN_BY_A_PART = ("person", "stated", "artist")
 _MOST_WORDS = 8
+_DESCRIBED = "d.folded_camera, d.folded_artist, d.folded_album, d.folded_genre"
 
 _ANNOTATED = {
     "person": "a.context = 'who'",
@@ -84,7 +86,7 @@ def tagged(scope: Scope) -> Names:
 
 
 def described(scope: Scope) -> Names:
-    """Artists, albums, genres and cameras. Finding them takes a pass over all documents."""
+    """Artists, albums, genres and cameras."""
     return _cached(scope, _described)
 
 
@@ -124,13 +126,47 @@ def _of_places(scope: Scope) -> Iterator[Name]:
     return (Name("place", name) for name in places.names_held(scope) if name.isascii())
 
 
+@dataclass(frozen=True)
+class _Survey:
+    """For each combination of the described columns, the first document that had it, as of one revision."""
+
+    revision: int
+    samples: dict[tuple[str | None, ...], int]
+    names: frozenset[Name]
+
+
 def _described(scope: Scope) -> Iterator[Name]:
-    columns = "d.folded_camera, d.folded_artist, d.folded_album, d.folded_genre"
-    samples = scope.select(
-        "min(d.n)", where=f"coalesce({columns}) NOT NULL", then=f"GROUP BY {columns}", right=Right.METADATA
+    """An edit seldom brings a new name or takes the last of one away, and the documents are then not read again."""
+    kept: dict[str, _Survey] = scope.db.cached(("survey of names", scope.user), dict, annotations=False)
+    revision, survey = scope.db.value("SELECT coalesce(max(serial), 0) FROM revisions"), kept.get("latest")
+    if not survey or survey.revision > revision or not _still_holds(scope, survey):
+        samples = _samples(scope, "documents d", "1")
+        survey = _Survey(revision, samples, frozenset(_names_of(scope, [*samples.values()])))
+    kept["latest"] = replace(survey, revision=revision)
+    return iter(survey.names)
+
+
+def _samples(scope: Scope, tables: str, where: str) -> dict[tuple[str | None, ...], int]:
+    rows = scope.select(
+        f"min(d.n), {_DESCRIBED}",
+        tables=tables,
+        where=f"{where} AND coalesce({_DESCRIBED}) NOT NULL",
+        then=f"GROUP BY {_DESCRIBED}",
+        right=Right.METADATA,
     )
-    for merged in scope.db.column(f"SELECT merged FROM descriptions WHERE document IN ({samples.text})"):
-        said = json.loads(merged)
+    return {tuple(columns): document for document, *columns in rows}
+
+
+def _still_holds(scope: Scope, survey: _Survey) -> bool:
+    is_revised = f"r.serial > {survey.revision}"
+    revised = scope.db.column(f"SELECT document FROM revisions r WHERE {is_revised}")
+    now = _samples(scope, "revisions r CROSS JOIN documents d ON d.n = r.document", is_revised)
+    return now.keys() <= survey.samples.keys() and set(revised).isdisjoint(survey.samples.values())
+
+
+def _names_of(scope: Scope, documents: list[int]) -> Iterator[Name]:
+    sql = f"SELECT merged FROM descriptions WHERE document IN {JSON_LIST}"
+    for said in map(json.loads, scope.db.column(sql, json.dumps(documents))):
         found = {
             "camera": [f"{said.get('make', '')} {said.get('model', '')}".strip()],
             "artist": [*said.get("artist", ()), said.get("album_artist")],

@@ -73,6 +73,9 @@ def _somebody(sentence: Sentence, first: int, topics: tuple[str, ...]) -> _Someb
         is_shown = sentence.word(first - 1) in ("of", "with", "without", "and", "") or sentence.word(first + 1) == "and"
         own = _user(sentence, topics) if is_shown else []
         return _Somebody(own, first + 1) if own else None
+    opening = sentence.key(first, first + 1).partition(" ")[0] if sentence.word(first) else ""
+    if sentence.tagged.speller.words.isdisjoint([opening, opening[:-1]]):
+        return None
     for stop in sentence.stops(first):
         if sentence.word(first) in ("the", "and", ",") or sentence.word(stop - 1) in ("and", ",", "-"):
             continue

@@ -6,7 +6,7 @@ from humlens.catalogue.geography.names import Place, places_named
 from humlens.catalogue.rights import Right
 from humlens.search import places
 from humlens.search.query import And, Filter, Node, Not, Words, any_of
-from humlens.search.reading import english
+from humlens.search.reading import calendar, english
 from humlens.search.reading.english import listed
 from humlens.search.reading.names import key_of
 from humlens.search.reading.sentence import Part, Sentence
@@ -21,6 +21,7 @@ _SOMEWHERE_IN = listed(
 )
 _NEAR_KM = 25
 _LONGEST = 5
+_SHORT_NAME = 4
 _MOST_NAMESAKES = 20
 _LANDMARKS = listed("bridge, tower, opera, eye, cathedral, castle, palace, wall, gate, skyline, flag, harbour, harbor")
 _SMALLEST_TOWN = 15_000
@@ -124,7 +125,9 @@ def _is_used_as_a_word(sentence: Sentence, index: int, is_cued: bool) -> bool:
         is_of_pictures = following.removesuffix("s") in ("photo", "picture", "pic", "shot", "image", "video", "one")
         if sentence.is_common(index + 1):
             return not (token.capital and _has_been_seen_in(sentence, token.word, following))
-        return is_of_pictures and not token.capital
+        things = [sentence.word(later) for later in range(index + 2, index + 6) if sentence.is_common(later)]
+        is_from_there = token.capital and (not things or _has_been_seen_in(sentence, token.word, things[-1]))
+        return is_of_pictures and not is_from_there
     return not is_cued and not token.capital and sentence.is_common(index + 1) and not _is_a_country(token.text)
 
 
@@ -150,7 +153,8 @@ def _is_surely_a_place(sentence: Sentence, first: int, stop: int, place: Place, 
     """Of a place that the library lacks. To take it for one means to find nothing."""
     key, is_large = sentence.key(first, stop), place.kind in ("continent", "country")
     is_tagged = any(sentence.tagged.called(topic, key) for topic in ("tag", "event"))
-    if is_tagged or sentence.word(stop) in _LANDMARKS:
+    is_a_time = any(key in names for names in (calendar.HOLIDAYS, calendar.MONTHS, calendar.SEASONS))
+    if is_tagged or is_a_time or sentence.word(stop) in _LANDMARKS:
         return False
     if sentence.is_description and not (is_cued and places.names_held(sentence.scope)):
         return False
@@ -165,4 +169,6 @@ def _is_surely_a_place(sentence: Sentence, first: int, stop: int, place: Place, 
         return place.is_well_known or place.people >= _SMALLEST_TOWN or key_of(place.name) == key
     if sentence.word(first - 1) in ("a", "an") or sentence.is_thing(key):
         return False
+    if not is_large and len(key) <= _SHORT_NAME and english.is_name(key) and key not in key_of(place.name).split():
+        return False  # Ben is Bern in some language
     return place.is_well_known and not sentence.described.called("artist", key)

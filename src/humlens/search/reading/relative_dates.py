@@ -20,6 +20,9 @@ _EARLIER_YEARS = listed("in earlier years, in past years, in previous years, in 
 _RECENT = listed("the last, past, the past, within, within the last, within the past")
 _MOST_BACK = 150
 
+WORDS = {*_UNITS, "today", "yesterday", "date", "weekend", "night", "morning", "afternoon", "evening"}
+"""Each date that is read here has one of these, or a weekday."""
+
 
 def read(sentence: Sentence, first: int) -> Found | None:
     readers = (_same_day, _named_day, _ago, _recent, _stepped)

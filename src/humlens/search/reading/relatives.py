@@ -48,6 +48,11 @@ _RELATIONS: dict[str, tuple[str, tuple[str, ...]]] = {
 WORDS = {word + ending: way for words, way in _RELATIONS.items() for word in words.split() for ending in ("", "s")}
 
 
+def is_one_person(word: str) -> bool:
+    """Such as "grandma", who is somebody in particular. "Kids" and "friends" may be anybody."""
+    return word in WORDS and bool(WORDS[word][1]) and not word.endswith("s")
+
+
 def of(known: "Knowledge", names: list[str], word: str) -> list[str]:
     """The names of those people's relatives. A son is a child who is known to be male, or else not known not to be."""
     relation, roles = WORDS[word]

@@ -55,6 +55,7 @@ class Sentence:
     is_description: bool = False
     is_about_music: bool = False
     _phrases: dict[int, list[str]] = field(default_factory=dict)
+    _keys: dict[tuple[int, int], str] = field(default_factory=dict)
 
     def word(self, index: int) -> str:
         if not 0 <= index < len(self.tokens):
@@ -82,14 +83,19 @@ class Sentence:
         return text[:-2] if self.tokens[stop - 1].possessive and fold(text).endswith("'s") else text
 
     def key(self, first: int, stop: int) -> str:
-        return names.key_of(self.text(first, stop))
+        if (first, stop) not in self._keys:
+            self._keys[first, stop] = names.key_of(self.text(first, stop))
+        return self._keys[first, stop]
 
     def match(self, first: int, phrases: Container[str]) -> int:
         """Where the longest of some phrases stops that starts at a token, or 0."""
         if first not in self._phrases:
             self._phrases[first] = [self.phrase(first, stop) for stop in self.stops(first, _LONGEST_PHRASE)]
         starting = self._phrases[first]
-        return next((first + len(starting) - i for i, phrase in enumerate(starting) if phrase in phrases), 0)
+        for i, phrase in enumerate(starting):
+            if phrase in phrases:
+                return first + len(starting) - i
+        return 0
 
     def skip(self, first: int, phrases: Container[str]) -> int:
         return self.match(first, phrases) or first

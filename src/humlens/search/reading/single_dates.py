@@ -13,7 +13,7 @@ from humlens.search.reading.sentence import Sentence
 
 _DAY = r"([0-9]{1,2})(?:st|nd|rd|th|er)?"
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "tenth": 10}
-_DECADES = ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties", "noughties"]
+DECADES = ["twenties", "thirties", "forties", "fifties", "sixties", "seventies", "eighties", "nineties", "noughties"]
 _BEFORE_A_YEAR = listed("of, in, de, del, van, from, in the year, of the year") | {","}
 _SHARES = {
     **dict.fromkeys(listed("early, early in, beginning of, start of, beginning"), (0, 1 / 3)),
@@ -49,8 +49,8 @@ def _decade(sentence: Sentence, first: int) -> Found | None:
     word = sentence.word(first)
     if found := re.fullmatch(r"((?:1[89]|20)?[0-9]0)s", word):
         start = numeric_dates.full_year(int(found[1]), sentence.today)
-    elif word in _DECADES:
-        start = 1920 + 10 * _DECADES.index(word)
+    elif word in DECADES:
+        start = 1920 + 10 * DECADES.index(word)
     else:
         return None
     if sentence.word(first - 1) in ("his", "her", "their"):

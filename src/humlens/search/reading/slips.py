@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 _SHORTEST, _LONGEST = 3, 30
 _MOST_MENDED = 8
 _LARGE_TOWN = 15_000
+"""In people. Whoever asks for Genk is not shown Gent, but a slip is bound to be some village."""
+
+_PLACES = 2
+"""The rank of places among the names that a slip may mean: after people and tags, and after music and cameras."""
 
 
 def mended(sentence: Sentence) -> list[Token]:
@@ -52,36 +56,44 @@ def _is_suspect(sentence: Sentence, index: int) -> bool:
 
 def _meant(sentence: Sentence, index: int) -> str | None:
     word = sentence.tokens[index].word
-    spellers = [sentence.tagged.speller, sentence.described.speller]
-    if word in spellers[1].words:
+    spellers = [sentence.tagged.speller, sentence.described.speller, names.of_places(sentence.scope).speller]
+    if any(word in speller.words for speller in spellers[:2]):
         return None
-    spellers.append(names.of_places(sentence.scope).speller)
+    beside = {sentence.word(index - 1), sentence.word(index + 1)} - english.FILLER
+    may_complete = any(not speller.words.isdisjoint(beside) for speller in spellers)
+    is_real = _is_real(sentence, word)
+    if is_real and not may_complete:
+        return None
     most = 1 if len(word) < 5 else 2
     near = [(count, rank, known) for rank, one in enumerate(spellers) for count, known in one.near(word, most)]
     near = [one for one in near if _is_close_enough(sentence, word, *one)]
     if completing := [one for one in near if _completes_a_name(sentence, index, one[2], spellers[one[1]])]:
-        return min(completing)[2]
-    if english.is_word(word) or english.is_name(word):  # Tim is not Tom
+        return None if min(completing)[2] == word else min(completing)[2]
+    if is_real:
         return None
-    towns = places_named(word)
-    if any(town.is_well_known for town in towns) or places.holds(sentence.scope, word):
-        return None
-    if any(town.people >= _LARGE_TOWN and names.key_of(town.name) == word for town in towns):  # Genk is not Gent
-        near = [(count, rank, known) for count, rank, known in near if rank < 2 or sorted(known) == sorted(word)]
-    if word.endswith("s") and sentence.tagged.meant_by("person", word[:-1]):
-        return None
+    if any(town.people >= _LARGE_TOWN and names.key_of(town.name) == word for town in places_named(word)):
+        near = [(count, rank, known) for count, rank, known in near if rank < _PLACES or sorted(known) == sorted(word)]
     near += [(count, len(spellers), known) for count, known in _ordinary_words_near(sentence, word)]
     return min(near, key=lambda one: (one[0], set(word) != set(one[2]), *one[1:]))[2] if near else None
 
 
+def _is_real(sentence: Sentence, word: str) -> bool:
+    """Tim is not Tom, and Bern is not Berlin."""
+    if english.is_word(word) or english.is_name(word):
+        return True
+    if word.endswith("s") and sentence.tagged.meant_by("person", word[:-1]):
+        return True
+    return any(place.is_well_known for place in places_named(word)) or places.holds(sentence.scope, word)
+
+
 def _is_close_enough(sentence: Sentence, word: str, count: int, rank: int, known: str) -> bool:
-    """Two slips take a longer name with the right first letter, and a place's own name rather than a foreign one."""
+    """Two slips take a longer name, and a place's own name rather than a foreign one."""
     if len(known) < _SHORTEST or not known[0].isalpha() or known in english.FILLER - english.PRAISE:
         return False
     if count < 2:
-        return rank < 2 or len(known) > 4 or _is_own_name(sentence, known)
+        return rank < _PLACES or len(known) > 4 or _is_own_name(sentence, known)
     is_long = len(known) >= 6 or len(word) >= 6
-    return is_long and word[0] == known[0] and (rank < 2 or _is_own_name(sentence, known))
+    return is_long and (rank < _PLACES or _is_own_name(sentence, known))
 
 
 def _is_own_name(sentence: Sentence, known: str) -> bool:

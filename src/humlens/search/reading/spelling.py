@@ -6,10 +6,10 @@ from string import ascii_lowercase
 
 
 class Speller:
-    """Over the words of some folded `phrases`. A phrase that is typed without its spaces is a slip of none."""
+    """Knows some folded `phrases` and their words. A phrase that is typed without its spaces counts as right."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        self.phrases = frozenset(phrases)
+        self.phrases = frozenset(filter(None, phrases))
         self.words = {word for phrase in self.phrases for word in phrase.split()}
         self._by_length: dict[int, list[tuple[int, str, str]]] = defaultdict(list)
         for known in self.words | self.phrases:
@@ -17,11 +17,17 @@ class Speller:
             self._by_length[len(joined)].append((_letters(joined), joined, known))
 
     def near(self, typed: str, most: int) -> Iterator[tuple[int, str]]:
-        """Each word or phrase that is at most so many slips away, after the number of slips."""
+        """Each word or phrase that is at most so many slips away, after the number of slips.
+
+        One that begins with another letter may only be one slip away.
+        """
         letters = _letters(typed)
         for length in range(len(typed) - most, len(typed) + most + 1):
             for others, joined, known in self._by_length.get(length, ()):
-                if (letters ^ others).bit_count() <= 2 * most and (count := slips(typed, joined, most)) <= most:
+                allowed = most if joined[0] == typed[0] else 1
+                if (letters ^ others).bit_count() <= 2 * allowed and (
+                    count := slips(typed, joined, allowed)
+                ) <= allowed:
                     yield count, known
 
 
