@@ -9,7 +9,8 @@ import { recorded } from "../ui/journal.js";
 import { atlas } from "./atlas.js";
 
 const ZONE_HINT = "That of the camera's clock, such as +02:00 or Europe/Lisbon. The time itself stays.";
-const REMOVABLE = ["title", "caption", "captured", "gps", "creator", "artist", "album", "genre"];
+const REMOVABLE = ["title", "caption", "captured", "gps", "label", "creator", "artist", "album", "genre"];
+const LABELS = ["Red", "Yellow", "Green", "Blue", "Purple"];
 const CONTEXTS = { misc: "Anything", who: "Who", what: "What", where: "Where", when: "When" };
 
 export const knownValues = (name) =>
@@ -112,6 +113,7 @@ const FORMS = {
     "Time zone",
     () => field("Time zone", suggesting({ name: "value" }, Intl.supportedValuesOf("timeZone")), ZONE_HINT),
   ],
+  label: ["Colour label", (now) => field("Colour label", suggesting({ name: "value", value: now.label }, LABELS))],
   creator: ["Creator", () => field("Name", text())],
   artist: ["Artist", () => field("Name", known("artist"))],
   album: ["Album", (now) => field("Album", text({ value: now.album }))],
@@ -151,7 +153,7 @@ export const askDetails = (hits) =>
     hits,
     hits.every((hit) => hit.kind === "audio")
       ? ["title", "artist", "album", "genre"]
-      : ["title", "caption", "captured", "zone", "gps", "creator"],
+      : ["title", "caption", "captured", "zone", "gps", "label", "creator"],
   );
 
 export const askUntag = (hits) =>
