@@ -37,6 +37,7 @@ from .model.hits import Hit as Hit
 from .model.hits import Hits as Hits
 from .model.hits import Reason as Reason
 from .model.inside import Moment as Moment
+from .model.inside import WrittenLine as WrittenLine
 from .model.music import Album as Album
 from .model.music import Artist as Artist
 from .model.music import KeyCount as KeyCount

@@ -103,7 +103,7 @@ def test_a_library_of_each_format_opens_whole(tmp_path, version):
 def test_the_fixture_uses_every_table(latest):
     empty = [name for name in tables(latest) if not latest.session.db.value(f"SELECT 1 FROM {name}")]
     newer = {"playlists", "former_locations", "contributions", "trash", "trashed_files", "series", "chosen_series"}
-    newer |= {"segment_pictures", "imported_albums"}
+    newer |= {"segment_pictures", "written", "written_unclearly", "imported_albums"}
     newer |= {"faces", "face_verdicts", "face_settings"}
     assert set(empty) <= newer  # which format 1 did not have
 

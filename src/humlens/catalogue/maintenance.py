@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 
-from humlens.catalogue import documents
+from humlens.catalogue import documents, word_index
 from humlens.catalogue.database import Database
 from humlens.progress import Progress, Watcher
 
@@ -35,7 +35,7 @@ def rebuild_indexes(db: Database) -> None:
     """SQLite's own indexes, and those of words if they cannot be read."""
     with db.write():
         db.run("REINDEX")
-        for table in ("words", "texts"):
+        for table in word_index.TABLES:
             try:
                 db.run(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
             except sqlite3.DatabaseError:

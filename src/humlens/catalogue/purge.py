@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from humlens.catalogue import documents, trash
+from humlens.catalogue import documents, trash, word_index
 from humlens.catalogue.database import JSON_LIST, Database
 from humlens.catalogue.trash import Entry
 from humlens.errors import HumlensError
@@ -38,7 +38,7 @@ def purge(db: Database, numbers: list[int], *, keep_hash: bool) -> None:
         for table, column in _tables_about_documents(db):
             db.run(f'DELETE FROM {table} WHERE "{column}" IN {JSON_LIST}', listed)
         db.derive()
-    for table in ("words", "texts"):
+    for table in word_index.TABLES:
         db.run(f"DELETE FROM {table} WHERE rowid IN {JSON_LIST}", listed)
     for number in numbers:
         _blank(db, number, keep_hash)
@@ -116,7 +116,7 @@ def _drop_unused_names(db: Database) -> None:
 def scrub(db: Database) -> None:
     """Write the catalogue's file anew: deleted rows linger in free pages, in the indexes of words and in the log."""
     with db.write():
-        for table in ("words", "texts"):
+        for table in word_index.TABLES:
             db.run(f"INSERT INTO {table} ({table}) VALUES ('rebuild')")
     try:
         db.run("VACUUM")

@@ -348,6 +348,11 @@ CREATE VIRTUAL TABLE words USING fts5 (name, about, folder, tokenize = 'porter a
 -- Derived: the folded words of text documents, for whoever may see their content.
 CREATE VIRTUAL TABLE texts USING fts5 (body, tokenize = 'porter ascii', columnsize = 0);
 
+-- Derived, for the same users: the folded words that are written in a picture, with `screenshot` or `document` as its
+-- sort; and those of them that no dictionary has, by their runs of three letters.
+CREATE VIRTUAL TABLE written USING fts5 (sort, body, tokenize = 'porter ascii', columnsize = 0);
+CREATE VIRTUAL TABLE written_unclearly USING fts5 (body, tokenize = 'trigram', columnsize = 0);
+
 
 -- What people and files say
 

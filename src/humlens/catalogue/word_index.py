@@ -11,6 +11,9 @@ from humlens.catalogue.triggers import Derivation, Input
 from humlens.media.metadata import Metadata
 from humlens.text import fold, unpunctuated, words
 
+TABLES = ("words", "texts", "written", "written_unclearly")
+"""Every index of words. The rowid of each is a document's number."""
+
 _BETWEEN_FIELDS = " \u2063 "  # a token that no query holds, so that a phrase never spans two fields
 
 

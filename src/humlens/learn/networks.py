@@ -10,7 +10,7 @@ from humlens.cores import usable_cores
 from humlens.errors import UnavailableError
 
 
-def open_network(path: Path, *, gpu: bool = False, fixed_shapes: bool = True) -> Any:
+def open_network(path: Path | bytes, *, gpu: bool = False, fixed_shapes: bool = True) -> Any:
     """An ONNX Runtime session, with as many threads as `OMP_NUM_THREADS` allows.
 
     Planning memory ahead suits inputs of `fixed_shapes`. With others it only takes more.

@@ -7,7 +7,7 @@ from humlens import services
 from humlens.catalogue.rights import Right
 from humlens.library.topic import Topic
 from humlens.model.documents import Document, File, Reference, StoredScene
-from humlens.model.inside import Moment
+from humlens.model.inside import Moment, WrittenLine
 from humlens.model.music import Keys, Tune
 
 if TYPE_CHECKING:
@@ -54,6 +54,19 @@ class Documents(Topic):
         """
         with self.session.db.read():
             return services.moments.moments(self.session, self.session.document(document, Right.CONTENT))
+
+    def text(self, document: Reference, query: str = "") -> list[WrittenLine]:
+        """Get the text that the deep pass has read in a photo. It is there even when the file is off line.
+
+        Args:
+            document: A document's id, or the path of one of its files.
+            query: A search, whose words are then marked in the lines.
+
+        Returns:
+            The lines in reading order. Other documents, and a photo that is not analysed yet, have none.
+        """
+        with self.session.db.read():
+            return services.writing.lines(self.session, self.session.stack_parent(document, Right.CONTENT), query)
 
     def keys(self, document: Reference) -> Keys:
         """Tell a recording's musical key, and where that comes from.

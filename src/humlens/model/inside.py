@@ -8,3 +8,13 @@ class Moment(Record):
 
     start: float
     end: float
+
+
+class WrittenLine(Record):
+    """A line of text in a picture. `outline` is its four corners in fractions of the picture, clockwise from the top
+    of its first letter. Each of the `matches` is where a word of the query begins and ends, in fractions of the line.
+    """
+
+    text: str
+    outline: list[list[float]]
+    matches: list[list[float]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from humlens.catalogue.rights import Right
 from humlens.search.scope import Scope, Sql, joined
+from humlens.search.written import written_match
 from humlens.text import unpunctuated, words
 
 _COLUMNS = (
@@ -11,6 +12,7 @@ _COLUMNS = (
     ("words", "about", Right.METADATA),
     ("words", "folder", Right.OWN),
     ("texts", "body", Right.CONTENT),
+    ("written", "body", Right.CONTENT),
 )
 """Each column of a full-text table, with the right that it takes to search it."""
 
@@ -21,7 +23,12 @@ def _pattern(column: str, term: str) -> str:
 
 
 def text_match(scope: Scope, term: str) -> Sql:
-    """The condition that a document's text has a word or a phrase."""
+    """The condition that a document's text has a word or a phrase, or that it is written in its picture."""
+    return joined("OR", (typed_match(scope, term), written_match(scope, term)))
+
+
+def typed_match(scope: Scope, term: str) -> Sql:
+    """The same, without what was read in pictures."""
     return joined(
         "OR",
         (
@@ -30,6 +37,7 @@ def text_match(scope: Scope, term: str) -> Sql:
                 (_pattern(column, term),),
             )
             for table, column, right in _COLUMNS
+            if table != "written"
         ),
     )
 

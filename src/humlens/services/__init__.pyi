@@ -32,3 +32,4 @@ from . import trash_files as trash_files
 from . import undo as undo
 from . import uploads as uploads
 from . import vocabulary as vocabulary
+from . import writing as writing

@@ -69,6 +69,9 @@ CREATE TABLE segments (
     PRIMARY KEY (analyser, document, number)
 ) WITHOUT ROWID;
 
+CREATE VIRTUAL TABLE written USING fts5 (sort, body, tokenize = 'porter ascii', columnsize = 0);
+CREATE VIRTUAL TABLE written_unclearly USING fts5 (body, tokenize = 'trigram', columnsize = 0);
+
 CREATE TABLE segment_pictures (
     document INTEGER NOT NULL REFERENCES documents,
     analyser TEXT NOT NULL,

@@ -12,14 +12,18 @@ from humlens.text import clock
 @click.command("show")
 @click.argument("document", metavar="DOC")
 @click.option("--original", is_flag=True, help="Add every tag that the file and its sidecars hold.")
+@click.option("--text", is_flag=True, help="Print the lines that are written in a photo instead.")
 @click.option("--moments", is_flag=True, help="List the moments of a video instead.")
 @click.option("--frame", type=float, metavar="SECONDS", help="Write the frame of a video's moment instead, as a JPEG.")
 @json_option
-def command(document: str, original: bool, moments: bool, frame: float | None, as_json: bool) -> None:
+def command(document: str, original: bool, text: bool, moments: bool, frame: float | None, as_json: bool) -> None:
     """Show what is known of a document, given by its id or path."""
-    if original + moments + (frame is not None) > 1:
-        raise UsageError("Choose one of --original, --moments and --frame.")
-    if moments:
+    if original + text + moments + (frame is not None) > 1:
+        raise UsageError("Choose one of --original, --text, --moments and --frame.")
+    if text:
+        lines = open_library().text(document)
+        print_listing(as_json, lines, ([line.text] for line in lines))
+    elif moments:
         spans = open_library().moments(document)
         print_listing(as_json, spans, ((clock(span.start, 1), clock(span.end, 1)) for span in spans))
     elif frame is not None:

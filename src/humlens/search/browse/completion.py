@@ -60,5 +60,8 @@ def _known(scope: Scope, field: str) -> list[tuple[str, int | None]]:
         return [(concept.name, None) for concept in concepts_of(scope)]
     if field == "source":
         return [(source.name, None) for source in sources_of(scope.db, scope.user)]
-    fixed = {"is": ["offline", "online", "kept"], "sort": [sign + key for key in all_sorts() for sign in ("", "-")]}
+    fixed = {
+        "is": ["offline", "online", "kept", "screenshot", "document"],
+        "sort": [sign + key for key in all_sorts() for sign in ("", "-")],
+    }
     return [(value, None) for value in fixed.get(field, [])]

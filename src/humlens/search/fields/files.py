@@ -12,6 +12,7 @@ from humlens.media.formats import KINDS
 from humlens.search import ordinary
 from humlens.search.fields import Field
 from humlens.search.fields.tidying import among
+from humlens.search.fields.written import SORTS, is_of_sort
 from humlens.search.scope import Scope, Sql, joined
 from humlens.text import fold, suggestion
 
@@ -24,7 +25,7 @@ _STATES = {
     "unplaced": ("d.n NOT IN (SELECT document FROM located) AND d.kind IN ('photo', 'video')", Right.METADATA),
     "untagged": ("NOT EXISTS (SELECT 1 FROM tags WHERE document = d.n AND NOT removed)", Right.METADATA),
 }
-_STATE_NAMES = (*_STATES, "unfiled", "missing", "stacked")
+_STATE_NAMES = (*_STATES, "unfiled", "missing", "stacked", *SORTS)
 _LOCATED = "d.n IN (SELECT document FROM locations WHERE {})"
 
 
@@ -46,6 +47,8 @@ def _state(scope: Scope, value: str) -> Sql:
         return among(ordinary.missing(scope))
     if state == "stacked":
         return among([number for stack in ordinary.stacks_in(scope, ()) for number in stack])
+    if state.removesuffix("s") in SORTS:
+        return is_of_sort(scope, state.removesuffix("s"))
     if state == "unfiled":
         albums = "SELECT id FROM collections WHERE owner = ? AND folded != ?"
         filed = f"SELECT document FROM collection_items WHERE collection IN ({albums})"

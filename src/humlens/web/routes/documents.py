@@ -8,7 +8,7 @@ from fastapi.responses import FileResponse
 
 from humlens.media.regions import Region
 from humlens.model.documents import Document, Forgotten
-from humlens.model.inside import Moment
+from humlens.model.inside import Moment, WrittenLine
 from humlens.web.common import Visitor
 from humlens.web.files import ContentResponse
 from humlens.web.routing import Body, Changed, Json, api_router, change_header, changed, no_content
@@ -46,6 +46,12 @@ def thumbnail(library: Visitor, id: str, request: Request, at: float | None = No
 def moments(library: Visitor, id: str) -> Json[list[Moment]]:
     """The spans into which a video is split. Each has its frame, as the thumbnail at its start."""
     return Json(library.moments(id))
+
+
+@router.get("/documents/{id}/text")
+def text(library: Visitor, id: str, q: str = "") -> Json[list[WrittenLine]]:
+    """The lines that are written in a photo, with the places where they hold the words of a query."""
+    return Json(library.text(id, q))
 
 
 @router.get("/documents/{id}/content", response_class=FileResponse)

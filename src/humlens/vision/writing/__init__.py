@@ -1,0 +1,1 @@
+"""Reading the words that are written in a picture, with PaddleOCR's PP-OCRv6 networks."""

@@ -1,0 +1,1 @@
+"""Fitting the gate that decides whether a picture holds written words."""
