@@ -51,6 +51,13 @@ from .model.overviews import Folder as Folder
 from .model.overviews import Listing as Listing
 from .model.overviews import Map as Map
 from .model.overviews import Month as Month
+from .model.places import Anniversary as Anniversary
+from .model.places import Cluster as Cluster
+from .model.places import Outlines as Outlines
+from .model.places import TileServer as TileServer
+from .model.places import Town as Town
+from .model.places import Trip as Trip
+from .model.places import WorldMap as WorldMap
 from .model.reading import Phrase as Phrase
 from .model.reading import Reading as Reading
 from .model.shares import Link as Link
@@ -70,7 +77,6 @@ from .model.statements import Answer as Answer
 from .model.statements import Person as Person
 from .model.statements import Property as Property
 from .model.statements import Statement as Statement
-from .model.tidying import Town as Town
 from .model.tidying import Trashed as Trashed
 from .model.upkeep import Checkup as Checkup
 from .model.upkeep import Exported as Exported

@@ -20,6 +20,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from library.sharing_model import CONTENT, METADATA, RUNS, Document, Model, lies_in
+from travels import GHENT, LAGOS, ROME, position_in_xmp
 
 from humlens import Library
 from humlens.analysers import embedding, melody
@@ -31,6 +32,7 @@ from humlens.index.workers import Workers
 from humlens.music.midi_export import midi_bytes
 from humlens.music.notes import Note
 from humlens.progress import unwatched
+from humlens.search.browse import journeys
 
 USERS, FOLDERS, WORDS = ("ann", "bob", "cat"), ("trip", "trip/secret", "work"), ("dog", "Ghent", "Mia", "picnic")
 NO_SUCH_ID = "0123456789abcdef"
@@ -43,6 +45,8 @@ QUERIES = [
     "tag:x folder:secret",
     "source:no",
     "shared:ann/trip or shared:ann/files/trip/secret",
+    "where:Italië or near:ghent or area:30,-10,40,0",
+    "day:05-01",
 ]
 
 actors = st.sampled_from(["ann", "ann", "ann", "cat", "bob"])
@@ -149,9 +153,9 @@ class Household(RuleBasedStateMachine):
             notes = [Note(i / 2, i / 2 + 0.45, 440 * 2 ** (step / 12)) for i, step in enumerate(rng.integers(0, 9, 24))]
             (file := self.folder / f"{seed}.mid").write_bytes(midi_bytes(notes))
         else:
-            said = xmp(
-                bag("dc:subject", f"Topic/{seed}"), f'exif:DateTimeOriginal="{2000 + seed * 7 % 20}-05-01T10:00:00"'
-            )
+            position = position_in_xmp(*(GHENT, ROME, GHENT, LAGOS, ROME)[seed % 5])
+            time = f'exif:DateTimeOriginal="{2000 + seed * 7 % 20}-05-01T10:00:00"'
+            said = xmp(bag("dc:subject", f"Topic/{seed}"), f"{time} {position}")
             file = photo(self.folder / f"{seed}.jpg", seed, (96, 72), xmp=said)
         self.own_steps += user == "bob"
         where = {"source": "files", "folder": self.model.on_disk(user, folder)} if folder else {}
@@ -319,6 +323,15 @@ class Household(RuleBasedStateMachine):
             ann.annotate(document.id, "comment", f"{word} {len(document.said)}")
             document.said = [*document.said, "kept"]
 
+    @rule(number=picks, town=st.sampled_from(["Rome", "Ghent", "Tokyo"]))
+    def ann_moves_a_photo_whose_details_bob_does_not_see(self, number, town):
+        ann, document = self.users["ann"], self.pick(number)
+        is_hers = document.owner == "ann" and self.model.is_listed(document) and document.name.endswith(".jpg")
+        if is_hers and not self.may("bob", document, "see"):
+            ann.annotate(document.id, "gps", town)
+            ann.annotate(document.id, "captured", f"{1990 + number % 30}-05-01T12:00:00")
+            document.said = [*document.said, f"{town} {number}"]
+
     @invariant()
     def each_has_the_models_rights(self):
         for name, library in self.users.items():
@@ -368,6 +381,8 @@ class Household(RuleBasedStateMachine):
         view |= {query: self.get("/api/search", q=query) for query in QUERIES}
         for folder in bob.folders("").shared:
             view[folder.path] = self.get("/api/folders", path=folder.path)
+        view |= {("map", zoom): self.get("/api/places", zoom=zoom) for zoom in (0, 4)}
+        view["this day"] = self.get("/api/on-this-day", day="2030-05-01")
         view["hum"] = self.get("/api/search", hum="C D E F G G A G")
         for id in known[:4]:
             view |= {(id, by): self.get("/api/search", like=id, by=by) for by in ("", "colour", "mpeg7")}
@@ -383,6 +398,12 @@ class Household(RuleBasedStateMachine):
         for words in (["find", "--json"], ["status"], ["people"], ["history"]):
             view[tuple(words)] = self.command("bob", *words)
         return view
+
+
+@pytest.fixture(autouse=True)
+def _one_photo_is_a_trip(monkeypatch):
+    """A household has too few for real ones."""
+    monkeypatch.setattr(journeys, "_LEAST_PICTURES", 1)
 
 
 @pytest.mark.slow
@@ -414,3 +435,15 @@ def test_a_household_that_meets_every_change_to_its_files(no_model):
             household.guests_get_the_models_documents()
             household.bob_sees_only_his_projection()
         assert household.model.renamed == {("ann", "trip"), ("ann", "trip/secret")}
+
+
+def test_hidden_positions_change_neither_the_map_nor_trips_nor_this_day(no_model):
+    with closing(Workers(1)) as runner, (household := Household(runner)).stack:
+        household.begin()
+        household.share("ann", "python", "document", 3, "bob", "view", "hide")
+        before = household.view()
+        for number in (3, 6):
+            household.ann_moves_a_photo_whose_details_bob_does_not_see(number, "Rome")
+        assert len(household.users["ann"].find("where:rome taken:1993..1996")) == 2
+        assert household.view() == before
+        assert all(b'"query"' in before[asked][1] for asked in ("/api/places", "/api/trips", "this day"))

@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 from harness import photo, serving
 from singing import midi
+from travels import tile_server
 
 from humlens import HumlensError, Library, limits
 from humlens.audit.features import Feature, feature_from
@@ -66,6 +67,12 @@ def announce(library, path, size):
         raise HumlensError(detail)
 
 
+def huge_tile(library):
+    with tile_server(b"\x89PNG".ljust(2 * limits.TILE_BYTES)) as (address, _):
+        library.use_tile_server(address)
+        library.tile(0, 0, 0)
+
+
 def cases(library, picture):
     def take(text):
         return library.import_(io.BytesIO(text.encode()))
@@ -90,6 +97,7 @@ def cases(library, picture):
         "TYPED_NOTES": lambda: library.find(hum="C " * (limits.TYPED_NOTES + 1)),
         "TRACK_BYTES": lambda: library.geotag(picture, sparse("a.gpx", 2 << 30)),
         "SIDECAR_BYTES": lambda: sidecar_tags(sparse("a.xmp", limits.SIDECAR_BYTES + 1)),
+        "TILE_BYTES": lambda: huge_tile(library),
         "REQUEST_BYTES": lambda: announce(library, "/api/session", limits.REQUEST_BYTES + 1),
         "UPLOAD_BYTES": lambda: announce(library, "/api/search", limits.UPLOAD_BYTES + 1),
         "STORED_UPLOAD_BYTES": lambda: announce(library, "/api/uploads?name=a.jpg", limits.STORED_UPLOAD_BYTES + 1),

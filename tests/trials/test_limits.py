@@ -15,6 +15,7 @@ REASONS = {
     "TYPED_NOTES": "200 notes",
     "TRACK_BYTES": "64 MB",
     "SIDECAR_BYTES": "32 MB",
+    "TILE_BYTES": "at most 4 MB",
     "REQUEST_BYTES": "16 MB",
     "UPLOAD_BYTES": "256 MB",
     "STORED_UPLOAD_BYTES": "32,768 MB",

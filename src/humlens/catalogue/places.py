@@ -22,6 +22,16 @@ def place_of(db: Database, document: int) -> str | None:
     return place
 
 
+def tile_server(db: Database) -> tuple[str, str]:
+    """Its address and its credit. Both are empty if none is named."""
+    address, credit = db.one("SELECT tile_address, tile_credit FROM library")
+    return address, credit
+
+
+def set_tile_server(db: Database, address: str, credit: str) -> None:
+    db.run("UPDATE library SET tile_address = ?, tile_credit = ?", address, credit)
+
+
 def _name_places(db: Database, documents: list[int]) -> None:
     for document, latitude, longitude in db.all(
         f"SELECT document, latitude, longitude FROM located WHERE document IN {JSON_LIST} ORDER BY latitude",

@@ -9,7 +9,9 @@ CREATE TABLE library (
     version INTEGER NOT NULL,  -- raised by every change, so that caches know when they are stale
     -- Raised only when documents come or go, or their rights or features change, so the costliest caches outlive a tag.
     listing_version INTEGER NOT NULL DEFAULT 0,
-    installation TEXT NOT NULL DEFAULT ''  -- a fingerprint of the software that last scanned
+    installation TEXT NOT NULL DEFAULT '',  -- a fingerprint of the software that last scanned
+    tile_address TEXT NOT NULL DEFAULT '',  -- of the world map's tile server, if an administrator has named one
+    tile_credit TEXT NOT NULL DEFAULT ''
 );
 INSERT INTO library (id, version) VALUES (lower(hex(randomblob(8))), 0);
 
@@ -435,7 +437,7 @@ CREATE INDEX statements_by_document ON statements (document, author);
 -- The stamp of a user's own statements is random, so that one of a change that was rolled back never returns.
 CREATE TABLE statement_stamps (author INTEGER PRIMARY KEY REFERENCES users, stamp INTEGER NOT NULL);
 
--- Derived: where a document's GPS position is, by the gazetteer. Far from any town there is no `term`.
+-- Derived: where a document's GPS position is, by the gazetteer. On the high seas there is no `term`.
 CREATE TABLE located (
     document INTEGER PRIMARY KEY REFERENCES documents,
     latitude REAL NOT NULL,

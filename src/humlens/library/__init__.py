@@ -12,6 +12,7 @@ from humlens.library.edits import Edits
 from humlens.library.faces import Faces
 from humlens.library.files import Files
 from humlens.library.ontology import Ontology
+from humlens.library.places import Places
 from humlens.library.search import Search
 from humlens.library.sharing import Sharing
 from humlens.library.sources import Sources
@@ -27,7 +28,7 @@ def library_folder(folder: str | os.PathLike[str] | None) -> Path:
     return Path(chosen).expanduser().absolute()
 
 
-class Library(Sources, Search, Documents, Edits, Tidying, Faces, Ontology, Files, Sharing, Accounts, Upkeep):
+class Library(Sources, Search, Places, Documents, Edits, Tidying, Faces, Ontology, Files, Sharing, Accounts, Upkeep):
     """A library in a folder. Every call acts as one user.
 
     A document is named by its id or by the path of one of its files. Threads may share one `Library`.

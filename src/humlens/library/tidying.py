@@ -10,18 +10,14 @@ from typing import BinaryIO
 from humlens import services
 from humlens.catalogue import series
 from humlens.catalogue.documents import thumbnail_of
-from humlens.catalogue.geography.positions import largest_towns
-from humlens.catalogue.geography.sphere import Area
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.library.topic import Topic
 from humlens.model.annotations import Geotagged
 from humlens.model.documents import Reference, Selection
-from humlens.model.tidying import Town, Trashed
+from humlens.model.tidying import Trashed
 from humlens.search.engine import confident_hits
 from humlens.search.scope import EACH_OF
-
-_MOST_TOWNS = 4000
 
 
 class Tidying(Topic):
@@ -71,21 +67,6 @@ class Tidying(Topic):
         from humlens.media.gpx import read_track
 
         return services.annotate.geotag(self.session, document, read_track(track), zone)
-
-    def towns(self, south: float = -90, west: float = -180, north: float = 90, east: float = 180) -> list[Town]:
-        """List the largest towns of an area. The page draws its map from them, so that it asks no other host.
-
-        Args:
-            south: The least latitude.
-            west: The least longitude.
-            north: The greatest latitude.
-            east: The greatest longitude.
-
-        Returns:
-            At most 4,000 towns, the largest first.
-        """
-        south, west, north, east = (max(-180, min(180, degrees)) for degrees in (south, west, north, east))
-        return [Town(*town) for town in largest_towns(Area(south, west, north, east), _MOST_TOWNS)]
 
     def stack(self, *documents: Reference) -> int | None:
         """Put some of the user's documents under one hit. `stack:ID` finds all of them.

@@ -13,12 +13,3 @@ class Trashed:
     is_copy: bool
     files: int
     size: int
-
-
-@dataclass(frozen=True)
-class Town:
-    """A place of the table that comes with Humlens, in degrees."""
-
-    name: str
-    latitude: float
-    longitude: float

@@ -27,6 +27,7 @@ from . import scene_classes as scene_classes
 from . import searches as searches
 from . import shares as shares
 from . import show as show
+from . import tiles as tiles
 from . import trash as trash
 from . import trash_files as trash_files
 from . import undo as undo

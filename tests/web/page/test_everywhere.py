@@ -30,7 +30,7 @@ def move(visit, address):
 
 
 def test_the_page_is_small_and_served_at_each_of_its_addresses(client):
-    assert sum(path.stat().st_size for path in STATIC.rglob("*.*")) < 400_000
+    assert sum(path.stat().st_size for path in STATIC.rglob("*.*")) < 500_000
     assert set(re.findall(r'"/(\w+)":', (STATIC / "main.js").read_text("utf-8"))) == set(VIEWS)
     assert {client.get(f"/{view}").text for view in VIEWS} == {(STATIC / "index.html").read_text("utf-8")}
 

@@ -31,9 +31,9 @@ def test_a_selection_gets_another_clock_and_a_position_from_the_map(visit):
     visit.answer("Shift", sign="-", h="2")
     assert visit.library.show(visit.id("home0")).captured == "2021-03-20T10:00:00"
     visit.choose("More actions", "Set the position")
-    visit.page.get_by_role("img", name="Map").click()
+    visit.page.get_by_role("group", name="Map").click()
     visit.answer("Save")
-    assert visit.library.show(visit.id("home1")).gps == pytest.approx([15, 10], abs=2)
+    assert visit.library.show(visit.id("home1")).gps == pytest.approx([18, 0], abs=2)
 
 
 def test_typed_text_survives_and_escape_closes_only_the_dialog(visit):

@@ -21,6 +21,9 @@ class Area:
             f"{edge:.6f}".rstrip("0").rstrip(".") for edge in (self.south, self.west, self.north, self.east)
         )
 
+    def holds(self, latitude: float, longitude: float) -> bool:
+        return self.south <= latitude <= self.north and (longitude - self.west) % 360 <= self.width
+
     @property
     def width(self) -> float:
         return self.east - self.west + (360 if self.west > self.east else 0)

@@ -7,6 +7,8 @@ DROP TABLE inherited;
 ALTER TABLE library RENAME COLUMN generation TO version;
 ALTER TABLE library RENAME COLUMN roll TO listing_version;
 ALTER TABLE library ADD COLUMN installation TEXT NOT NULL DEFAULT '';
+ALTER TABLE library ADD COLUMN tile_address TEXT NOT NULL DEFAULT '';
+ALTER TABLE library ADD COLUMN tile_credit TEXT NOT NULL DEFAULT '';
 ALTER TABLE users RENAME COLUMN key TO folded;
 ALTER TABLE users RENAME COLUMN seat TO bit_slot;
 ALTER TABLE terms RENAME COLUMN key TO folded;

@@ -7,12 +7,17 @@ import click
 from humlens.cli.common import json_option, open_library, region_option
 from humlens.cli.feedback_options import learner_option, no_option, yes_option
 from humlens.cli.output import print_listing
+from humlens.cli.place_commands import COMMANDS
 from humlens.errors import UsageError
 
 
 @click.group("browse")
 def command() -> None:
-    """Overviews: months, folders, albums, artists, facets and the map."""
+    """Overviews: months, folders, albums, artists, facets, places, trips and the similarity map."""
+
+
+for _subcommand in COMMANDS:
+    command.add_command(_subcommand)
 
 
 def _write(chunks: Iterable[bytes]) -> None:

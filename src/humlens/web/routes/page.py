@@ -12,6 +12,7 @@ router = APIRouter(include_in_schema=False)
 
 VIEWS = (
     *("search", "sketch", "hum", "albums", "folders", "music", "people", "tags", "map", "keys"),
+    *("places", "trips"),
     *("library", "upload", "sharing", "duplicates", "tidy", "history", "console", "account"),
 )
 """The page's addresses besides `/` and a document's. `static/main.js` says what each shows."""

@@ -7,7 +7,7 @@ from fastapi import Query, Response
 
 from humlens.model.annotations import Geotagged
 from humlens.model.record import Record
-from humlens.model.tidying import Town, Trashed
+from humlens.model.tidying import Trashed
 from humlens.text import readable
 from humlens.web.common import Visitor
 from humlens.web.routing import Body, Changed, Json, api_router, change_header, changed
@@ -72,12 +72,6 @@ def geotag(library: Visitor, body: Geotagging) -> Json[Geotagged]:
     """Give documents the positions of a GPX track, whose text is `track`."""
     result = library.geotag(body.documents, io.BytesIO(readable(body.track).encode()), zone=body.zone)
     return Json(result, headers=change_header(result.change))
-
-
-@router.get("/towns")
-def towns(library: Visitor, south: float, west: float, north: float, east: float) -> Json[list[Town]]:
-    """The largest towns between two latitudes and two longitudes."""
-    return Json(library.towns(south, west, north, east))
 
 
 @router.post("/stacks")

@@ -3,10 +3,10 @@
 import { get, post } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { count } from "../core/format.js";
+import { positionPicker } from "../places/picker.js";
 import { button, field, select } from "../ui/controls.js";
 import { ask, suggesting } from "../ui/dialog.js";
 import { recorded } from "../ui/journal.js";
-import { atlas } from "./atlas.js";
 
 const ZONE_HINT = "That of the camera's clock, such as +02:00 or Europe/Lisbon. The time itself stays.";
 const REMOVABLE = ["title", "caption", "captured", "gps", "label", "creator", "artist", "album", "genre"];
@@ -106,7 +106,7 @@ const FORMS = {
     (now) => {
       const input = text({ value: now.gps?.join() });
       const hint = "A town such as Lisbon, latitude and longitude such as 51.05,3.72, or a point on the map.";
-      return [field("Position", input, hint), atlas(now.gps, (position) => (input.value = position.join()))];
+      return [field("Position", input, hint), positionPicker(now.gps, (position) => (input.value = position.join()))];
     },
   ],
   zone: [

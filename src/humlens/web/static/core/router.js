@@ -52,6 +52,12 @@ export function changed(values) {
   return parameters.size ? `${location.pathname}?${parameters}` : location.pathname;
 }
 
+/** Give the view on the page another address, for what it has come to show by itself. */
+export function readdress(url) {
+  if (here() !== shown?.url) return; // the visitor has gone on meanwhile
+  history.replaceState({ ...history.state, anchor: null }, "", (shown.url = url));
+}
+
 /** Show the view again with fresh data: now, or when the document over it closes. */
 export function refresh() {
   if (shown) shown.stale = true;

@@ -17,10 +17,11 @@ export function scrubber(grid, sections) {
   );
   Object.assign(element, { ariaValueMin: 0, ariaValueMax: sections.length - 1, ariaValueNow: 0 });
   const range = () => document.documentElement.scrollHeight - innerHeight;
-  const scrollFor = (section) => grid.offsetOf(starts[section]);
+  const above = () => grid.element.offsetTop - grid.element.parentNode.offsetTop;
+  const scrollFor = (section) => (section ? above() + grid.offsetOf(starts[section]) : 0);
 
   function follow() {
-    const index = grid.indexAt(scrollY + 1);
+    const index = grid.indexAt(scrollY - above() + 1);
     element.ariaValueNow = starts.findLastIndex((start) => start <= index);
     thumb.dataset.label = element.ariaValueText = sections[element.ariaValueNow].title;
     thumb.style.top = `${(100 * scrollY) / range()}%`;

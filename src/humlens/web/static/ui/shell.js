@@ -26,7 +26,9 @@ const PLACES = {
   Explore: [
     ["people", "People", "/people"],
     ["tag", "Things and tags", "/tags"],
-    ["map", "Map", "/map"],
+    ["place", "World map", "/places"],
+    ["calendar", "Trips", "/trips"],
+    ["map", "Similarity map", "/map"],
     ["wheel", "Keys", "/keys"],
   ],
   Manage: [

@@ -5,7 +5,7 @@ import { FAVOURITES, askCollection, collectionWord, uncollect } from "../annotat
 import { audienceOf, audiencePart } from "../annotate/audience.js";
 import { suggestionChips } from "../annotate/suggestions.js";
 import { absent, address, documentAddress, get } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { clamp, fill, h } from "../core/dom.js";
 import { bytes, capital, clock, joined, titleOf, wallTime } from "../core/format.js";
 import { icon } from "../core/icons.js";
 import { language } from "../core/language.js";
@@ -132,7 +132,7 @@ function facts(shown) {
       shown.gps
         ? link(place, searchAddress(term("near", shown.gps.join())))
         : shown.place && link(place, searchAddress(term("where", shown.place))),
-      shown.gps?.map((degrees) => `${degrees.toFixed(5)}°`).join(", "),
+      shown.gps && link(shown.gps.map((degrees) => `${degrees.toFixed(5)}°`).join(", "), mapAddress(...shown.gps)),
     ],
     ["camera", link(shown.lens, searchAddress(term("lens", shown.lens ?? "")))],
     ["tag", link(shown.label, searchAddress(term("label", shown.label ?? ""))), "Colour label"],
@@ -147,6 +147,17 @@ function facts(shown) {
       "Taken with it",
     ]),
   ];
+}
+
+/** The world map, a few kilometres around a position. */
+function mapAddress(latitude, longitude) {
+  const corners = [-0.03, 0.03].map((step) => [clamp(latitude + step, -90, 90), clamp(longitude + step, -180, 180)]);
+  return address("/places", {
+    area: corners
+      .flat()
+      .map((edge) => edge.toFixed(4))
+      .join(),
+  });
 }
 
 async function everyTag({ id }, signal) {

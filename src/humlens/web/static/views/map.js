@@ -53,12 +53,16 @@ export default async function map(parameters, signal) {
       ]
     : empty("map", "Choose a cell", "Its photos open here. Then wander to its neighbours.");
   return {
-    title: "Map",
+    title: "Similarity map",
     content: [
-      heading("Map", "Photos that are alike lie close together."),
+      heading("Similarity map", "Photos that are alike lie close together."),
       tabs("Arrangement", parts, `By ${by}`),
       cells.length
-        ? h("div.split", h("ul.map", { "aria-label": "Map", style: honeycomb(side) }, links), h("div", opened))
+        ? h(
+            "div.split",
+            h("ul.map", { "aria-label": "Similarity map", style: honeycomb(side) }, links),
+            h("div", opened),
+          )
         : empty("map", "Nothing to map yet", advice),
     ],
   };

@@ -9,6 +9,7 @@ import { Grid } from "../grid/grid.js";
 import { Results } from "../grid/results.js";
 import { scrubber } from "../grid/scrubber.js";
 import { selection } from "../grid/selection.js";
+import { memories } from "../places/memories.js";
 import { button } from "../ui/controls.js";
 import { empty } from "../ui/states.js";
 
@@ -40,6 +41,7 @@ export default async function photos(parameters, signal) {
     content: h(
       "div.timeline",
       h("h1.unseen", `Photos: ${count(results.total, "picture")}`),
+      await memories(signal),
       grid.element,
       scrubber(grid, sections),
     ),
