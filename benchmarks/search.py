@@ -16,8 +16,8 @@ import numpy as np
 import synthetic
 from measure import seconds
 
-from humlens import Library, vision
-from humlens.search.words import PROMPT
+from humlens import Library
+from humlens.vision.embedding.things import Thing
 
 WORDS = ["dog", "red boat", "old tree", "a house at night", "flower", "bird", "snow", "bicycle", "soup", "bridge"]
 
@@ -55,7 +55,7 @@ def main(folder: str, count: str) -> None:
         while rows := cursor.fetchmany(10_000):
             ids += [row[0] for row in rows]
             index.add(np.frombuffer(b"".join(row[1] for row in rows), "<f2").reshape(-1, 768).astype(np.float32))
-    queries = vision.embed_text(PROMPT.format(words) for words in WORDS)
+    queries = np.array([Thing.named(words).vector for words in WORDS])
     peer_ms = median_ms([lambda query=query: index.search(query[None], 50) for query in queries])
     exact = [{ids[i] for i in row} for row in index.search(queries, 10)[1]]
     recall = np.mean([len(best & {hit.id for hit in hits}) / 10 for best, hits in zip(exact, by_words, strict=True)])

@@ -6,9 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from humlens import Library, vision
-from humlens.analysers import embedding
+from humlens.analysers import embedding, windows
 from humlens.catalogue.database import Database
 from humlens.demo import write_demo
+from humlens.vision.embedding.windows import RECORD
 
 _CHUNK = 10_000
 _THINGS = "dog boat tree house car flower bird mountain beach cake child street bridge horse snow sunset"
@@ -56,17 +57,26 @@ def multiply(db: Database, kind: str, count: int) -> int:
 
 
 def build(folder: Path, count: int) -> None:
-    """The demo, really indexed, and then `count` rows that copy its first photo but for name, date and vector."""
+    """The demo, really indexed, and then `count` rows that copy its first photo but for name, date and vector.
+
+    Their windows are those of the demo's photos, with other signs.
+    """
     with Library(folder) as library:
         library.add(write_demo(folder.with_name(folder.name + " demo")))
         db = library.session.db
         real = db.column("SELECT data FROM features WHERE analyser = 'embedding'")
         common = np.frombuffer(b"".join(real), "<f2").reshape(-1, 768).mean(axis=0, dtype=np.float32)
-        first = multiply(db, "photo", count)
+        records = np.frombuffer(b"".join(db.column("SELECT data FROM features WHERE analyser = 'windows'")), RECORD)
+        first, rng = multiply(db, "photo", count), np.random.default_rng(0)
         for index, chunk in enumerate(vectors(count, common)):
+            parts = rng.choice(records, len(chunk))
+            parts["signs"] = rng.integers(256, size=parts["signs"].shape, dtype=np.uint8)
+            rows = (
+                (number, analyser.name, analyser.version, data.tobytes())
+                for number, pair in enumerate(zip(chunk, parts, strict=True), first + index * _CHUNK)
+                for analyser, data in zip((embedding.ANALYSER, windows.ANALYSER), pair, strict=True)
+            )
             with db.write():
                 db.connection.executemany(
-                    f"INSERT INTO features (document, analyser, version, data) "
-                    f"VALUES (?, 'embedding', {embedding.ANALYSER.version}, ?)",
-                    enumerate(map(np.ndarray.tobytes, chunk), first + index * _CHUNK),
+                    "INSERT INTO features (document, analyser, version, data) VALUES (?, ?, ?, ?)", rows
                 )

@@ -9,8 +9,7 @@ from humlens import vision
 from humlens.ontology.taxonomy import ROOTS
 from humlens.ontology.terms import HL, local_name
 from humlens.ontology.vocabulary import Vocabulary
-from humlens.search.words import PROMPT
-from humlens.vision.embedding.concepts import FILE
+from humlens.vision.embedding.concepts import FILE, PROMPT
 
 TOO_ABSTRACT = (
     "Agent Mother Father Organisation Company Club LivingThing Object Structure Device Accessory Gathering "

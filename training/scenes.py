@@ -18,8 +18,8 @@ from skimage import data as samples
 
 from humlens.analysers.scene import is_sure
 from humlens.media.pictures import as_rgb, read_picture
-from humlens.search.words import PROMPT
 from humlens.vision import embed, embed_text
+from humlens.vision.embedding.concepts import PROMPT
 from humlens.vision.scenes import published
 from humlens.vision.scenes.labelling import at_patches, from_patches
 from humlens.vision.scenes.models import OTHER, SHIPPED, SceneModel

@@ -6,6 +6,11 @@ _NEIGHBOURS = 10
 _SPREAD = 0.9
 _STEPS = 20
 
+_NEIGHBOURS_BY_MEANING = 6
+_SPREAD_BY_MEANING = 0.8
+_ONE_SIDED = 0.3  # of the weight of a link between mutual neighbours
+_OWN_SHARE = 0.25
+
 
 def diffused_order(vectors: np.ndarray, distances: np.ndarray) -> np.ndarray:
     """The positions of hits, best first, from their vectors and their distances to the example.
@@ -28,3 +33,21 @@ def diffused_order(vectors: np.ndarray, distances: np.ndarray) -> np.ndarray:
     for _ in range(_STEPS):
         strength = seeds + links @ strength
     return np.argsort(distances / strength**0.6, kind="stable")
+
+
+def diffused_cosines(vectors: np.ndarray) -> np.ndarray:
+    """How like the first of some unit vectors each is, once every one has been blended with those around it.
+
+    Blending takes away what is peculiar to one picture, the example included, and leaves what its kind shares.
+    """
+    cosines = vectors @ vectors.T
+    if len(vectors) <= 3 * _NEIGHBOURS_BY_MEANING:
+        return np.asarray(cosines[0])
+    others = cosines - 2 * np.eye(len(vectors), dtype=np.float32)
+    near = others >= np.partition(others, -_NEIGHBOURS_BY_MEANING, axis=1)[:, -_NEIGHBOURS_BY_MEANING, None]
+    links = others.clip(0) * ((near & near.T) + np.float32(_ONE_SIDED) * (near | near.T))
+    scale = 1 / np.sqrt(links.sum(axis=1) + np.float32(1e-9))
+    links *= _SPREAD_BY_MEANING * scale * scale[:, None]
+    blended = np.linalg.inv(np.eye(len(vectors), dtype=np.float32) - links) @ vectors
+    blended /= np.linalg.norm(blended, axis=1, keepdims=True) + np.float32(1e-9)
+    return np.asarray(_OWN_SHARE * cosines[0] + (1 - _OWN_SHARE) * (blended @ blended[0]))

@@ -8,31 +8,22 @@ from humlens.search.filters import text_match
 from humlens.search.moments import Moments
 from humlens.search.query import Filter, Node, Not, Words
 from humlens.search.scope import Scope
-from humlens.vision.embedding.towers import embed_text, logits
+from humlens.vision.embedding.things import Thing
 
-_PROMPT = "this is a picture of {}."
-_SURE_LOGIT = -5.4
-_SOFTNESS = 0.7  # in logits
-_BEHIND_THE_BEST = 3.0
+_SOFTNESS = 0.5  # in log odds
+_BEHIND_THE_BEST = 2.2
 
 
-def _margins(moments: Moments, text: str) -> np.ndarray:
-    """For each moment, in logits. From 0 up, the model sees the thing."""
-    (query,) = embed_text([_PROMPT.format(text)])
-    return np.asarray(logits(moments.dots(query)) - _SURE_LOGIT)
+def _margins(moments: Moments, thing: Thing) -> np.ndarray:
+    """For each moment, in log odds. From 0 up, the model sees the thing."""
+    return thing.in_whole(moments.dots(thing.vector))
 
 
-def _strengths(margins: np.ndarray) -> np.ndarray:
-    return np.asarray(1 / (1 + np.exp(-margins / 3)))
-
-
-def shown_in_moments(scope: Scope, text: str, numbers: np.ndarray) -> np.ndarray:
-    """The strength of each document, as `words.strengths` counts it. It is 0 for all that have no moments."""
-    strength = np.zeros(len(numbers), np.float32)
+def odds_in_moments(scope: Scope, thing: Thing, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Those of some documents that have moments, and the log odds that each shows a thing."""
     if moments := Moments(scope, numbers):
-        pooled = moments.pooled(_margins(moments, text), _SOFTNESS)
-        strength[np.searchsorted(numbers, moments.numbers)] = _strengths(pooled)
-    return strength
+        return moments.numbers, moments.pooled(_margins(moments, thing), _SOFTNESS)
+    return numbers[:0], np.zeros(0, np.float32)
 
 
 def details(scope: Scope, worded: Sequence[Node], document: int) -> dict[str, object]:
@@ -42,8 +33,11 @@ def details(scope: Scope, worded: Sequence[Node], document: int) -> dict[str, ob
     if not wanted:
         return {}
     unwritten = [[term for term in words.terms if not _is_written(scope, term, document)] for words in wanted]
-    texts = [" ".join(rest or words.terms) for rest, words in zip(unwritten, wanted, strict=True)]
-    margins = np.max([_margins(moments, text) for text in texts], axis=0)
+    texts = [
+        " ".join(rest) if 0 < len(rest) < len(words.terms) else words.sentence
+        for rest, words in zip(unwritten, wanted, strict=True)
+    ]
+    margins = np.max([_margins(moments, Thing.named(text)) for text in texts], axis=0)
     if margins.max() < 0 and not all(unwritten):
         return {}
     return moments.details(document, margins, margins >= max(margins.max() - _BEHIND_THE_BEST, 0))

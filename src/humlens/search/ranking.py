@@ -31,6 +31,8 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
         hit.score, hit.confident = (round(float(ranking.scores[position]), 5), bool(ranking.confident[position]))
         if worded and hit.kind == "video":
             hit.details |= moment_words.details(scope, worded, int(ranking.numbers[position]))
+        elif worded and hit.confident:
+            hit.details |= scope.found_in(int(ranking.numbers[position]))
         hit.details |= ranking.details(int(ranking.numbers[position]))
     return Hits(hits, len(ranking.numbers))
 

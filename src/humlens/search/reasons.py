@@ -60,7 +60,8 @@ def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
 def _of_words(scope: Scope, document: int, node: Words) -> Iterator[Reason]:
     written = [term for term in node.terms if _meets(scope, document, text_match(scope, term))]
     yield from (Reason(term, ["It is in its name, folder, tags or text."]) for term in written)
-    if rest := tuple(term for term in node.terms if term not in written):
+    rest = Words(tuple(term for term in node.terms if term not in written)) if written else node
+    if rest.sentence:
         from humlens.pretrained.registry import SIGLIP
 
         if SIGLIP.is_ready():
@@ -68,8 +69,9 @@ def _of_words(scope: Scope, document: int, node: Words) -> Iterator[Reason]:
 
             from humlens.search.words import SURE, strengths
 
-            if strength := strengths(scope, Words(rest), np.array([document]))[0]:
+            if strength := strengths(scope, rest, np.array([document]))[0]:
                 seen = (
                     "The model sees it in the picture." if strength >= SURE else "The picture is only a weak likeness."
                 )
-                yield Reason(" ".join(rest), [seen])
+                outlined = ["It is in the part that the hit outlines."] if scope.found_in(document) else []
+                yield Reason(rest.sentence, [seen, *outlined])

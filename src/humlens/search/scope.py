@@ -1,7 +1,7 @@
 """One user's view of the catalogue, in which a search runs."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -39,9 +39,14 @@ EACH_OF = "json_each(?) j CROSS JOIN documents d ON d.n = j.value"
 
 @dataclass(frozen=True)
 class Scope(View):
-    """`notes` collects what the user should know about the answer."""
+    """`notes` collects what the user should know about the answer, and `findings` where words were seen."""
 
     notes: list[str] = field(default_factory=list)
+    findings: list[Callable[[int], dict[str, object]]] = field(default_factory=list)
+
+    def found_in(self, document: int) -> dict[str, object]:
+        """What a hit says of where it shows the first of the query's words that a part of it shows."""
+        return next(filter(None, (finding(document) for finding in self.findings)), {})
 
     def note(self, text: str) -> None:
         """Tell the user, once."""

@@ -8,7 +8,9 @@ import simsimd
 
 from humlens.analysers.embedding import ANALYSER
 from humlens.catalogue.database import Database
+from humlens.catalogue.rights import Right
 from humlens.cores import usable_cores
+from humlens.search.scope import Scope
 from humlens.search.spaces import Coding
 from humlens.search.table import table
 
@@ -49,6 +51,15 @@ def best(scores: np.ndarray, count: int) -> np.ndarray:
     return np.asarray(chosen[np.argsort(-scores[chosen], kind="stable")[:count]])
 
 
+def among(numbers: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Like `np.isin`, for ascending document numbers."""
+    if not len(numbers) or not len(others):
+        return np.zeros(len(numbers), bool)
+    marked = np.zeros(max(numbers[-1], others[-1]) + 1, bool)
+    marked[others] = True
+    return np.asarray(marked.take(numbers))
+
+
 def code_dots(rows: np.ndarray, query: np.ndarray) -> np.ndarray:
     """The dot product of each int8 row with a float vector, which is quantised for it."""
     query_codes, query_scale = quantised(query[None])
@@ -84,6 +95,8 @@ class Vectors:
 
     def rough_dots(self, numbers: np.ndarray, query: np.ndarray) -> np.ndarray:
         """Within about 0.002 for a unit query."""
+        if not len(numbers):
+            return np.zeros(0, np.float32)
         codes, scales = self._table.arrays
         few = 4 * len(numbers) < self._table.size
         rows = codes[numbers] if few else codes[: self._table.size]
@@ -95,3 +108,12 @@ class Vectors:
         top = best(dots, EXACT)
         dots[top] = self.exact(numbers[top]) @ query
         return dots
+
+
+def visible_pictures(scope: Scope) -> np.ndarray:
+    """The ascending numbers of the documents that the model has seen, and whose content the user may see."""
+
+    def held() -> np.ndarray:
+        return Vectors(scope.db).held(scope.numbers(right=Right.CONTENT))
+
+    return scope.db.cached(("pictures", scope.user), held, annotations=False)

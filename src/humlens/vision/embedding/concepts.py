@@ -11,6 +11,7 @@ import numpy as np
 from humlens.vision.embedding.towers import logits
 
 FILE = Path(__file__).with_name("concepts.npz")
+PROMPT = "this is a picture of {}."
 _MOST = 5
 _EVEN_ODDS_LOGIT = -5.4
 _LOGITS_PER_ODDS = 1.5
@@ -22,6 +23,11 @@ def _concepts() -> tuple[list[str], np.ndarray]:
     with np.load(FILE) as stored:
         names, vectors = stored["names"].tolist(), stored["vectors"].astype(np.float32)
     return names, vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def best_cosines(vectors: np.ndarray) -> np.ndarray:
+    """For each of some pictures, that of the concept that is closest to it."""
+    return np.asarray((vectors @ _concepts()[1].T).max(axis=1))
 
 
 def suggest(vector: np.ndarray) -> dict[str, float]:

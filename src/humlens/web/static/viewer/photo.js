@@ -71,7 +71,11 @@ export function photoStage(shown, signal, { hit, swiped }) {
     fill(
       regions,
       annotations.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))),
-      hit?.region && outline("The match", hit.region),
+      hit?.region_fractions &&
+        outline(
+          "The match",
+          hit.region_fractions.map((part, i) => part * scale(i)),
+        ),
     );
   const zooms = h(
     "span.wide-only",
