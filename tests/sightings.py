@@ -20,8 +20,12 @@ def direction(seed):
 
 
 def look(who, seed, noise=0.6):
-    """A vector of a person, such as `ann`, or of one who is between others, such as `ann+bob`."""
-    return unit(unit(sum(map(direction, who.split("+")))) + noise * direction((who, seed)))
+    """A vector of a person such as `ann`, or of a look-alike at some cosine from them, such as `ann~0.4`."""
+    who, _, cosine = who.partition("~")
+    own, other = direction(who), direction((who, seed))
+    if cosine:
+        return float(cosine) * own + np.sqrt(1 - float(cosine) ** 2) * unit(other - own * (own @ other))
+    return unit(own + noise * other)
 
 
 def box(place):

@@ -20,6 +20,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 from library.sharing_model import CONTENT, METADATA, RUNS, Document, Model, lies_in
+from sightings import sight
 from travels import GHENT, LAGOS, ROME, position_in_xmp
 
 from humlens import Library
@@ -39,6 +40,8 @@ NO_SUCH_ID = "0123456789abcdef"
 GRAPH = """SELECT ?s ?p ?o { ?s ?p ?o FILTER(STRSTARTS(STR(?s), "urn:humlens:") && !CONTAINS(STR(?s), "#")) }"""
 QUERIES = [
     "dog",
+    "who:zoe or people:1..",
+    "zoe",
     "tag:animal or who:mia",
     "^tag:picnic sort:-taken",
     "in:ann/album",
@@ -174,6 +177,31 @@ class Household(RuleBasedStateMachine):
                         library.session.document(uploaded.id),
                         features.Feature(analyser.name, analyser.version, data),
                     )
+            if file.suffix == ".jpg":
+                sight(library, uploaded.id, "zoe", f"friend {seed % 3}", seed=str(seed))
+
+    @rule(user=actors, door=doors, number=picks, action=st.sampled_from(["name", "name", "merge", "hide", "remove"]))
+    def say_who_a_face_is(self, user, door, number, action):
+        """A name in one photo becomes an automatic match in the owner's others, which Bob may see."""
+        document, library = self.pick(number), self.users[user]
+        face, other = f"{document.id}-0", f"{document.id}-1"
+        is_named = any(name == "Zoe" for name, _ in document.tags)
+        if document.name.endswith(".mid") or is_named:
+            return
+        is_own = document.owner == user and self.model.is_listed(document)
+        if is_own and action != "name" and any(each.name for each in library.faces_in(document.id)):
+            return
+        python, words, route, body = {
+            "name": (lambda one: one.name_faces(face, name="Zoe"), [face, "Zoe"], "name", {"name": "Zoe"}),
+            "merge": (lambda one: one.merge_faces(face, other), [face, other], "merge", {"faces": [face, other]}),
+            "hide": (lambda one: one.hide_faces(other), [other], "hide", {"faces": [other]}),
+            "remove": (lambda one: one.take_out_faces(face), [face], "take-out", {}),
+        }[action]
+        request = ("POST", f"/api/faces/{route}", {"json": {"faces": [face]} | body})
+        assert self.act(user, door, python, ["faces", action, *words], request) == (200 if is_own else 404)
+        if is_own and action == "name":
+            document.tags |= {("Zoe", user)}
+            document.said = [*document.said, "Zoe"]
 
     @rule(
         user=actors,
@@ -385,7 +413,7 @@ class Household(RuleBasedStateMachine):
         view["this day"] = self.get("/api/on-this-day", day="2030-05-01")
         view["hum"] = self.get("/api/search", hum="C D E F G G A G")
         for id in known[:4]:
-            view |= {(id, by): self.get("/api/search", like=id, by=by) for by in ("", "colour", "mpeg7")}
+            view |= {(id, by): self.get("/api/search", like=id, by=by) for by in ("", "colour", "mpeg7", "face")}
         if pictures := [hit.id for hit in bob.find("kind:photo ^shared:ann ^shared:cat")]:
             bob.save_concept("mine", yes=pictures[:1], no=pictures[1:2], replace=True)
             view["feedback"] = [vars(hit) for hit in bob.find(yes=pictures[:1], no=pictures[1:2])]
@@ -395,7 +423,7 @@ class Household(RuleBasedStateMachine):
         status, rows, *_ = self.get("/sparql", query=GRAPH)
         assert status == 200
         view["sparql"] = sorted(map(json.dumps, json.loads(rows)["results"]["bindings"]))
-        for words in (["find", "--json"], ["status"], ["people"], ["history"]):
+        for words in (["find", "--json"], ["status"], ["people"], ["faces", "--all", "--json"], ["history"]):
             view[tuple(words)] = self.command("bob", *words)
         return view
 
@@ -419,6 +447,7 @@ def test_a_household_that_meets_every_change_to_its_files(no_model):
     """Random runs may be short of any of these steps, and this one has them all."""
     with closing(Workers(1)) as runner, (household := Household(runner)).stack:
         steps = [
+            (household.say_who_a_face_is, "ann", "command", 6, "name"),  # in a photo that Bob does not know of
             (household.copy_or_move_a_file, 5, "trip/secret", True),
             (household.trash_or_restore, 6, "ann", "http"),
             (household.rename_a_folder, "ann", "trip"),
@@ -434,6 +463,11 @@ def test_a_household_that_meets_every_change_to_its_files(no_model):
             household.each_has_the_models_rights()
             household.guests_get_the_models_documents()
             household.bob_sees_only_his_projection()
+        seen_by_bob = household.pick(4).id
+        assert (
+            household.model.knows("bob", household.pick(4))
+            and household.users["ann"].faces_in(seen_by_bob)[0].automatic
+        )
         assert household.model.renamed == {("ann", "trip"), ("ann", "trip/secret")}
 
 

@@ -20,15 +20,18 @@ if TYPE_CHECKING:
 
 
 def _found_in(subject: "Subject") -> "Iterator[tuple[FoundFace, tuple[float, float] | None]]":
+    from humlens.vision.faces.cutting import Pyramid
     from humlens.vision.faces.finding import AT_A_FRAME, find_faces
     from humlens.vision.faces.networks import networks_in
 
     networks, known = networks_in(FACES.prepare()), format_of(subject.path)
     if known and known.kind == "video":
         for moment in subject.moments():
-            yield from ((face, (moment.start, moment.end)) for face in find_faces(moment.image, *networks, AT_A_FRAME))
+            yield from (
+                (face, (moment.start, moment.end)) for face in find_faces(Pyramid(moment.image), *networks, AT_A_FRAME)
+            )
     else:
-        yield from ((face, None) for face in find_faces(subject.detailed, *networks))
+        yield from ((face, None) for face in find_faces(Pyramid(*subject.detailed), *networks))
 
 
 def analyse(subject: "Subject") -> Analysis:

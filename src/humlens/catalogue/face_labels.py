@@ -5,69 +5,115 @@ back exactly the groups that were there.
 """
 
 import json
-import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
 from functools import cache, partial
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter
 
 from humlens.catalogue.database import JSON_LIST, Database
 
 Outcome = tuple[int, int | None, float | None]
 """A face's `label`, and if that is an automatic match with a person, their `term` and the `confidence`."""
 
-_COLUMNS = "id, cluster, vector, clear, listed, said, said_term, apart, refused, beside, label, term, confidence"
+_UNDECIDED = 0.5
+
+
+@dataclass(slots=True)
+class _Face:
+    """Columns of `faces`. If its name is `inferred`, another face of its unnamed group was given that."""
+
+    id: int
+    cluster: int
+    vector: bytes
+    clear: bool
+    listed: bool
+    said: int | None
+    said_term: int | None
+    apart: int | None
+    refused: str
+    beside: str
+    label: int | None
+    term: int | None
+    confidence: float | None
+    inferred: bool = False
+
+
+_COLUMNS = ", ".join(field.name for field in fields(_Face)[:-1])
 
 
 def settle(db: Database, owner: int, clusters: set[int], labels: set[int]) -> None:
     """Label the faces of some clusters anew. `labels` are those that faces have been given or have lost."""
-    unclear = f"SELECT cluster FROM faces WHERE owner = ? AND said IN {JSON_LIST} AND NOT clear AND cluster NOT NULL"
-    clusters = clusters | set(db.column(unclear, owner, json.dumps([*labels])))
+    dependent = f"SELECT cluster FROM faces WHERE owner = ? AND said IN {JSON_LIST} AND (said > 0 OR NOT clear)"
+    clusters = clusters | set(db.column(dependent, owner, json.dumps([*labels])))
     sql = f"SELECT {_COLUMNS} FROM faces WHERE owner = ? AND cluster IN {JSON_LIST} ORDER BY cluster, id"
-    best_example, changes = cache(partial(_best_example, db, owner)), []
-    for _, members in groupby(db.run(sql, owner, json.dumps([*clusters])), itemgetter("cluster")):
-        faces = list(members)
+    best_example, person_in = cache(partial(_best_example, db, owner)), cache(partial(_person_in, db, owner))
+    changes = []
+    rows = (_Face(*row) for row in db.run(sql, owner, json.dumps([*clusters])))
+    for _, members in groupby(rows, attrgetter("cluster")):
+        faces = [_with_its_groups_name(face, person_in) for face in members]
         # An unclear face could link two people. It passes a name on only if no better face has that name.
-        examples = [face for face in faces if face["said"] and face["listed"] and not face["apart"]]
-        examples = [face for face in examples if face["clear"] or face["id"] == best_example(face["said"])]
+        examples = [face for face in faces if face.said and face.listed and not face.apart]
+        examples = [face for face in examples if face.clear or face.id == best_example(face.said)]
         for face, outcome in zip(faces, _outcomes(faces, examples), strict=True):
-            if outcome != (face["label"], face["term"], face["confidence"]):
-                changes.append((*outcome, face["id"]))
+            if outcome != (face.label, face.term, face.confidence):
+                changes.append((*outcome, face.id))
     db.run_many("UPDATE faces SET label = ?, term = ?, confidence = ? WHERE id = ?", changes)
 
 
-def _best_example(db: Database, owner: int, label: int) -> int:
+def _best_example(db: Database, owner: int, label: int | None) -> int | None:
     sql = "SELECT id FROM faces WHERE owner = ? AND said = ? AND listed AND apart IS NULL"
-    return int(db.value(f"{sql} ORDER BY clear DESC, quality DESC, id LIMIT 1", owner, label))
+    best: int | None = db.value(f"{sql} ORDER BY clear DESC, quality DESC, id LIMIT 1", owner, label)
+    return best
 
 
-def _outcomes(faces: list[sqlite3.Row], examples: list[sqlite3.Row]) -> Iterator[Outcome]:
-    is_open = [not (face["said"] or face["apart"]) for face in faces]
-    matches = _matches(faces, examples) if examples and any(is_open) else [None] * len(faces)
-    for face, may_match, match in zip(faces, is_open, matches, strict=True):
-        yield (may_match and match) or (face["said"] or face["apart"] or face["cluster"], None, None)
+def _person_in(db: Database, owner: int, group: int) -> tuple[int, int] | None:
+    """The label and the term of the person whom most of the named faces of a group are said to be."""
+    sql = "SELECT said, min(said_term) FROM faces WHERE owner = ? AND pinned = ? AND said < 0 AND listed"
+    row = db.one(f"{sql} GROUP BY said ORDER BY count(*) DESC, said DESC", owner, group)
+    return (row[0], row[1]) if row else None
 
 
-def _matches(faces: list[sqlite3.Row], examples: list[sqlite3.Row]) -> list[Outcome | None]:
+def _with_its_groups_name(face: _Face, person_in: Callable[[int], tuple[int, int] | None]) -> _Face:
+    person = person_in(face.said) if face.said and face.said > 0 else None
+    if not person or _holds(face.refused, person[0]) or _holds(face.beside, person[0]):
+        return face
+    return replace(face, said=person[0], said_term=person[1], inferred=True)
+
+
+def _holds(labels: str, label: int) -> bool:
+    return labels != "[]" and label in json.loads(labels)
+
+
+def _outcomes(faces: list[_Face], examples: list[_Face]) -> Iterator[Outcome]:
+    is_open = any(face.inferred or not (face.said or face.apart) for face in faces)
+    matches = _matches(faces, examples) if examples and is_open else [None] * len(faces)
+    for face, match in zip(faces, matches, strict=True):
+        if face.said and face.inferred:
+            yield match if match and match[0] == face.said else (face.said, face.said_term, _UNDECIDED)
+        elif own := face.said or face.apart:
+            yield own, None, None
+        else:
+            yield match or (face.cluster, None, None)
+
+
+def _matches(faces: list[_Face], examples: list[_Face]) -> list[Outcome | None]:
     import numpy as np
 
     from humlens.vision.faces import vectors
     from humlens.vision.faces.naming import Claim, spread
 
-    def holding(column: str, label: int) -> np.ndarray:
-        return np.array([face[column] != "[]" and label in json.loads(face[column]) for face in faces])
-
-    terms = {face["said"]: face["said_term"] for face in examples}
-    labels, ids = sorted(terms), [face["id"] for face in faces]
+    terms = {face.said: face.said_term for face in examples if face.said}
+    labels, ids = sorted(terms), [face.id for face in faces]
     claims = [
         Claim(
-            np.isin(ids, [face["id"] for face in examples if face["said"] == label]),
-            holding("refused", label),
-            holding("beside", label),
+            np.isin(ids, [face.id for face in examples if face.said == label]),
+            np.array([_holds(face.refused, label) for face in faces]),
+            np.array([_holds(face.beside, label) for face in faces]),
         )
         for label in labels
     ]
-    winners, confidences = spread(vectors.from_bytes([face["vector"] for face in faces]), claims)
+    winners, confidences = spread(vectors.from_bytes([face.vector for face in faces]), claims)
     won = [labels[winner] if winner >= 0 else None for winner in winners.tolist()]
     return [
         None if label is None else (label, terms[label], round(confidence, 2) if label < 0 else None)

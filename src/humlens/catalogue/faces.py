@@ -80,7 +80,7 @@ def follow_removal(change: Change, document: int, removed: StoredAnnotation) -> 
         return
     label = face_verdicts.label_of(change.db, removed.entity)
     for face in rows_of(change.db, document):
-        is_match = face["label"] == label and not face["said"]
+        is_match = face["label"] == label and face["term"] is not None
         if face["owner"] == change.author and (is_match or face["annotation"] == removed.id):
             summary = f"a face to not {removed.annotation.levels[-1]}"
             face_verdicts.put(change, verdict_on(face, NOT, label), summary)
@@ -136,7 +136,7 @@ def _meant(box: Region | None, faces: Sequence[sqlite3.Row]) -> sqlite3.Row | No
 
 def _said_of(db: Database, owner: int, faces: list[sqlite3.Row]) -> dict[int, dict[str, Any]]:
     """The columns that follow from annotations and verdicts, by the face's id."""
-    blank = {"said": None, "annotation": None, "said_term": None, "apart": None, "hidden": 0}
+    blank = {"said": None, "annotation": None, "said_term": None, "pinned": None, "apart": None, "hidden": 0}
     said: dict[int, dict[str, Any]] = {face["id"]: dict(blank) for face in faces}
     refused, people = defaultdict(set), {}
     names = [(face_verdicts.label_of(db, row.entity or 0), row, face) for row, face in _names(db, owner, faces)]
@@ -148,7 +148,7 @@ def _said_of(db: Database, owner: int, faces: list[sqlite3.Row]) -> dict[int, di
         if verdict.kind == NOT:
             refused[face["id"]].add(label)
         else:  # a name in a video holds for as long as the video has that person
-            identity = {"said": label} if label > 0 else people.get(label, {})
+            identity = {"said": label, "pinned": label} if label > 0 else people.get(label, {})
             said[face["id"]] |= {IS: identity, APART: {"apart": label}, HIDDEN: {"hidden": 1}}[verdict.kind]
     for _, row, meant in names:
         if meant:
@@ -202,7 +202,8 @@ def _update(db: Database, documents: list[int]) -> None:
         for face in faces:
             db.update("faces", face["id"], listed=listed, **said[face["id"]])
         clusters[owner] |= {face["cluster"] for face in before}
-        labels[owner] |= {face["said"] for face in before} | {columns["said"] for columns in said.values()}
+        labels[owner] |= {face[column] for face in before for column in ("said", "pinned")}
+        labels[owner] |= {columns[column] for columns in said.values() for column in ("said", "pinned")}
     for owner, touched in clusters.items():
         face_labels.settle(db, owner, {*filter(None, touched)}, {*filter(None, labels[owner])})
 
@@ -223,10 +224,11 @@ def switch(db: Database, owner: int, *, on: bool) -> None:
             db.run(f"DELETE FROM {table} WHERE analyser = ? AND document IN {JSON_LIST}", ANALYSER_NAME, theirs)
 
 
-# When a face goes, another of its cluster is marked, since it may have had its name from that one.
+# When a face goes, another of its cluster and of its group is marked, since it may have had its name from that one.
 _ANOTHER = (
-    "SELECT document FROM faces WHERE owner = {row}.owner AND cluster = {row}.cluster "
-    "AND document != {row}.document LIMIT 1"
+    "SELECT (SELECT document FROM faces WHERE owner = {row}.owner AND cluster = {row}.cluster "
+    "AND document != {row}.document) UNION ALL SELECT (SELECT document FROM faces WHERE owner = {row}.owner "
+    "AND pinned = {row}.pinned AND document != {row}.document)"
 )
 _JUDGED = (
     "SELECT document FROM face_verdicts WHERE label < 0 "

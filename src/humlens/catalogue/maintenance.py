@@ -99,7 +99,7 @@ def holds_anything(db: Database) -> bool:
         "tokens": "purpose IN ('serve', 'session')",
     }
     tables = db.column("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE TABLE%' AND name NOT LIKE 'sqlite%'")
-    word_indexes = ("words_", "texts_")
+    word_indexes = ("words_", "texts_", "written_")
     return any(
         db.value(f"SELECT 1 FROM {table} WHERE NOT ({harmless.get(table, 0)})")
         for table in tables

@@ -312,6 +312,7 @@ CREATE TABLE faces (
     said INTEGER,  -- the label that the owner gave it
     annotation INTEGER,  -- which says so, if that is a person
     said_term INTEGER,
+    pinned INTEGER,  -- the unnamed group that the owner has put it in, even if it has a name by now
     apart INTEGER,  -- its own number, if it was taken out
     hidden INTEGER NOT NULL DEFAULT 0,
     refused TEXT NOT NULL DEFAULT '[]',  -- the labels that it is said not to have
@@ -324,6 +325,7 @@ CREATE TABLE faces (
 CREATE INDEX faces_by_cluster ON faces (owner, cluster);
 CREATE INDEX faces_by_label ON faces (owner, label, document, hidden);
 CREATE INDEX faces_said ON faces (owner, said) WHERE said NOT NULL;
+CREATE INDEX faces_pinned ON faces (owner, pinned, said) WHERE pinned NOT NULL;
 CREATE INDEX faces_matched ON faces (owner, term, document) WHERE term NOT NULL;
 
 -- What a document's owner has said of the face in a box, other than its name.

@@ -50,14 +50,15 @@ _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.erro
 class Picture:
     """An upright sRGB image, perhaps reduced, and the size of the whole picture as displayed.
 
-    `info` is what the decoder found beside the pixels, and `detailed` a larger image if one was asked for.
+    `info` is what the decoder found beside the pixels, and `detailed` a larger image if one was asked for, with the
+    EXIF orientation that it has yet to be given.
     """
 
     image: Image.Image
     width: int
     height: int
     info: dict[Any, Any] = field(default_factory=dict, repr=False, compare=False)
-    detailed: Image.Image | None = field(default=None, repr=False, compare=False)
+    detailed: tuple[Image.Image, int] | None = field(default=None, repr=False, compare=False)
 
 
 def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None, detailed: bool = False) -> Picture:
@@ -71,7 +72,7 @@ def open_picture(path: str | os.PathLike[str], *, pixels: int | None = None, det
             is_raw = known and known.raw and not _is_bitmap(file)
             if is_raw and detailed:
                 large = _open_raw(file, DETAILED_PIXELS)
-                return replace(large, image=reduced(large.image, pixels), detailed=large.image)
+                return replace(large, image=reduced(large.image, pixels), detailed=(large.image, 1))
             return _open_raw(file, pixels) if is_raw else _open_bitmap(file, pixels, detailed=detailed)
         except Image.DecompressionBombError as error:
             raise MediaError(f"the picture has more than {limits.PIXELS:,} pixels") from error
@@ -188,10 +189,10 @@ def _open_bitmap(
         orientation = _orientation(image)
     image, info, large = resizable(image), image.info, None
     if detailed:
-        large = _upright(_in_whole_steps(image, DETAILED_PIXELS), orientation)
-        large = large if large.mode == "RGB" else large.convert("RGB")
+        fine = _in_whole_steps(image, DETAILED_PIXELS)
+        large = fine if fine.mode == "RGB" else fine.convert("RGB"), orientation
         image = _in_whole_steps(image, pixels)
-    image = to_srgb(_upright(reduced(image, pixels), orientation), info)
+    image = to_srgb(turned_upright(reduced(image, pixels), orientation), info)
     width, height = (height, width) if orientation in (5, 6, 7, 8) else (width, height)
     return Picture(image, width, height, info, large)
 
@@ -202,7 +203,8 @@ def _in_whole_steps(image: Image.Image, pixels: int | None) -> Image.Image:
     return image.reduce(factor) if factor > 1 else image
 
 
-def _upright(image: Image.Image, orientation: int) -> Image.Image:
+def turned_upright(image: Image.Image, orientation: int) -> Image.Image:
+    """An image as its EXIF orientation shows it."""
     return image.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else image
 
 

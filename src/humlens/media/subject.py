@@ -60,10 +60,11 @@ class Subject:
         is_shared = self._wants_detail and known and known.kind == "photo"
         return (self._with_detail if is_shared else self.decode(WORKING_PIXELS)).image
 
-    @cached_property
-    def detailed(self) -> Image.Image:
-        """A photo at a few megapixels, upright and in RGB, but without the cost of converting its colour profile."""
-        return self._with_detail.detailed or self._with_detail.image
+    @property
+    def detailed(self) -> tuple[Image.Image, int]:
+        """A photo in RGB at a few megapixels, and its EXIF orientation. Neither that nor its profile is applied."""
+        assert self._with_detail.detailed
+        return self._with_detail.detailed
 
     @cached_property
     def _with_detail(self) -> Picture:

@@ -5,7 +5,7 @@ from humlens.catalogue.rights import Right
 from humlens.errors import UsageError
 from humlens.model.hits import Hits
 from humlens.pretrained.registry import SIGLIP
-from humlens.search import ordinary
+from humlens.search import face_moments, ordinary
 from humlens.search.examples import Example
 from humlens.search.filters import Plan, condition, plan
 from humlens.search.hits import hits_for
@@ -35,6 +35,7 @@ def search(scope: Scope, request: Request) -> Hits:
             hits = ranked(scope, request, planned, filters, worded, space)
         else:
             hits = _listed(scope, request, planned, filters)
+        face_moments.mark(scope, planned.parts, hits)
         hits.unanalysed, hits.notes, hits.reading = unanalysed, scope.notes, planned.reading
         return hits
 

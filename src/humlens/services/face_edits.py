@@ -4,6 +4,7 @@ A name is an ordinary annotation of a person, with the face's box. All else is a
 """
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from humlens.catalogue import annotations, entities, face_verdicts, faces
@@ -13,7 +14,7 @@ from humlens.catalogue.journal import Change
 from humlens.errors import UsageError
 from humlens.ontology.annotations import Annotation
 from humlens.services import edits, rename
-from humlens.services.faces import group_id, is_face, meant_by
+from humlens.services.faces import group_id, is_face, is_name, meant_by
 from humlens.session import Session
 
 References = Sequence[str | int]
@@ -26,23 +27,21 @@ def _faces_of(session: Session, references: References) -> list[sqlite3.Row]:
     return list({face["id"]: face for one in dict.fromkeys(references) for face in meant_by(session, one)}.values())
 
 
-def _whole_groups(session: Session, references: References) -> set[int]:
-    """The labels of those that are named by their present id."""
-    labels = {str(one): meant_by(session, one)[0]["label"] for one in references if not is_face(one)}
-    return {label for one, label in labels.items() if label == _number(one) or (label < 0 and not _number(one))}
-
-
-def _number(reference: str) -> int:
-    return int(reference) if reference.strip().isdecimal() else 0
+def _whole_groups(session: Session, references: References, chosen: list[sqlite3.Row]) -> set[int]:
+    """The labels of the people who are meant by their name, and of the unnamed groups of which all faces are chosen."""
+    people = {meant_by(session, one)[0]["label"] for one in references if is_name(one)}
+    counts = Counter(face["label"] for face in chosen if face["label"] > 0)
+    return people | {label for label, count in counts.items() if count == len(meant_by(session, label))}
 
 
 def name(session: Session, references: References, name: str) -> int | None:
     """A person who is given another name is renamed, so that their relations and other photos follow."""
     person = Annotation("person", name).checked()
     with session.db.write():
-        chosen, whole = _faces_of(session, references), _whole_groups(session, references)
+        chosen = _faces_of(session, references)
+        whole = _whole_groups(session, references, chosen)
         if people := [face_verdicts.name_of(session.db, label) for label in whole if label < 0]:
-            if len(whole) > 1 or len(set(references)) > 1:
+            if len(set(references)) > 1:
                 raise UsageError(f"{people[0]} has a name already. Rename or merge that person alone.")
             if people[0] != person.levels[-1]:
                 return rename.rename(session, "person", people[0], name)
@@ -79,7 +78,7 @@ def _to(person: Annotation) -> str:
 
 
 def _name_one(session: Session, change: Change, face: sqlite3.Row, person: Annotation, label: int) -> None:
-    _unsay(change, face, _to(person), label)
+    _unsay(change, face, _to(person), label, stays_in_group=face["label"] > 0)
     position = faces.position_of(face)
     if position is None:
         face_verdicts.put(change, faces.verdict_on(face, IS, label), _to(person))
@@ -87,12 +86,16 @@ def _name_one(session: Session, change: Change, face: sqlite3.Row, person: Annot
     edits.put(session, change, face["document"], StoredAnnotation(annotation, session.user.id))
 
 
-def _unsay(change: Change, face: sqlite3.Row, summary: str, becoming: int | None = None) -> None:
-    """Take away all that says who a face is, and that says it is not the one whom it is `becoming`."""
+def _unsay(change: Change, face: sqlite3.Row, summary: str, becoming: int = 0, *, stays_in_group: bool = False) -> None:
+    """Take away all that says who a face is, and that says it is not the one whom it is `becoming`.
+
+    If it stays in its unnamed group, the others there get its name automatically.
+    """
     db = change.db
     for verdict in faces.verdicts_on(db, face):
         label = verdict.label if verdict.label >= 0 else face_verdicts.label_of(db, -verdict.label)
-        if verdict.kind in (IS, HIDDEN) or (verdict.kind, label) == (NOT, becoming):
+        is_identity = verdict.kind == IS and not (stays_in_group and label > 0)
+        if is_identity or verdict.kind == HIDDEN or (verdict.kind, label) == (NOT, becoming):
             face_verdicts.put(change, verdict, summary, stands=False)
     for row in faces.names_on(db, face):
         annotations.remove(change, face["document"], row)
@@ -115,7 +118,8 @@ def merge(session: Session, references: References) -> int | None:
     with session.db.write():
         if len(set(map(str, references))) < 2:
             raise UsageError("Name at least two groups to merge.")
-        chosen, whole = _faces_of(session, references), _whole_groups(session, references)
+        chosen = _faces_of(session, references)
+        whole = _whole_groups(session, references, chosen)
         labels = list(dict.fromkeys(face["label"] for face in chosen))
         people = [label for label in labels if label < 0]
         if len(labels) == 1:

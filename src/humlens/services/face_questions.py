@@ -36,7 +36,7 @@ def questions(session: Session, limit: int) -> list[FaceQuestion]:
         rows = faces.select(session, columns, then="ORDER BY f.id").all()
         groups: dict[int, _Group] = defaultdict(_Group)
         by_model = defaultdict(list)
-        hidden = {row["label"] for row in rows if row["hidden"]}
+        hidden = {row["label"] for row in rows if row["hidden"] and row["label"] > 0}
         for row in rows:
             groups[row["label"]].pictures.add((row["document"], row["start"]))
             groups[row["label"]].refused.update(json.loads(row["refused"]) if row["refused"] != "[]" else ())

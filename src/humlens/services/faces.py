@@ -43,7 +43,11 @@ def select(session: Session, columns: str, where: str = "1", then: str = "", val
 
 
 def is_face(reference: str | int) -> bool:
-    return bool(_FACE_ID.fullmatch(str(reference)))
+    return bool(_FACE_ID.fullmatch(str(reference).strip()))
+
+
+def is_name(reference: str | int) -> bool:
+    return not (is_face(reference) or _NUMBER.fullmatch(str(reference).strip()))
 
 
 def meant_by(session: Session, reference: str | int) -> list[sqlite3.Row]:
@@ -76,7 +80,7 @@ def group_id(session: Session, label: int) -> str:
     if label > 0:
         return str(label)
     name = face_verdicts.name_of(session.db, label)
-    return f"@{name}" if _NUMBER.fullmatch(name) or is_face(name) or name.startswith("@") else name
+    return name if is_name(name) and not name.startswith("@") else f"@{name}"
 
 
 def groups(session: Session, *, singles: bool, hidden: bool, limit: int | None, sample: int | None) -> list[FaceGroup]:
@@ -86,7 +90,7 @@ def groups(session: Session, *, singles: bool, hidden: bool, limit: int | None, 
         rows = select(
             session,
             "f.label, count(DISTINCT f.document) AS documents",
-            then="GROUP BY f.label HAVING max(f.hidden) = ? AND (? OR f.label < 0 OR count(*) > 1) "
+            then="GROUP BY f.label HAVING max(f.hidden AND f.label > 0) = ? AND (? OR f.label < 0 OR count(*) > 1) "
             "ORDER BY documents DESC, abs(f.label)",
             values=(hidden, singles or hidden),
         ).column()
@@ -110,7 +114,7 @@ def _refuse_negative(*counts: int | None) -> None:
 def described(session: Session, labels: list[int], page: slice, order: str = _BEST_FIRST) -> list[FaceGroup]:
     """Some groups, each with a `page` of its faces."""
     where, values = f"f.label IN {JSON_LIST}", [json.dumps(labels)]
-    counts = "f.label, max(f.hidden), count(*), count(DISTINCT f.document), count(f.term)"
+    counts = "f.label, max(f.hidden AND f.label > 0), count(*), count(DISTINCT f.document), count(f.term)"
     totals = {label: rest for label, *rest in select(session, counts, where, "GROUP BY f.label", values)}
     ranked = select(
         session, f"f.id, row_number() OVER (PARTITION BY f.label ORDER BY {order}) AS rank", where, "", values

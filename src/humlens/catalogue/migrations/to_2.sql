@@ -209,6 +209,7 @@ CREATE TABLE faces (
     said INTEGER,
     annotation INTEGER,
     said_term INTEGER,
+    pinned INTEGER,
     apart INTEGER,
     hidden INTEGER NOT NULL DEFAULT 0,
     refused TEXT NOT NULL DEFAULT '[]',
@@ -221,6 +222,7 @@ CREATE TABLE faces (
 CREATE INDEX faces_by_cluster ON faces (owner, cluster);
 CREATE INDEX faces_by_label ON faces (owner, label, document, hidden);
 CREATE INDEX faces_said ON faces (owner, said) WHERE said NOT NULL;
+CREATE INDEX faces_pinned ON faces (owner, pinned, said) WHERE pinned NOT NULL;
 CREATE INDEX faces_matched ON faces (owner, term, document) WHERE term NOT NULL;
 
 CREATE TABLE face_verdicts (

@@ -60,11 +60,12 @@ def _sought(scope: Scope, example: Example) -> _Sought:
         return _Sought(face["model"], vectors.from_bytes([face["vector"]])[0], face["id"], label or 0)
     if not FACES.is_ready():
         raise UnavailableError(f"The models that find faces are missing. {FACES.advice}")
+    from humlens.vision.faces.cutting import Pyramid
     from humlens.vision.faces.finding import find_faces
     from humlens.vision.faces.networks import networks_in
 
     image, region = example.whole(scope)
-    found = find_faces(image, *networks_in(FACES.folder))
+    found = find_faces(Pyramid(image), *networks_in(FACES.folder))
     chosen = found[_choose([face.box for face in found], example.region and region)]
     return _Sought(FACES.fingerprint(), chosen.vector)
 
@@ -95,7 +96,7 @@ def _judge(scope: Scope, visible: _Visible, sought: _Sought) -> tuple[np.ndarray
     count = sure.sum() + 1
     mean = (visible.vectors[sure].sum(axis=0) + sought.vector) / count
     cosines = visible.vectors @ mean
-    is_theirs = cosines >= max(line.cosine, line.against_chance(count) * np.linalg.norm(mean))
+    is_theirs = line.admits(cosines, line.margin(count), np.linalg.norm(mean))
     if sought.label:
         refusing = scope.db.all("SELECT id, refused FROM faces WHERE owner = ? AND refused != '[]'", scope.user.id)
         is_theirs &= ~np.isin(visible.ids, [id for id, refused in refusing if sought.label in json.loads(refused)])

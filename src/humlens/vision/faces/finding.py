@@ -7,21 +7,22 @@ upright. That costs little, drops false ones, and gives small and tilted faces e
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from humlens.media.regions import Region
+from humlens.vision.faces.cutting import Pyramid, Square
 from humlens.vision.faces.networks import Detection, Detector, Recogniser, align, alignment, distinct
 
 # The most pixels at which the detector looks, and the quarter turns that it then tries. A face of 100 pixels in a 12 MP
-# photo has 17 in the first look and 12 in the second. The last is for close-ups, which are too large for the others.
+# photo has 25 in the first look. The second is for close-ups, and for scans that lie on their side.
 Looks = tuple[tuple[int, tuple[int, ...]], ...]
-AT_A_PHOTO: Looks = ((520_000, (0,)), (200_000, (1, 2, 3)), (25_000, (0, 1, 2, 3)))
-AT_A_FRAME: Looks = ((250_000, (0,)), (25_000, (0, 1, 2, 3)))
+AT_A_PHOTO: Looks = ((800_000, (0,)), (50_000, (0, 1, 2, 3)))
+AT_A_FRAME: Looks = ((250_000, (0,)), (20_000, (0, 1, 2, 3)))
 
 _CANDIDATE_SCORE = 0.5
+_HOPEFUL_SCORE = 0.7
 _FACE_SCORE = 0.82
 _CLEAR_SCORE = 0.9  # OpenCV's own bar
 _UPRIGHT_SCORE = 0.92
@@ -33,6 +34,7 @@ _LEVELLING_STEPS = 5
 _PORTRAIT_SIDE = 128
 _PORTRAIT_FACES = 1.4
 
+_ALIGNED_EYE_PIXELS = 35
 _CLEAR_EYE_PIXELS = 14
 _CLEAR_SHARPNESS = 0.45  # what a blur of a twentieth of the distance between the eyes leaves
 _CLEAR_TURN = 0.55
@@ -52,78 +54,50 @@ class FoundFace:
     portrait: Image.Image
 
 
-@dataclass(frozen=True)
-class _Frame:
-    """A square of a picture: its `centre` as x + iy, its `side` in pixels, and the `angle` by which it is turned."""
-
-    centre: complex
-    side: float
-    angle: float = 0
-
-    def cut(self, image: Image.Image, pixels: int) -> Image.Image:
-        """Reduced by whole steps first, since sampling alone would alias."""
-        factor, reach = max(int(self.side / pixels), 1), 0.72 * self.side + 2
-        left, top = math.floor(self.centre.real - reach), math.floor(self.centre.imag - reach)
-        left, top = max(left, 0), max(top, 0)
-        right, bottom = min(self.centre.real + reach, image.width), min(self.centre.imag + reach, image.height)
-        if right <= left + 1 or bottom <= top + 1:
-            return Image.new("RGB", (pixels, pixels))
-        near = image.reduce(factor, (left, top, int(right), int(bottom)))
-        step, start = self._step(pixels) / factor, (self.outside(0, pixels) - complex(left, top)) / factor
-        matrix = step.real, -step.imag, start.real, step.imag, step.real, start.imag
-        return near.transform((pixels, pixels), Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
-
-    def outside(self, points: Any, pixels: int) -> Any:
-        """Where points of the cut lie in the picture."""
-        return (points - (1 + 1j) * pixels / 2) * self._step(pixels) + self.centre
-
-    def _step(self, pixels: int) -> complex:
-        return complex(np.exp(1j * self.angle)) * self.side / pixels
-
-
 def find_faces(
-    image: Image.Image, detector: Detector, recogniser: Recogniser, looks: Looks = AT_A_PHOTO
+    pyramid: Pyramid, detector: Detector, recogniser: Recogniser, looks: Looks = AT_A_PHOTO
 ) -> list[FoundFace]:
-    """The faces of an RGB image, from left to right."""
-    seen = [face for frame in _candidates(image, detector, looks) if (face := _look_closer(image, detector, frame))]
+    """The faces of a picture, from left to right."""
+    closer = (_look_closer(pyramid, detector, square) for square in _candidates(pyramid, detector, looks))
+    seen = [face for face in closer if face]
     if not seen:
         return []
     kept = distinct(np.array([face.box for face in seen]), np.array([face.score for face in seen]))
-    return sorted((_describe(image, recogniser, seen[i]) for i in kept), key=lambda face: face.box)
+    return sorted((_describe(pyramid, recogniser, seen[i]) for i in kept), key=lambda face: face.box)
 
 
-def _candidates(image: Image.Image, detector: Detector, looks: Looks) -> Iterator[_Frame]:
-    frames, scores = [], []
+def _candidates(pyramid: Pyramid, detector: Detector, looks: Looks) -> Iterator[Square]:
+    squares, scores = [], []
     for pixels, all_turns in looks:
-        factor = math.ceil(math.sqrt(image.width * image.height / pixels))
-        picture = np.asarray(image.reduce(factor))
+        factor = pyramid.factor_for(pixels)
+        picture = np.asarray(pyramid.reduced(factor))
         height, width = picture.shape[:2]
         for turns in all_turns:
             corner = (0, width, complex(width, height), height * 1j)[turns]  # which the turn makes the top left one
             for found in detector.detect(np.rot90(picture, turns), _CANDIDATE_SCORE):
                 centre = corner + _centre(found.box) * 1j**turns
-                frames.append(_Frame(centre * factor, found.box[2:].max() * factor, turns * math.pi / 2))
+                squares.append(Square(centre * factor, found.box[2:].max() * factor, turns * math.pi / 2))
                 scores.append(found.score)
-    squares = np.array([_around(frame.centre, frame.side, frame.side) for frame in frames]).reshape(-1, 4)
-    for index in distinct(squares, np.array(scores))[:_MOST_CANDIDATES]:
-        yield replace(frames[index], side=frames[index].side * _CLOSE_UP_FACES)
+    boxes = np.array([_around(square.centre, square.side, square.side) for square in squares]).reshape(-1, 4)
+    for index in distinct(boxes, np.array(scores))[:_MOST_CANDIDATES]:
+        yield replace(squares[index], side=squares[index].side * _CLOSE_UP_FACES)
 
 
-def _look_closer(image: Image.Image, detector: Detector, frame: _Frame) -> Detection | None:
+def _look_closer(pyramid: Pyramid, detector: Detector, square: Square) -> Detection | None:
     """The detector also answers to a face that is not upright, but less surely and with wrong landmarks."""
 
     def look(centre: complex, angle: float) -> Detection | None:
-        turned = _Frame(centre, frame.side, angle)
-        return _central(detector, np.asarray(turned.cut(image, _CLOSE_UP_SIDE)), turned)
+        turned = Square(centre, square.side, angle)
+        return _central(detector, np.asarray(turned.cut(pyramid, _CLOSE_UP_SIDE)), turned)
 
-    best, angle = look(frame.centre, frame.angle), frame.angle
+    best, angle = look(square.centre, square.angle), square.angle
     if best is None:
         return None
     for eighths in (1, -1, 2, -2, 4, 3, -3):
-        if best.score >= _UPRIGHT_SCORE or (eighths == 2 and best.score < 0.7):
+        if best.score >= _UPRIGHT_SCORE or (eighths == 2 and best.score < _HOPEFUL_SCORE):
             break
-        other = frame.angle + eighths * math.pi / 4
-        if (found := look(frame.centre, other)) and found.score > best.score:
+        other = square.angle + eighths * math.pi / 4
+        if (found := look(square.centre, other)) and found.score > best.score:
             best, angle = found, other
     for _ in range(_LEVELLING_STEPS):  # the landmarks understate a tilt
         if math.cos(_tilt(best) - angle) > math.cos(_LEVEL_RADIANS):
@@ -133,41 +107,34 @@ def _look_closer(image: Image.Image, detector: Detector, frame: _Frame) -> Detec
     return best if best.score >= _FACE_SCORE else None
 
 
-def _central(detector: Detector, cut: np.ndarray, frame: _Frame) -> Detection | None:
+def _central(detector: Detector, cut: np.ndarray, square: Square) -> Detection | None:
     """The surest face in the middle of a cut, in the picture's pixels."""
     for found in detector.detect(cut, _CANDIDATE_SCORE):
-        centre = frame.outside(_centre(found.box), len(cut))
-        if abs(centre - frame.centre) < frame.side / 5:
-            width, height = found.box[2:] * frame.side / len(cut)
-            if abs(math.sin(frame.angle)) > abs(math.cos(frame.angle)):
+        centre = square.outside(_centre(found.box), len(cut))
+        if abs(centre - square.centre) < square.side / 5:
+            width, height = found.box[2:] * square.side / len(cut)
+            if abs(math.sin(square.angle)) > abs(math.cos(square.angle)):
                 width, height = height, width
-            return Detection(_around(centre, width, height), frame.outside(found.landmarks, len(cut)), found.score)
+            return Detection(_around(centre, width, height), square.outside(found.landmarks, len(cut)), found.score)
     return None
 
 
-def _describe(image: Image.Image, recogniser: Recogniser, face: Detection) -> FoundFace:
-    side = face.box[2:].max()
-    aligned = _aligned(image, face.landmarks)
+def _describe(pyramid: Pyramid, recogniser: Recogniser, face: Detection) -> FoundFace:
+    aligned = align(pyramid, face.landmarks)
     vector = recogniser.vector(aligned)
-    eye_pixels = 35 / abs(alignment(face.landmarks)[0])  # as if it looked straight ahead
+    eye_pixels = _ALIGNED_EYE_PIXELS / abs(alignment(face.landmarks)[0])  # as if it looked straight ahead
     merits = np.array([eye_pixels / _CLEAR_EYE_PIXELS, _sharpness(aligned) / _CLEAR_SHARPNESS])
     turn = _turn(face.landmarks)
-    first, last = (np.array([face.box[:2], face.box[:2] + face.box[2:]]) / image.size).clip(0, 1).round(5)
+    first, last = (np.array([face.box[:2], face.box[:2] + face.box[2:]]) / pyramid.size).clip(0, 1).round(5)
     left, top, width, height = np.r_[first, last - first].round(5).tolist()
+    head = Square(_centre(face.box), face.box[2:].max() * _PORTRAIT_FACES, _quarter(_tilt(face)))
     return FoundFace(
         box=(left, top, width, height),
         vector=vector / max(np.linalg.norm(vector), 1e-9),
         clear=bool(face.score >= _CLEAR_SCORE and merits.min() >= 1 and turn <= _CLEAR_TURN),
         quality=float(face.score * (merits / (1 + merits)).prod() / (1 + turn)),
-        portrait=_Frame(_centre(face.box), side * _PORTRAIT_FACES, _quarter(_tilt(face))).cut(image, _PORTRAIT_SIDE),
+        portrait=head.cut(pyramid, _PORTRAIT_SIDE),
     )
-
-
-def _aligned(image: Image.Image, landmarks: np.ndarray) -> Image.Image:
-    factor, shift = alignment(landmarks)
-    if abs(factor) > 0.5:
-        return align(image, landmarks)
-    return _Frame((56 + 56j - shift) / factor, 112 / abs(factor), -np.angle(factor)).cut(image, 112)
 
 
 def _sharpness(aligned: Image.Image) -> float:

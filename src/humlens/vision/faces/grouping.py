@@ -95,11 +95,12 @@ class _Groups:
         cosines = means @ means.T
         np.fill_diagonal(cosines, -np.inf)
         cosines[self._together(groups)] = -np.inf  # which every mean with it keeps
-        lengths, bars = np.linalg.norm(means, axis=1), line.against_chance(sizes).astype(np.float32)
+        lengths, margins = np.linalg.norm(means, axis=1), line.margin(sizes)
 
         def nearest(one: int) -> int | None:
             above = np.flatnonzero(cosines[one] >= line.cosine)
-            above = above[cosines[one, above] >= np.minimum(bars[above], bars[one]) * lengths[above] * lengths[one]]
+            least = np.minimum(margins[above], margins[one])
+            above = above[line.admits(cosines[one, above], least, lengths[above] * lengths[one])]
             return int(above[cosines[one, above].argmax()]) if len(above) else None
 
         into = np.arange(len(groups))
@@ -117,7 +118,7 @@ class _Groups:
             cosines[:, other] = -np.inf
             means[one] += share * (means[other] - means[one])
             sizes[one], sizes[other] = sizes[one] + sizes[other], 0
-            lengths[one], bars[one] = np.linalg.norm(means[one]), line.against_chance(sizes[one])
+            lengths[one], margins[one] = np.linalg.norm(means[one]), line.margin(sizes[one])
             into[into == other] = one
             waiting.append(one)
         grown = groups[sizes > self.sizes[groups]]
@@ -159,6 +160,6 @@ class _Groups:
         for start in range(0, len(faces), _BATCH):
             batch = faces[start : start + _BATCH]
             rows, near, cosines = self._nearest(self.faces.vectors[batch], groups, line)
-            sure = cosines >= line.against_chance(self.sizes[near]) * np.linalg.norm(self.means[near], axis=1)
+            sure = line.admits(cosines, line.margin(self.sizes[near]), np.linalg.norm(self.means[near], axis=1))
             offers += zip(cosines[sure].tolist(), batch[rows[sure]].tolist(), near[sure].tolist(), strict=True)
         return offers

@@ -1,6 +1,7 @@
 """The line between people: how alike two vectors must be to count as one person's."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.special import ndtri
@@ -16,20 +17,28 @@ _FACES_OF_A_PICTURE = 8
 
 @dataclass(frozen=True)
 class Line:
-    """`strangers` is the usual cosine of two people in a library of so many `faces`."""
+    """Two groups are one person if the mean cosine of their faces reaches `cosine`, and is not mere chance.
+
+    `strangers` is the usual cosine of two people in a library of so many `faces`. Strangers' cosines lie in a bell
+    curve around it, and a link must be in the outermost share `chance` of that: four standard deviations out.
+    """
 
     cosine: float = PUBLISHED
     strangers: float = 0
     faces: int = 1
+    chance: float = 3e-5
 
-    def against_chance(self, sizes: np.ndarray) -> np.ndarray:
-        """The cosine with a group's direction that no stranger is likely to reach by chance, for groups of some sizes.
+    def margin(self, sizes: Any) -> Any:
+        """How far above `strangers` a link must be, if the larger of its groups has some size.
 
-        Among many faces, each has a few strangers above the line. The fewer of a library's faces a group holds, the
-        less likely a face is to belong to it, and the further out in the strangers' bell curve it must be.
+        Among very many faces, each has strangers who are that far out. So a group that holds few of them asks more.
         """
-        passing = np.minimum(_WRONG_LINKS * sizes / self.faces, _PASSING)
-        return np.asarray(self.strangers + (self.cosine - self.strangers) * ndtri(passing) / ndtri(_PASSING))
+        passing = np.minimum(_WRONG_LINKS * sizes / self.faces, self.chance)
+        return (self.cosine - self.strangers) * ndtri(passing) / ndtri(_PASSING)
+
+    def admits(self, cosines: np.ndarray, margins: Any, lengths: Any) -> np.ndarray:
+        """`lengths` is the product of those of the two groups' mean vectors, by which chance varies less."""
+        return np.asarray((cosines >= self.cosine) & (cosines >= self.strangers + margins * lengths))
 
 
 def line_of(vectors: np.ndarray, pictures: np.ndarray) -> Line:

@@ -10,6 +10,7 @@ from PIL import Image
 from humlens.errors import UnavailableError
 from humlens.learn.networks import open_network
 from humlens.pretrained.face_models import DETECTOR, RECOGNISER
+from humlens.vision.faces.cutting import Pyramid
 
 ALIGNED_SIDE = 112
 
@@ -55,15 +56,19 @@ class Detector:
             _decode(outputs[4 * level : 4 * level + 4], stride, padded.shape[3] // stride, least_score)
             for level, stride in enumerate(_STRIDES)
         ]
-        boxes, landmarks, scores = map(np.concatenate, zip(*levels, strict=True))
+        if not any(levels):
+            return []
+        boxes, landmarks, scores = map(np.concatenate, zip(*filter(None, levels), strict=True))
         return [Detection(boxes[i], landmarks[i], float(scores[i])) for i in distinct(np.trunc(boxes), scores)]
 
 
 def _decode(outputs: list[np.ndarray], stride: int, columns: int, least_score: float) -> tuple[np.ndarray, ...]:
     """Each cell of a grid proposes one face, in units of the stride from its own corner."""
     classes, objects, extents, points = (output[0] for output in outputs)
-    scores = np.sqrt(classes.clip(0, 1) * objects.clip(0, 1))[:, 0]
+    scores = np.sqrt(abs(classes * objects))[:, 0]  # a fast sigmoid can end just below 0
     cells = np.flatnonzero(scores >= least_score)
+    if not len(cells):
+        return ()
     corners = np.stack([cells % columns, cells // columns], axis=1)
     sizes = np.exp(extents[cells, 2:]) * stride
     boxes = np.hstack([(corners + extents[cells, :2]) * stride - sizes / 2, sizes])
@@ -90,13 +95,14 @@ def alignment(landmarks: np.ndarray) -> tuple[complex, complex]:
     return factor, _TEMPLATE.mean() - factor * landmarks.mean()
 
 
-def align(image: Image.Image, landmarks: np.ndarray) -> Image.Image:
-    """A face turned and scaled as SFace expects it. What lies outside the image is black."""
+def align(pyramid: Pyramid, landmarks: np.ndarray) -> Image.Image:
+    """A face turned and scaled as SFace expects it. What lies outside the picture is black.
+
+    Unlike OpenCV, this takes a face of twice that size or more from a reduction, which has less noise.
+    """
     factor, shift = alignment(landmarks)
-    step = 1 / factor
-    start = (-0.5 - 0.5j - shift) * step + 0.5 + 0.5j  # Pillow counts from a pixel's corner, OpenCV from its centre
-    matrix = step.real, -step.imag, start.real, step.imag, step.real, start.imag
-    return image.transform((ALIGNED_SIDE,) * 2, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR)
+    half = 0.5 + 0.5j  # Pillow counts from a pixel's corner, and OpenCV from its centre
+    return pyramid.sample((-half - shift) / factor + half, 1 / factor, ALIGNED_SIDE)
 
 
 class Recogniser:

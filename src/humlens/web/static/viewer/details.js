@@ -15,6 +15,7 @@ import { chip, iconButton, part } from "../ui/controls.js";
 import { notice } from "../ui/states.js";
 import { history } from "../views/history.js";
 import { commentsPart, mayAdd, peoplePart, rating, rightsPart, tagsPart } from "./annotations.js";
+import { facesOf, facesPart } from "./faces.js";
 
 /** A document with all that the panel shows of it. What the visitor may not see is empty. */
 export async function described(id, signal) {
@@ -27,6 +28,7 @@ export async function described(id, signal) {
   return {
     ...shown,
     annotations: annotations ?? [],
+    faces: await facesOf(shown, signal),
     me,
     scalars: (await language()).scalars,
     audience: shown.access.own ? await audienceOf(id, signal).catch(absent) : null,
@@ -53,6 +55,7 @@ export function details(shown, why, signal) {
           rating(shown, annotations, shown.me),
           tagsPart(shown, annotations, suggestions),
           peoplePart(shown, annotations),
+          facesPart(shown),
         ]
       : notice("Its owner has not shared its details."),
     part(

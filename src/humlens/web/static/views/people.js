@@ -4,8 +4,13 @@ import { knownValues } from "../annotate/annotations.js";
 import { askRename } from "../annotate/tidying.js";
 import { absent, address, documentAddress, get, post, remove } from "../core/api.js";
 import { boxStyle, clamp, h } from "../core/dom.js";
+import { on } from "../core/events.js";
 import { count } from "../core/format.js";
 import { searchAddress, term } from "../core/query.js";
+import { refresh } from "../core/router.js";
+import { groupAddress, portraitOf } from "../faces/actions.js";
+import { faceGroup } from "../faces/group.js";
+import { faceOverview, hiddenStrangers } from "../faces/overview.js";
 import { Grid } from "../grid/grid.js";
 import { Results } from "../grid/results.js";
 import {
@@ -40,37 +45,59 @@ function inWords(property) {
 export default async function people(parameters, signal) {
   if (parameters.has("name")) return person(parameters.get("name"), signal);
   if (parameters.has("event")) return event(parameters.get("event"), signal);
-  const part = parameters.get("show") === "events" ? "Events" : "People";
-  const items =
-    part === "People"
-      ? (await get("/api/people", {}, signal)).map(({ name, documents }) =>
-          card(personAddress(name), portrait(name), name, count(documents, "item")),
-        )
-      : (await get("/api/completions", { text: "event:", limit: 5000 }, signal)).map((one) =>
-          card(
-            eventAddress(one.value),
-            coverOfSearch(one.term, "calendar"),
-            one.value.replaceAll("\\/", "/"),
-            count(one.count, "item"),
-          ),
-        );
-  const advice = `Open a photo or select several, and add ${part === "People" ? "a person. Names that other programs wrote into your files come by themselves." : "an event."}`;
-  return {
-    title: part,
-    content: [
-      heading(part, null, part === "People" && button("Add a relation", () => askRelation(), { symbol: "plus" })),
-      tabs("People and events", PARTS, part),
-      items.length
-        ? h(part === "People" ? "div.portraits" : "div", cards(part, items))
-        : empty("people", `No ${part.toLowerCase()} yet`, advice, button("Go to your photos", "/")),
-    ],
-  };
+  if (parameters.has("group")) return faceGroup(parameters, signal);
+  if (parameters.get("show") === "events") return events(signal);
+  if (parameters.get("show") !== "hidden") return everyone(parameters, signal);
+  return { title: "Hidden strangers", content: [heading("Hidden strangers"), await hiddenStrangers(signal)] };
+}
+
+function overview(part, actions, ...content) {
+  return { title: part, content: [heading(part, null, actions), tabs("People and events", PARTS, part), content] };
+}
+
+const nothingYet = (part, advice) =>
+  empty(
+    "people",
+    `No ${part} yet`,
+    `Open a photo or select several, and add ${advice}`,
+    button("Go to your photos", "/"),
+  );
+
+async function everyone(parameters, signal) {
+  const [named, faces] = await Promise.all([get("/api/people", {}, signal), faceOverview(parameters, signal)]);
+  on("indexed", ({ finished }) => finished && refresh(), signal);
+  const groups = new Map(faces.groups.map((group) => [group.name?.toLowerCase(), group]));
+  const items = named.map(({ name, documents }) =>
+    card(personAddress(name), portrait(name, groups.get(name.toLowerCase())), name, count(documents, "item")),
+  );
+  const advice = "a person. Names that other programs wrote into your files come by themselves.";
+  return overview(
+    "People",
+    [button("Add a relation", () => askRelation(), { symbol: "plus" }), faces.menu],
+    faces.remark,
+    items.length ? h("div.portraits", cards("People", items)) : !faces.groups.length && nothingYet("people", advice),
+    faces.question,
+    faces.strangers,
+  );
+}
+
+async function events(signal) {
+  const items = (await get("/api/completions", { text: "event:", limit: 5000 }, signal)).map((one) =>
+    card(
+      eventAddress(one.value),
+      coverOfSearch(one.term, "calendar"),
+      one.value.replaceAll("\\/", "/"),
+      count(one.count, "item"),
+    ),
+  );
+  return overview("Events", null, items.length ? h("div", cards("Events", items)) : nothingYet("events", "an event."));
 }
 
 async function person(name, signal) {
-  const [results, statements] = await Promise.all([
+  const [results, statements, group] = await Promise.all([
     Results.of({ q: term("who", name) }, signal),
     get("/api/statements", { about: name, inferred: true }, signal),
+    get("/api/faces/group", { group: `@${name}`, limit: 1 }, signal).catch(absent),
   ]);
   const link = (other) => (other === name ? other : h("a", { href: personAddress(other) }, other));
   const relation = ({ because, ...statement }) => {
@@ -98,10 +125,16 @@ async function person(name, signal) {
   const head = heading(
     name,
     count(results.total, "item"),
+    group &&
+      button(
+        group.automatic ? `Review ${count(group.automatic, "match", "matches")}` : "Faces",
+        groupAddress(group.id),
+        { symbol: "person" },
+      ),
     button("Add a relation", () => askRelation(name), { symbol: "plus", "data-key": "relate" }),
     button("Rename", () => askRename("person", name, personAddress), { symbol: "pen", "data-key": "rename" }),
   );
-  head.prepend(portrait(name));
+  head.prepend(portrait(name, group));
   return {
     title: name,
     content: [
@@ -151,8 +184,10 @@ async function event(name, signal) {
   };
 }
 
+const portrait = (name, group) => (group ? portraitOf(group.faces[0]) : cutFromPhoto(name));
+
 /** A picture of someone, cut to their region in it if they have one. */
-const portrait = (name) =>
+const cutFromPhoto = (name) =>
   coverOfSearch(term("who", name), "person", async (hit, picture) => {
     const statement = await get(documentAddress(hit.id, "annotations")).catch(absent);
     const box = statement?.find(
