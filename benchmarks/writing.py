@@ -49,7 +49,7 @@ def street_signs(data: Path) -> dict[str, Pictures]:
 
 def made_up(bare: list[Path], folder: Path) -> dict[str, Pictures]:
     if not (folder / "words.json").exists():
-        rng, written = np.random.default_rng(1), {}
+        rng, written = np.random.default_rng(2), {}
         for sort, count in MADE_UP.items():
             for index in range(count):
                 size = (1024, 768) if sort == "sign" else SIZES[index % len(SIZES)]
@@ -85,12 +85,15 @@ def timed(call: Callable[..., object], *arguments: object) -> tuple[object, floa
 
 def measure(name: str, pictures: Pictures, peer: Callable[[Path], str], step: int) -> None:
     read, sorted_right, found, claimed, ours, paired, theirs, theirs_found = ([] for _ in range(8))
+    passed_over = 0
     for index, (path, shown) in enumerate(pictures.items()):
         with Subject(path) as subject:
             forward_pass(subject)
             data, seconds = timed(writing.analyse, subject)
         lines, sort = writing.unpack(data)
         read.append(bool(lines))
+        if shown and not lines:
+            passed_over += any(word.lower() in peer(path) for word in shown)
         sorted_right.append(sort == RIGHT_SORT.get(name, ""))
         ours.append(seconds)
         found += [bool(places(lines, word)) for word in shown[:: len(shown) // 20 + 1]]
@@ -105,6 +108,7 @@ def measure(name: str, pictures: Pictures, peer: Callable[[Path], str], step: in
         f"{name} ({len(pictures)}): {1000 * np.mean(ours):.0f} ms, read {sum(read)}, sorted right {sum(sorted_right)}"
     )
     if found:
+        print(f"  passed over although RapidOCR reads one of their words: {passed_over}")
         print(f"  words found {np.mean(found):.3f}; absent ones claimed {sum(claimed)} of {len(claimed)}")
     if theirs:
         share = np.sum(paired) / np.sum(theirs)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Placed = tuple[str, float, float]
 """A folded word, and where it begins and ends, in fractions of its line's length."""
 
-_PIXELS = 4_200_000
+_PIXELS = 4_000_000  # a JPEG of 12 MP decodes straight to half its width
 _APART = " \u2063 "  # a token that no query holds, so that no phrase runs on into other spellings
 
 
@@ -42,12 +42,16 @@ def analyse(subject: "Subject") -> bytes | None:
     seen = forward_pass(subject)
     if not (hint := gate.hint(seen)):
         return None
-    from humlens.vision.writing.detection import holds_text
-    from humlens.vision.writing.reading import read_lines
+    from humlens.vision.writing.detection import glance
+    from humlens.vision.writing.reading import any_legible, read_lines
     from humlens.vision.writing.sorts import sort_of
 
+    glimpsed = [] if hint.certain else glance(subject.image, hint.region)
+    if not (hint.certain or glimpsed):
+        return None
     picture = subject.decode(_PIXELS)
-    if not (hint.certain or holds_text(picture.image, hint.region)):
+    scale = picture.image.width / subject.image.width
+    if glimpsed and not any_legible(picture.image, [box.moved(0, scale) for box in glimpsed]):
         return None
     read, size = read_lines(picture, subject.decode)
     lines = [_stored(line, size) for line in read]

@@ -14,12 +14,12 @@ from humlens.vision.writing.networks import as_input, detector
 
 Bounds = tuple[int, int, int, int]
 
-_GLANCE_PIXELS, _FIRST_PIXELS, _MOST_FIRST_PIXELS = 100_000, 300_000, 1_000_000
+_GLANCE_PIXELS, _FIRST_PIXELS, _MOST_FIRST_PIXELS = 60_000, 300_000, 1_000_000
 _MOST_REDUCED = 3.5
 _LEAST_SIDE = 400  # a long screenshot or receipt is not reduced further
 _MOST_PIXELS = 4_000_000
 _SMALL_HEIGHT = 19  # of a box, in the pixels that the detector saw. Even the finest print gives one of about 12
-_SECOND_PIXELS, _PIXELS_FOR_A_LETTER = 150_000, 3000  # what the closer look may take
+_SECOND_PIXELS, _PIXELS_FOR_A_LETTER, _MOST_SECOND_PIXELS = 150_000, 3000, 1_400_000  # for the closer look
 _MOST_CLOSER, _MOST_ENLARGED = 3, 1.5
 
 _TILE, _OVERLAP = 1024, 32  # tiles keep the network's memory small
@@ -36,12 +36,13 @@ def _first_scale(image: Image.Image, pixels_in_file: int = 0) -> float:
     return min(scale, math.sqrt(_MOST_PIXELS / area), 1)
 
 
-def holds_text(image: Image.Image, region: Region) -> bool:
-    """A glance at a part of the image, which is given in fractions."""
+def glance(image: Image.Image, region: Region) -> list[Box]:
+    """The boxes that a quick look finds in a part of the image, which is given in fractions. The surest come first."""
     left, top, width, height = np.multiply(region, image.size * 2)
     bounds = int(left), int(top), min(math.ceil(left + width), image.width), min(math.ceil(top + height), image.height)
-    scale = min(math.sqrt(_GLANCE_PIXELS / (width * height)), _MOST_CLOSER * _first_scale(image), _MOST_ENLARGED)
-    return any(score >= _SURE and box.length > 1.2 * box.height for box, score in _detect(image, bounds, scale))
+    scale = min(math.sqrt(_GLANCE_PIXELS / (width * height)), _MOST_ENLARGED)
+    found = sorted(_detect(image, bounds, scale), key=lambda pair: -pair[1])
+    return [box for box, score in found if score >= _SURE and box.length > 1.2 * box.height]
 
 
 def find_lines(image: Image.Image, pixels_in_file: int) -> list[Box]:
@@ -50,7 +51,7 @@ def find_lines(image: Image.Image, pixels_in_file: int) -> list[Box]:
     found = _detect(image, (0, 0, *image.size), scale)
     boxes = [box for box, score in found if score >= _SURE]
     small = [box for box, _ in found if box.height * scale < _SMALL_HEIGHT]
-    allowed = min(_PIXELS_FOR_A_LETTER * sum(box.length / box.height for box in small), _MOST_PIXELS)
+    allowed = min(_PIXELS_FOR_A_LETTER * sum(box.length / box.height for box in small), _MOST_SECOND_PIXELS)
     for region, finer in _closer(image, small, scale, max(allowed, _SECOND_PIXELS)):
         boxes = [box for box in boxes if not (_lies_in(box, region) and _is_among(box, finer))]
         boxes += [box for box in finer if not any(other.holds(box.centre) for other in boxes)]

@@ -36,6 +36,13 @@ def read_lines(picture: Picture, decode: Callable[[int], Picture]) -> tuple[list
     return _in_order(lines), image.size
 
 
+def any_legible(image: Image.Image, boxes: list[Box]) -> bool:
+    """Whether one of the first few boxes holds a word."""
+    return any(
+        len(line.text) > 2 and _is_legible(line) for line in _read_all(image, boxes[:_TRIED_BOTH_WAYS], MOST_LINES)
+    )
+
+
 def _read_all(image: Image.Image, boxes: list[Box], most: int) -> list[Line]:
     boxes = sorted(boxes, key=lambda box: -box.length)[:most]
     level = [box for box in boxes if abs(box.direction.real) >= abs(box.direction.imag)]
