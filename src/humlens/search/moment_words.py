@@ -1,6 +1,7 @@
 """Bare words, matched against the moments of videos."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,22 +9,60 @@ from humlens.search.filters import text_match
 from humlens.search.moments import Moments
 from humlens.search.query import Filter, Node, Not, Words
 from humlens.search.scope import Scope
-from humlens.vision.embedding.things import Thing
+from humlens.search.vectors import best
+from humlens.vision.embedding import windows
+from humlens.vision.embedding.things import WITNESSES, Thing, combined
 
 _SOFTNESS = 0.5  # in log odds
 _BEHIND_THE_BEST = 2.2
+_LOOKED_INTO = 1024  # moments whose windows a search reads
+_WITHOUT_SURROUNDINGS = -0.4  # log odds: a photo's windows get from -0.7 to 0.5, by how like the best hits it is
+
+
+@dataclass(frozen=True)
+class InMoments:
+    """For each of some `videos`, the log `odds` that its best moment shows a thing, and how much of those is `owed` to
+    its having many moments. `vectors` are those of the very best moments, which have the `best_odds`.
+    """
+
+    videos: np.ndarray
+    odds: np.ndarray
+    owed: np.ndarray
+    vectors: np.ndarray
+    best_odds: np.ndarray
+
+    def discount(self, pictures: np.ndarray, odds: np.ndarray) -> np.ndarray:
+        """The pictures' log odds to rank by. A moment that would be a confident hit as a photo stays one, but lower."""
+        positions = np.searchsorted(pictures, self.videos)
+        odds[positions] = np.where(odds[positions] > 0, odds[positions] / (1 + self.owed), odds[positions] - self.owed)
+        return odds
+
+
+def in_moments(scope: Scope, thing: Thing, pictures: np.ndarray) -> InMoments:
+    moments = Moments(scope, pictures)
+    if not moments:
+        none = np.zeros(0, np.float32)
+        return InMoments(pictures[:0], none, none, moments.vectors(), none)
+    margins = _margins(moments, thing)
+    odds, clearest = moments.best(margins), best(margins, WITNESSES)
+    owed = odds - moments.pooled(margins, _SOFTNESS)
+    return InMoments(moments.numbers, odds, owed, moments.vectors(clearest), margins[clearest])
 
 
 def _margins(moments: Moments, thing: Thing) -> np.ndarray:
-    """For each moment, in log odds. From 0 up, the model sees the thing."""
-    return thing.in_whole(moments.dots(thing.vector))
+    """For each moment, in log odds for a whole picture. From 0 up, the model sees the thing, perhaps in a window."""
+    margins = thing.in_whole(moments.dots(thing.vector))
+    if thing.is_name:
+        rows, records = moments.windows(margins, _LOOKED_INTO)
+        in_windows = thing.in_a_window(moments.dots(thing.anywhere)[rows], windows.dots(records, thing.anywhere))
+        margins[rows] = np.maximum(margins[rows], _as_whole(in_windows + _WITHOUT_SURROUNDINGS))
+    return margins
 
 
-def odds_in_moments(scope: Scope, thing: Thing, numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Those of some documents that have moments, and the log odds that each shows a thing."""
-    if moments := Moments(scope, numbers):
-        return moments.numbers, moments.pooled(_margins(moments, thing), _SOFTNESS)
-    return numbers[:0], np.zeros(0, np.float32)
+def _as_whole(in_windows: np.ndarray) -> np.ndarray:
+    """The log odds of a whole picture that would rank as high."""
+    wholes = np.linspace(-20, 20, 401)
+    return np.asarray(np.interp(in_windows, combined(wholes), wholes))
 
 
 def details(scope: Scope, worded: Sequence[Node], document: int) -> dict[str, object]:

@@ -12,6 +12,7 @@ from humlens.search.scope import Scope
 from humlens.search.segments import segment_vectors
 from humlens.search.vectors import code_dots
 from humlens.vision.embedding import DIMENSIONS
+from humlens.vision.embedding.windows import RECORD
 
 _MOST_MARKED = 20
 _CHUNK = 512
@@ -42,19 +43,35 @@ class Moments:
         """The dot product of each moment's unit vector with a query."""
         return np.asarray(code_dots(self._codes, query) / np.sqrt(simsimd.dot(self._codes, self._codes)), np.float32)
 
-    def vectors(self, rows: slice = slice(None)) -> np.ndarray:
+    def vectors(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         """The unit vectors, as (moments, 768) float32."""
         vectors = self._codes[rows].astype(np.float32)
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+
+    def windows(self, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The positions and window records of about `count` moments: those of the videos with the best values."""
+        videos = np.argsort(-self.best(values), kind="stable")
+        rows: list[int] = []
+        records = []
+        for video in videos[np.cumsum(self._counts[videos]) - self._counts[videos] < count]:
+            data = features.load(self._db, int(self.numbers[video]), ANALYSER.name, ANALYSER.version) or b""
+            if len(data) == self._counts[video] * RECORD.itemsize:
+                rows += range(self._firsts[video], self._firsts[video] + self._counts[video])
+                records.append(data)
+        return np.array(rows, int), np.frombuffer(b"".join(records), RECORD)
 
     def judged(self, judge: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """What a function makes of the unit vectors, which it gets a few at a time."""
         chunks = (self.vectors(slice(first, first + _CHUNK)) for first in range(0, len(self._codes), _CHUNK))
         return np.concatenate([judge(chunk) for chunk in chunks])
 
+    def best(self, values: np.ndarray) -> np.ndarray:
+        """For each video, the value of its best moment."""
+        return np.maximum.reduceat(values, self._firsts)
+
     def best_beside(self, values: np.ndarray) -> np.ndarray:
         """For each moment, the best value in its video."""
-        return np.repeat(np.maximum.reduceat(values, self._firsts), self._counts)
+        return np.repeat(self.best(values), self._counts)
 
     def pooled(self, values: np.ndarray, softness: float) -> np.ndarray:
         """For each video, the log of the mean of its moments' odds, where `softness` is the unit of their logarithm.

@@ -15,7 +15,7 @@ from humlens.analysers.windows import ANALYSER
 from humlens.catalogue import documents
 from humlens.catalogue.rights import Right
 from humlens.media.regions import region_pixels
-from humlens.search.moment_words import odds_in_moments
+from humlens.search.moment_words import in_moments
 from humlens.search.scope import Scope, Sql
 from humlens.search.vectors import Vectors, among, best, visible_pictures
 from humlens.vision.embedding import windows
@@ -62,14 +62,14 @@ def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray) 
     vectors = Vectors(scope.db)
     dots = vectors.dots(pictures, thing.vector)
     in_whole = thing.in_whole(dots)
-    videos, in_moments = odds_in_moments(scope, thing, pictures)
-    videos = np.searchsorted(pictures, videos)
-    in_whole[videos] = np.maximum(in_whole[videos], in_moments)
+    moments = in_moments(scope, thing, pictures)
+    videos = np.searchsorted(pictures, moments.videos)
+    in_whole[videos] = np.maximum(in_whole[videos], moments.odds)
     looked, records = _with_windows(scope, pictures, _likeliest(dots, wanted, LOOKED_INTO if thing.is_name else _FEW))
     window_dots = windows.dots(records, thing.anywhere)
     if not thing.is_name:
         in_whole[looked] += by_details(window_dots)
-        return _if_proven(thing, in_whole, in_whole)
+        return moments.discount(pictures, _if_proven(thing, in_whole, in_whole))
 
     in_windows = thing.in_a_window(vectors.rough_dots(pictures[looked], thing.anywhere), window_dots)
     clearest = in_whole.copy()
@@ -80,12 +80,13 @@ def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray) 
     odds = combined(in_whole)
     odds[looked] = combined(in_whole[looked], in_windows)
     clear = best(in_whole, WITNESSES)
-    if not thing.is_the_subject(vectors.rough(pictures[clear[in_whole[clear] >= _CLEAR]])):
+    subjects = vectors.rough(pictures[clear[in_whole[clear] >= _CLEAR]]), moments.vectors[moments.best_odds >= _CLEAR]
+    if not thing.is_the_subject(np.vstack(subjects)):
         odds = _if_proven(thing, odds, clearest)
     found = (odds[looked] >= 0) & (clearest[looked] > in_whole[looked])
     found[found] = is_in_one_place(clearest[looked[found]], window_dots[found])
     scope.findings.append(_Found(scope, pictures[looked[found]], records[found], window_dots[found]).where)
-    return odds
+    return moments.discount(pictures, odds)
 
 
 def _if_proven(thing: Thing, odds: np.ndarray, evidence: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import { button, iconButton } from "../ui/controls.js";
 import { marquee } from "./marquee.js";
 import { mayAdd } from "./annotations.js";
 import { sceneLayer } from "./scene.js";
+import { writingLayer } from "./writing.js";
 import { zoomable } from "./zoom.js";
 
 const SHOWN_BY_BROWSERS = /\.(jpe?g|png|webp|gif|avif)$/i;
@@ -24,8 +25,9 @@ export function photoStage(shown, signal, { hit, swiped }) {
   });
   const [regions, prompt] = [h("div.regions"), h("div.prompt")];
   const scene = sceneLayer(shown, signal);
-  const frame = h("div.frame", picture, scene.layer, regions);
-  const element = h("div.stage.picture", frame, prompt);
+  const writing = writingLayer(shown, signal);
+  const frame = h("div.frame", picture, scene.layer, regions, writing.layer);
+  const element = h("div.stage.picture", frame, writing.prompt, prompt);
   // Without the right to its details, a photo's size is not told, and its thumbnail gives the shape.
   const size = { width: shown.width ?? 4000, height: shown.height ?? 3000 };
   const zoom = zoomable(element, frame, size, signal, { swiped, zoomed: sharpener(shown, size, picture, signal) });
@@ -82,8 +84,8 @@ export function photoStage(shown, signal, { hit, swiped }) {
     iconButton("minus", "Zoom out", zoom["-"]),
     iconButton("plus", "Zoom in", zoom["+"]),
   );
-  const tools = [zooms, motionTool(shown, frame, signal), scene.tool, tool];
-  return { element, keys: { ...zoom, b: tool && drawBox, s: scene.toggle }, tools, update };
+  const tools = [zooms, motionTool(shown, frame, signal), writing.tool, scene.tool, tool];
+  return { element, keys: { ...zoom, b: tool && drawBox, s: scene.toggle, t: writing.toggle }, tools, update };
 }
 
 /** Plays the clip of a motion photo or a Live Photo once, over the picture. */

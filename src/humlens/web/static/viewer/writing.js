@@ -42,7 +42,10 @@ export function writingLayer({ id }, signal) {
   const ask = (parameters) => get(documentAddress(id, "text"), parameters, signal);
   ask({ q }).then(
     (lines) => {
-      fill(sheet, lines.map(drawn));
+      fill(
+        sheet,
+        lines.map((line) => [drawn(line), h("br")]),
+      ); // so that copied lines stay lines
       tool.hidden = layer.hidden = !lines.length;
     },
     () => {}, // the picture is shown all the same
