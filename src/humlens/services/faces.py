@@ -12,7 +12,7 @@ from humlens.catalogue.database import JSON_LIST
 from humlens.catalogue.locations import BEST_LOCATION, absolute
 from humlens.catalogue.rights import Right
 from humlens.catalogue.view import Query
-from humlens.errors import NotFoundError, UsageError
+from humlens.errors import HumlensError, NotFoundError, UsageError
 from humlens.media.regions import region_pixels
 from humlens.model.documents import Reference
 from humlens.model.faces import Face, FaceGroup, FaceStatus
@@ -199,8 +199,14 @@ def switch(session: Session, *, on: bool) -> None:
     """The catalogue's file is written anew, so that no vector lingers in it."""
     with session.db.write():
         faces.switch(session.db, session.user.id, on=on)
-    if not on:
-        purge.scrub(session.db)
+    try:
+        if not on:
+            purge.scrub(session.db)
+    except HumlensError as error:
+        raise HumlensError(
+            "The faces are deleted, but traces may remain in the catalogue's file, which is busy or has no room. "
+            "Run 'humlens faces off' again later."
+        ) from error
 
 
 def regroup(session: Session) -> None:
