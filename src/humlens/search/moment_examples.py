@@ -9,12 +9,13 @@ from humlens.search.scope import Scope
 from humlens.search.spaces import Ranking
 
 _SOFTNESS = 0.015  # in cosines
+_BY_CHANCE = 0.6  # the closer a cosine is to 1 from here, the less it can owe to a video's length
 _BEHIND_THE_BEST = 0.2
 _SOFTNESS_OF_MARGINS = 0.05
 
 
 def with_moments(scope: Scope, ranking: Ranking, query: np.ndarray, mean: np.ndarray, sure_cosine: float) -> Ranking:
-    """A ranking by meaning, in which each video has the better of its poster's score and that of its moments.
+    """A ranking by meaning, in which each video has the score of its best frame, less what it owes to their number.
 
     A score is the cosine with `query` once `mean` is taken from both. Confidence goes by the plain cosine.
     """
@@ -26,7 +27,9 @@ def with_moments(scope: Scope, ranking: Ranking, query: np.ndarray, mean: np.nda
     cosines = np.minimum((plain - along - mean @ centred) / lengths, 0.999)  # 1 is for the example itself
     scores, confident = ranking.scores.copy(), ranking.confident.copy()
     videos = np.searchsorted(ranking.numbers, moments.numbers)
-    scores[videos] = np.maximum(scores[videos], moments.pooled(cosines, _SOFTNESS))
+    best = np.maximum(scores[videos], moments.best(cosines))
+    by_chance = np.interp(best, (_BY_CHANCE, 0.999), (1, 0))
+    scores[videos] = best - by_chance * (moments.best(cosines) - moments.pooled(cosines, _SOFTNESS))
     confident[videos] |= moments.pooled(plain, _SOFTNESS) >= sure_cosine
     matching = (plain >= sure_cosine) & (cosines >= moments.best_beside(cosines) - _BEHIND_THE_BEST)
 
