@@ -19,7 +19,9 @@ from humlens.search.vectors import CODING, best
 _GUESSES, _TRUST_IN_A_GUESS = 64, 0.02
 _POPULATION = 512
 _MOST_ANCHORS = 8
-_WEIGHT_OF_WORDS = 0.25  # of their log odds, beside a margin that is 1 for a typical yes
+# Of the log odds of the query's words, beside a margin that is 1 for a typical yes and -1 for the rest.
+_WEIGHT_AGAINST, _WEIGHT_FOR, _HEAD_START = 0.7, 0.3, 0.7
+_DOUBT_FROM_NOES = 2
 _MOST_ODDS = 4.0
 _CHUNK = 512  # as floats, this many vectors stay in the processor's cache
 
@@ -138,17 +140,25 @@ def _shuffled(scope: Scope, space: Space, candidates: np.ndarray) -> Ranking:
     return Ranking(everything[wanted], scores[wanted], np.ones(wanted.sum(), bool))
 
 
-def with_words(margins: np.ndarray, strengths: np.ndarray, accepted: np.ndarray, any_yes: bool) -> np.ndarray:
+def with_words(
+    margins: np.ndarray, strengths: np.ndarray, accepted: np.ndarray, rejected: np.ndarray, any_yes: bool
+) -> np.ndarray:
     """The learner's margins, moved by how strongly the query's words match each document.
 
     Words count against a document only as far as they fit it worse than they fit a yes: to accept horses that the
-    model hardly calls "animal" is to say that such a match will do. Noes alone only take hits away from the words.
+    model hardly calls "animal" is to say that such a match will do. They count for it only as far as they tell the
+    yeses from the noes, which "animal" does not for horses and elephants. Noes alone only take hits away.
     """
     likelihood = strengths.clip(1e-6, 1 - 1e-6)
     odds = np.log(likelihood / (1 - likelihood)).clip(max=_MOST_ODDS)
     if not any_yes:
-        return np.asarray(np.minimum(margins, _WEIGHT_OF_WORDS * odds))
-    return np.asarray(margins + _WEIGHT_OF_WORDS * (odds - odds[accepted].min(initial=0)))
+        return np.asarray(np.minimum(margins, odds / _MOST_ODDS))
+    odds -= odds[accepted].min(initial=0)
+    of_yeses = odds[accepted].mean() if accepted.any() else _MOST_ODDS
+    of_noes = odds[rejected].clip(0).mean() if rejected.any() else 0
+    trust = np.clip(1 - _DOUBT_FROM_NOES * of_noes / (of_yeses + 1e-3), 0, 1)
+    against = _WEIGHT_AGAINST * np.minimum(odds, 0)
+    return np.asarray(margins + against + trust * (_HEAD_START + _WEIGHT_FOR * np.maximum(odds, 0)))
 
 
 def rank(
@@ -179,7 +189,8 @@ def rank(
     numbers, margins = learnt.numbers, learnt.scores
     accepted, rejected = np.isin(numbers, _documents(yes)), np.isin(numbers, _documents(feedback.no))
     if words and (feedback.yes or feedback.no):
-        margins = with_words(margins, words.scores[np.searchsorted(words.numbers, numbers)], accepted, bool(yes))
+        strengths = words.scores[np.searchsorted(words.numbers, numbers)]
+        margins = with_words(margins, strengths, accepted, rejected, bool(yes))
     if feedback.propose:  # the nearer the boundary, the more a judgement teaches
         fresh = ~(accepted | rejected)
         return Ranking(numbers[fresh], 1 / (1 + abs(margins[fresh])), np.ones(fresh.sum(), bool), learnt.details)

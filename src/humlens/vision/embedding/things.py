@@ -52,11 +52,10 @@ class Thing:
     @classmethod
     def named(cls, text: str) -> Self:
         usual = reference()
-        text = text.rstrip(" .")
+        vector, anywhere = embed_text(prompt.format(text.rstrip(" .")) for prompt in (concepts.PROMPT, PROMPT))
         if len(text.split()) > _LONGEST_NAME:
-            vector = embed_text([PROMPT.format(text)])[0] - usual.words / 2
-            return cls(vector, vector, is_name=False)
-        vector, anywhere = embed_text([concepts.PROMPT.format(text), PROMPT.format(text)])
+            both = (vector + anywhere) / 2 - (usual.subjects + usual.words) / 4
+            return cls(both, both, is_name=False)
         vector, anywhere = vector - usual.subjects, anywhere - usual.words
         cosines = usual.broad @ anywhere / np.linalg.norm(anywhere)
         lift = np.interp(cosines.max(), (_UNRELATED, _SYNONYMOUS), (0, usual.lifts[cosines.argmax()]))
