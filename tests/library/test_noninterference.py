@@ -51,6 +51,8 @@ QUERIES = [
     "where:Italië or near:ghent or area:30,-10,40,0",
     "day:05-01",
 ]
+SENTENCES = ["Mia", "Miia's child", "Ghnet or Rom", "Tokyo", "with my Zorki", "Praktika", "no dogs", "last summer"]
+"""Each is read in another way by whoever sees a name, a place or a title that Ann's steps bring in."""
 
 actors = st.sampled_from(["ann", "ann", "ann", "cat", "bob"])
 doors = st.sampled_from(["python", "command", "http"])
@@ -358,6 +360,8 @@ class Household(RuleBasedStateMachine):
         if is_hers and not self.may("bob", document, "see"):
             ann.annotate(document.id, "gps", town)
             ann.annotate(document.id, "captured", f"{1990 + number % 30}-05-01T12:00:00")
+            ann.annotate(document.id, "make", "Zorki Praktica")
+            ann.annotate(document.id, "title", "No dogs")
             document.said = [*document.said, f"{town} {number}"]
 
     @invariant()
@@ -391,7 +395,7 @@ class Household(RuleBasedStateMachine):
     def get(self, path, /, **parameters):
         answer = self.client.get(path, params=parameters, headers=self.tokens["bob"])
         assert answer.status_code < 500, (path, parameters)
-        return answer.status_code, answer.content, answer.headers.get("x-total"), answer.headers.get("x-notes")
+        return answer.status_code, answer.content, *map(answer.headers.get, ("x-total", "x-notes", "x-reading"))
 
     def ask(self, route, id="", **parameters):
         """With those of the parameters that the route takes."""
@@ -407,6 +411,8 @@ class Household(RuleBasedStateMachine):
                 hidden, absent = (self.ask(route, each, q="dog") for each in (id, NO_SUCH_ID))
                 assert repr(hidden).replace(id, NO_SUCH_ID) == repr(absent), route
         view |= {query: self.get("/api/search", q=query) for query in QUERIES}
+        view |= {sentence: bob.reading(sentence) for sentence in SENTENCES}
+        view["sentence"] = self.get("/api/search", q="photos of Miia in Ghnet or Tokyo")
         for folder in bob.folders("").shared:
             view[folder.path] = self.get("/api/folders", path=folder.path)
         view |= {("map", zoom): self.get("/api/places", zoom=zoom) for zoom in (0, 4)}
@@ -447,6 +453,9 @@ def test_a_household_that_meets_every_change_to_its_files(no_model):
     """Random runs may be short of any of these steps, and this one has them all."""
     with closing(Workers(1)) as runner, (household := Household(runner)).stack:
         steps = [
+            (household.toggle_a_tag, "ann", "python", 6, "Mia"),
+            (household.ann_moves_a_photo_whose_details_bob_does_not_see, 6, "Ghent"),
+            (household.ann_works_alone, 6, "dog"),
             (household.say_who_a_face_is, "ann", "command", 6, "name"),  # in a photo that Bob does not know of
             (household.copy_or_move_a_file, 5, "trip/secret", True),
             (household.trash_or_restore, 6, "ann", "http"),
@@ -468,6 +477,8 @@ def test_a_household_that_meets_every_change_to_its_files(no_model):
             household.model.knows("bob", household.pick(4))
             and household.users["ann"].faces_in(seen_by_bob)[0].automatic
         )
+        read_by_ann = [str(household.users["ann"].reading(sentence)) for sentence in SENTENCES[:2]]
+        assert read_by_ann == ["Mia (person)", "dog junior (person)"]
         assert household.model.renamed == {("ann", "trip"), ("ann", "trip/secret")}
 
 

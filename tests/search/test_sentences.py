@@ -169,6 +169,12 @@ ANSWERS = table("""
     taken with a Nikon =
     iPhone 12 =
     5 star photos = a
+    4+ stars = a
+    rated 4 =
+    the best photos of Emma = a
+    videos shorter than 2 minutes = film
+    PNG files = scan
+    photos without a date = scan
     my favourite photos = b
     the album Best of 2019 = f
     not without you = you
@@ -328,6 +334,11 @@ def test_a_removed_phrase_is_gone_and_a_quoted_one_is_words(family, query):
             )
 
 
+def test_keys_and_states_become_their_fields(family):
+    assert str(family.reading("songs in F sharp minor")) == "music (kind), F# minor (key)"
+    assert found(family, "screenshots or documents from 1900") == set()
+
+
 def test_what_the_library_lacks_is_said(family):
     assert family.find("horses in Paris").notes[0] == "Nothing here is known to be from Paris."
     assert "does not know Tom Hill's father" in family.find("Tom's father").notes[0]
@@ -337,7 +348,7 @@ def test_order_and_reasons(family):
     assert names(family.find("the oldest photos of Emma")) == ["d.jpg", "a.jpg", "e.jpg"]
     assert names(family.find("the oldest photos of Emma sort:name")) == ["a.jpg", "d.jpg", "e.jpg"]
     reasons = family.why(family.find("name:e.jpg")[0].id, "Emma in Ghent in 2024")
-    assert [reason.term for reason in reasons] == ["who:Emma Visser", "stored text:Emma", "where:Ghent", "year:2024"]
+    assert [reason.term for reason in reasons] == ["who:Emma Visser", "where:Ghent", "year:2024"]
 
 
 def test_a_saved_sentence_is_read_anew(family, monkeypatch):

@@ -51,6 +51,16 @@ def test_a_small_thing_is_found_with_its_place(library):
     assert "0.jpg" not in sure(library.find("astronaut ^cup"))
 
 
+def test_a_sentence_hands_the_model_only_what_is_left(library, indexed):
+    library.annotate(indexed / "media" / "0.jpg", "captured", "2019-07-12")
+    library.annotate(indexed / "media" / "4.jpg", "person", "Cat Stevens")
+    assert sure(library.find("show me the astronaut in summer 2019")) == ["0.jpg"]
+    assert {"0.jpg", "1.jpg"}.intersection(sure(library.find("astronauts but no cups"))) == {"1.jpg"}
+    assert sure(library.find("astronaut in 2020")) == sure(library.find("astronaut in Paris")) == []
+    assert (sure(library.find("photos of Cat")), sure(library.find("photos of a cat"))) == (["4.jpg"], ["3.jpg"])
+    assert (sure(library.find("a beautiful cat")), sure(library.find("a beautiful coffee cup"))) == (["3.jpg"], [])
+
+
 def test_the_subject_of_a_picture_has_no_box_and_absent_things_no_confident_hit(library):
     assert sure(library.find("cat")) == sure(library.find("animals")) == ["3.jpg"]
     assert "region" not in library.find("brick wall")[0].details

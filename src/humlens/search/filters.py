@@ -13,9 +13,9 @@ from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
 from humlens.model.reading import Phrase, Reading
 from humlens.search.fields import all_fields
-from humlens.search.query import STORED_TEXT, And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
+from humlens.search.query import ANY_TEXT, STORED_TEXT, And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
 from humlens.search.scope import Scope, Sql, joined
-from humlens.search.stored_text import text_match as text_match
+from humlens.search.stored_text import text_match, typed_match
 from humlens.text import natural, readable, suggestion
 
 _COLUMNS = {
@@ -140,8 +140,8 @@ def condition(scope: Scope, node: Node) -> Sql:
     """What a tree asks of a document, with its words matching stored text only."""
     if isinstance(node, Words):
         return joined("AND", (text_match(scope, term) for term in node.terms)) if node.terms else Sql("0")
-    if isinstance(node, Filter) and node.field == STORED_TEXT:
-        return text_match(scope, node.value)
+    if isinstance(node, Filter) and node.field in (STORED_TEXT, ANY_TEXT):
+        return (typed_match if node.field == STORED_TEXT else text_match)(scope, node.value)
     if isinstance(node, Filter):
         field = all_fields()[node.field]
         return joined("AND", (field.condition(scope, node.value), Sql(scope.may(field.right))))

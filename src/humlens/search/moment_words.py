@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from humlens.search.filters import text_match
 from humlens.search.moments import Moments
 from humlens.search.query import Filter, Node, Not, Words
 from humlens.search.scope import Scope
+from humlens.search.stored_text import text_match
 from humlens.search.vectors import best
 from humlens.vision.embedding import windows
 from humlens.vision.embedding.things import WITNESSES, Thing, combined

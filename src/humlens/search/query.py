@@ -15,7 +15,8 @@ from humlens.errors import UsageError
 from humlens.text import readable, suggestion, words
 
 STORED_TEXT = "stored text"
-"""The field of a `Filter` for a phrase that the stored text must have, whatever the picture shows. Nobody types it."""
+ANY_TEXT = "any text"
+"""Fields that nobody types: for a phrase in the stored text, and for one that may also be written in a picture."""
 
 _NEGATIONS = ("not", "without", "except", "excluding")
 
@@ -38,12 +39,14 @@ class Typed:
 class Words:
     """`terms` are matched against stored text, and `sentence` against pictures. Without terms, only pictures count.
 
+    What `is_subject` has to be what a picture is of, and not something in its background.
     The parser gives all the words of a conjunction as they were `typed`, and leaves their meaning to `reading`.
     """
 
     terms: tuple[str, ...]
     phrase: str = ""
     typed: tuple[Typed, ...] = ()
+    is_subject: bool = False
 
     @property
     def sentence(self) -> str:

@@ -5,15 +5,23 @@ from collections.abc import Iterator
 from humlens.catalogue import annotations
 from humlens.model.hits import Reason
 from humlens.search.fields.tags import TAG_FIELDS
-from humlens.search.filters import condition, plan, text_match
+from humlens.search.filters import condition, plan
 from humlens.search.places import located, tag_spellings
-from humlens.search.query import Filter, Node, Not, Words, leaves
+from humlens.search.query import ANY_TEXT, STORED_TEXT, Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql
+from humlens.search.stored_text import text_match
 from humlens.search.tag_match import TagMatch
+from humlens.text import words
+
+_IN_TEXT = "It is in its name, folder, tags or text."
 
 
 def reasons(scope: Scope, document: int, query: str) -> list[Reason]:
-    return [reason for part in plan(scope, query).parts for reason in _reasons(scope, document, part)]
+    """A name in a sentence is looked up in the stored text too, which is said only if nothing better is."""
+    found = [reason for part in plan(scope, query).parts for reason in _reasons(scope, document, part)]
+    named = {word for reason in found if reason.steps != [_IN_TEXT] for word in words(reason.term)}
+    telling = [one for one in found if one.steps != [_IN_TEXT] or not named.issuperset(words(one.term))]
+    return [reason for i, reason in enumerate(telling) if reason not in telling[:i]]
 
 
 def _meets(scope: Scope, document: int, where: Sql) -> bool:
@@ -29,14 +37,18 @@ def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
     elif not _meets(scope, document, condition(scope, node)):
         return
     elif isinstance(node, Not):
-        terms = (
-            " ".join(leaf.terms) if isinstance(leaf, Words) else f"{leaf.field}:{leaf.value}" for leaf in leaves(node)
-        )
+        terms = dict.fromkeys(map(_term, leaves(node)))
         yield Reason(f"^({' '.join(terms)})", ["It does not meet what is excluded."])
+    elif node.field in (STORED_TEXT, ANY_TEXT):
+        yield Reason(node.value, [_IN_TEXT])
     else:
-        yield Reason(
-            f"{node.field}:{node.value}", _of_tags(scope, document, node) or [f"Its {node.field} is as asked."]
-        )
+        yield Reason(_term(node), _of_tags(scope, document, node) or [f"Its {node.field} is as asked."])
+
+
+def _term(leaf: Words | Filter) -> str:
+    if isinstance(leaf, Words):
+        return leaf.sentence
+    return leaf.value if leaf.field in (STORED_TEXT, ANY_TEXT) else f"{leaf.field}:{leaf.value}"
 
 
 def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
@@ -59,7 +71,7 @@ def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
 
 def _of_words(scope: Scope, document: int, node: Words) -> Iterator[Reason]:
     written = [term for term in node.terms if _meets(scope, document, text_match(scope, term))]
-    yield from (Reason(term, ["It is in its name, folder, tags or text."]) for term in written)
+    yield from (Reason(term, [_IN_TEXT]) for term in written)
     rest = Words(tuple(term for term in node.terms if term not in written)) if written else node
     if rest.sentence:
         from humlens.pretrained.registry import SIGLIP

@@ -32,16 +32,16 @@ _LARGEST_OUTLINE = 0.45  # of the picture. Around more, a box says nothing
 _ODDS_FOR_A_SCORE = 3  # so that the scores of clear hits still differ
 
 
-def shown(scope: Scope, text: str, numbers: np.ndarray) -> np.ndarray:
+def shown(scope: Scope, text: str, numbers: np.ndarray, *, as_subject: bool = False) -> np.ndarray:
     """How strongly each document shows what the words name: 0 if it cannot be seen, and from 0.5 up it does.
 
-    Where a window finds it, the scope learns where.
+    Where a window finds it, the scope learns where. For a thing `as_subject`, only whole pictures count.
     """
     pictures = visible_pictures(scope)
     wanted, seen = _overlap(scope, pictures, numbers)
     strength = np.zeros(len(numbers), np.float32)
     if seen.any():
-        odds = _odds(scope, Thing.named(text), pictures, wanted)
+        odds = _odds(scope, Thing.named(text), pictures, wanted, as_subject)
         strength[seen] = 1 / (1 + np.exp(odds[wanted] / -_ODDS_FOR_A_SCORE))
         _note_what_waits(scope)
     return strength
@@ -57,7 +57,7 @@ def _overlap(scope: Scope, pictures: np.ndarray, numbers: np.ndarray) -> tuple[n
     return scope.db.cached(("embedded", scope.user), compute, annotations=False) if everything else compute()
 
 
-def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray, as_subject: bool) -> np.ndarray:
     """A photo without windows, such as one that an older release analysed, takes part with its whole picture."""
     vectors = Vectors(scope.db)
     dots = vectors.dots(pictures, thing.vector)
@@ -78,7 +78,8 @@ def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray) 
     so_far = combined(in_whole[looked[near]], in_windows[near])
     in_windows[near] += by_surroundings(vectors.rough(pictures[looked[near]]), so_far)
     odds = combined(in_whole)
-    odds[looked] = combined(in_whole[looked], in_windows)
+    if not as_subject:
+        odds[looked] = combined(in_whole[looked], in_windows)
     clear = best(in_whole, WITNESSES)
     subjects = vectors.rough(pictures[clear[in_whole[clear] >= _CLEAR]]), moments.vectors[moments.best_odds >= _CLEAR]
     if not thing.is_the_subject(np.vstack(subjects)):

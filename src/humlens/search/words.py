@@ -42,7 +42,7 @@ def _meeting(scope: Scope, where: Sql, numbers: np.ndarray) -> np.ndarray:
 
 def _of_words(scope: Scope, words: Words, numbers: np.ndarray) -> np.ndarray:
     """Text may answer for some words and the picture for the rest: `ann boat` finds a boat tagged Ann."""
-    terms, strength = words.terms, shown(scope, words.sentence, numbers)
+    terms, strength = words.terms, shown(scope, words.sentence, numbers, as_subject=words.is_subject)
     if not terms:
         return strength
     written = np.array([_meeting(scope, text_match(scope, term), numbers) for term in terms])

@@ -201,7 +201,7 @@ def _list(sentence: Sentence, first: int) -> Found | None:
 
 
 def read_weekday(sentence: Sentence, first: int) -> Part | None:
-    """ "A weekend in Rome" is a trip, but "at the weekend" is Saturday or Sunday."""
+    """While "a weekend in Rome" is a trip, "at the weekend" is Saturday or Sunday."""
     word = sentence.word(first)
     if sentence.is_description or sentence.is_about_music:
         return None

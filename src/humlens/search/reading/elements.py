@@ -15,6 +15,7 @@ READERS = (
     dates.read_time_of_day,
     kinds.read_state,
     kinds.read_order,
+    kinds.read_best,
     kinds.read_rating,
     kinds.read_duration,
     kinds.read_kind,
@@ -119,7 +120,7 @@ _LINKED = (dates.read, places.read, people.read)
 
 
 def _without_occasions(sentence: Sentence, run: Run, found: list[Element]) -> Run:
-    """ "Our trip to Rome" is all that is from Rome. With a date alone, a tag "holiday" still counts."""
+    """All that is from Rome is "our trip to Rome". With a date alone, a tag "holiday" still counts."""
     has_place = any(isinstance(one, Part) and one.topic == "place" for one in found)
     if sentence.is_description:
         return run
@@ -182,7 +183,7 @@ def _glued(sentence: Sentence, found: list[Element]) -> list[Element]:
 
 
 def _is_described_by_its_lack(sentence: Sentence, before: Element | None, after: Run) -> bool:
-    """ "A man with no shirt" and "a no entry sign" are what one sees. "A beach with no people" leaves them out."""
+    """One sees "a man with no shirt" or "a no entry sign", but "a beach with no people" leaves them out."""
     said = [sentence.word(index) for index in after.content]
     if (
         said[0] in _MISSED
@@ -195,7 +196,7 @@ def _is_described_by_its_lack(sentence: Sentence, before: Element | None, after:
 
 
 def _is_a_list(sentence: Sentence, found: list[Element], link: int) -> bool:
-    """ "Horses and elephants" asks for either. "A cat and a dog" and "bread and butter" are in one picture."""
+    """Either will do for "horses and elephants", but "a cat and a dog" are in one picture."""
     runs = [one for one in found[max(link - 3, 0) : link + 4] if isinstance(one, Run) and one.content]
     neighbours = [one for one in (found[link - 1], found[link + 1]) if isinstance(one, Run) and one.content]
     if sentence.is_description or any(len(run.trimmed) > _LONGEST_LISTED for run in neighbours):

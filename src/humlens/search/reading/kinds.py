@@ -55,6 +55,9 @@ _ORDERS_BEFORE_A_KIND = {"new": "newest", "last": "newest", "old": "oldest", "fi
 _FAVOURITES = listed("favourite, favourites, favorite, favorites, favs, faves, liked, favourited, favorited")
 _BEST = listed("best, top, top rated, top-rated, best rated, highest rated, highly rated, starred, good, great")
 _AT_LEAST = listed("at least, minimum, min, rated at least")
+_ABOVE = listed("more than, above")
+_RATED = listed("rated, rating")
+_STARS = re.compile(r"(?P<count>[0-5]|one|two|three|four|five)(?P<plus>\+)?(?P<unit>-?stars?)?")
 _OR_MORE = listed("or more, or higher, or better, or above, and up, and above, and more, or up")
 _SECONDS = {"second": 1, "sec": 1, "minute": 60, "min": 60, "hour": 3600}
 _LONGER, _SHORTER = listed("longer than, over, more than, at least"), listed("shorter than, under, less than, at most")
@@ -117,35 +120,35 @@ def read_order(sentence: Sentence, first: int) -> Part | None:
     return None
 
 
+def read_best(sentence: Sentence, first: int) -> Part | None:
+    """Not in "best friend" or "top of the hill". Where nothing has four stars, it only orders the hits."""
+    if not (stop := sentence.match(first, _BEST)):
+        return None
+    said = sentence.phrase(first, stop)
+    stands_alone = "rated" in said or (said in ("best", "starred") and not sentence.is_common(stop))
+    if not (stands_alone or sentence.match(stop, KINDS)):
+        return None
+    if sentence.scope.select("1", where="d.rating >= 4", then="LIMIT 1", right=Right.METADATA).value():
+        return Part("rating", "4 stars or more", Filter("rating", "4.."), first, stop)
+    return Part("order", "best rated first", Filter("sort", "-rating"), first, stop)
+
+
 def read_rating(sentence: Sentence, first: int) -> Part | None:
-    stop = sentence.match(first, _BEST)
-    if stop and (
-        sentence.match(stop, KINDS) or "rated" in sentence.phrase(first, stop) or not _follows(sentence, stop)
-    ):
-        if sentence.scope.select("1", where="d.rating >= 4", then="LIMIT 1", right=Right.METADATA).value():
-            return Part("rating", "4 stars or more", Filter("rating", "4.."), first, stop)
-        return Part("order", "best rated first", Filter("sort", "-rating"), first, stop)
-    at = sentence.skip(first, _AT_LEAST | {"rated", "rating", "more than", "above"})
-    found = re.fullmatch(r"(\w+?)(\+)?(-?stars?)?", sentence.word(at))
-    stars = number_of(found[1]) if found and found[1] not in ("a", "an") else None
-    if not found or stars is None or stars > 5:
+    """Such as "5 stars", "4+ stars", "rated 3 or more" and "at least two stars"."""
+    at = sentence.skip(first, _AT_LEAST | _ABOVE | _RATED)
+    lead, found = sentence.phrase(first, at), _STARS.fullmatch(sentence.word(at))
+    if not found:
         return None
-    stop = at + 1 if found[3] else sentence.match(at + 1, {"star", "stars"})
-    if not stop and "rat" not in sentence.phrase(first, at):
+    stop = at + 1 if found["unit"] else sentence.match(at + 1, {"star", "stars"})
+    if not stop and _RATED.isdisjoint(lead.split()):
         return None
-    stop = sentence.skip(stop or at + 1, {"rating", "rated"})
+    stop = sentence.skip(stop or at + 1, _RATED)
     if sentence.is_common(stop):  # a five star hotel
         return None
-    lead, end = sentence.phrase(first, at), sentence.skip(stop, _OR_MORE)
-    stars += lead in ("more than", "above")
-    if found[2] or end > stop or lead not in ("", "rated", "rating"):
+    stars, end = (number_of(found["count"]) or 0) + (lead in _ABOVE), sentence.skip(stop, _OR_MORE)
+    if found["plus"] or end > stop or lead in _AT_LEAST | _ABOVE:
         return Part("rating", f"{stars} stars or more", Filter("rating", f"{stars}.."), first, end, "rating")
     return Part("rating", f"{stars} stars", Filter("rating", str(stars)), first, stop, "rating")
-
-
-def _follows(sentence: Sentence, index: int) -> bool:
-    """Whether a word before this token qualifies it, as in "best friend" and "top of the hill"."""
-    return sentence.word(index - 1) not in ("best", "starred") or sentence.is_common(index)
 
 
 def read_duration(sentence: Sentence, first: int) -> Part | None:

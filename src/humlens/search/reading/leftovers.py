@@ -36,7 +36,8 @@ def text_of(sentence: Sentence, run: Run) -> str:
 
 def node_of(sentence: Sentence, run: Run) -> Node:
     terms, text = tuple(sentence.tokens[index].text for index in run.content), text_of(sentence, run)
-    words = Words(terms, text)
+    is_praised = sentence.word(run.content[0] - 1) in english.PRAISE  # "nice flowers" are not those in the background
+    words = Words(terms, text, is_subject=is_praised)
     if any(sentence.tokens[index].quoted for index in run.content):
         return words
     if fold(text) in _ANYBODY:
@@ -54,12 +55,12 @@ def _namesakes(sentence: Sentence, index: int) -> list[str]:
         return []
     if english.is_plural(word) and not sentence.tagged.meant_by("person", word):
         return sentence.tagged.meant_by("person", word[:-1])
-    is_qualified = sentence.has_article(index) or (sentence.is_common(index - 1) and sentence.word(index + 1) == "")
+    is_qualified = sentence.has_article(index) or (sentence.is_qualified(index) and not sentence.is_common(index + 1))
     return sentence.tagged.meant_by("person", word) if is_qualified else []
 
 
 def _tagged_kinds(sentence: Sentence, text: str) -> list[Node]:
-    """ "Animals" also finds what is tagged "dog"."""
+    """So that "animals" also finds what is tagged "dog"."""
     if not (sentence.tagged.of("tag") or sentence.tagged.of("event")) or len(text.split()) > 3:
         return []
     taxonomy, own = sentence.knowledge.vocabulary.taxonomy, fold(text).removesuffix("s")

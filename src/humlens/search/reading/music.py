@@ -80,7 +80,7 @@ def read_title(sentence: Sentence, first: int) -> Part | None:
 
 
 def read_musical_key(sentence: Sentence, first: int) -> Part | None:
-    """ "In A minor", "F sharp major"."""
+    """Such as "in A minor" and "F sharp major"."""
     start = sentence.skip(first, {"key of"})
     for stop in sentence.stops(start, 3):
         is_cued = sentence.is_about_music or start > first or stop == len(sentence.tokens)

@@ -8,7 +8,8 @@ from humlens.search.reading.english import listed
 from humlens.search.reading.names import key_of
 from humlens.search.reading.sentence import Part, Sentence
 
-ANYBODY = any_of([Filter("people", "1.."), Words(("people",))])
+ANYBODY = any_of([Filter("people", "1.."), And((Words((), "people"), Words((), "person")))])
+"""By one of these words alone, the model also sees somebody in a herd of horses."""
 
 _NOBODY = listed("nobody, no one, no-one, noone")
 _ALONE = listed(
@@ -114,7 +115,7 @@ def _is_used_as_a_word(sentence: Sentence, first: int, stop: int, names: list[st
     is_first_name = any(key_of(name).startswith(key) for name in names)
     if sentence.has_article(first) or not is_first_name:
         return not is_whole or sentence.word(first - 1) != "the" or sentence.is_thing(key)
-    is_compound = sentence.is_common(first - 1) or sentence.is_common(stop)
+    is_compound = sentence.is_qualified(first) or sentence.is_common(stop)
     is_compound &= sentence.word(stop) not in relatives.WORDS and not _is_in_company(sentence, first, stop)
     return is_compound and sentence.is_thing(key) and not token.capital
 
@@ -133,7 +134,7 @@ def _is_in_company(sentence: Sentence, first: int, stop: int) -> bool:
 
 
 def _alone(sentence: Sentence, first: int) -> Part | None:
-    """ "Only Emma and Tom" and "Emma by herself": nobody else is named in the picture."""
+    """For "only Emma and Tom" and "Emma by herself", nobody else is named in the picture."""
     start = sentence.skip(first, {"only", "just"})
     company = [one] if (one := _person(sentence, start)) else []
     while company and (at := sentence.match(company[-1].stop, {"and", ",", ", and"})):
@@ -149,7 +150,7 @@ def _alone(sentence: Sentence, first: int) -> Part | None:
 
 
 def _relative(sentence: Sentence, first: int) -> Part | None:
-    """ "Tom's mother", "the mother of Tom", "his mother" after Tom, and "my mother"."""
+    """Such as "Tom's mother", "the mother of Tom", "his mother" after Tom, and "my mother"."""
     word, topics = sentence.word(first), ("person", "stated")
     if word in relatives.WORDS and sentence.word(first + 1) == "of":
         whose = _somebody(sentence, first + 2, topics)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from humlens.model.reading import Phrase
 from humlens.search.query import quoted
@@ -55,18 +56,14 @@ def _removed(sentence: Sentence, wish: Wish, following: Wish | None, *, is_only:
     """A wish goes with what leads up to it. If another is joined to it, that one takes its place."""
     if is_only:
         return list(range(len(sentence.tokens)))
-    is_joined = (
-        following and following.link and following.excluded == wish.excluded and not _negation(sentence, following)
-    )
-    if following and is_joined and following.lead == wish.indexes[-1] + 1:
-        return [*wish.indexes, *range(following.lead, following.indexes[0])]
-    loose = range(following.lead, following.indexes[0]) if following and not wish.lead else range(0)
-    trailing = [
-        index
-        for index in loose
-        if index in sentence.filler and (index == loose[0] or not following or not following.excluded)
-    ]
-    return [*range(wish.lead, wish.indexes[0]), *wish.indexes, *trailing]
+    own = [*range(wish.lead, wish.indexes[0]), *wish.indexes]
+    if not following or following.lead != wish.indexes[-1] + 1:
+        return own
+    gap = range(following.lead, following.indexes[0])
+    if following.link and following.excluded == wish.excluded and not _negation(sentence, following):
+        return [*wish.indexes, *gap]
+    is_first = not wish.lead
+    return [*own, *takewhile(sentence.filler.__contains__, gap)] if is_first and not following.excluded else own
 
 
 def _replaced(query: str, sentence: Sentence, indexes: Iterable[int], text: str) -> str:

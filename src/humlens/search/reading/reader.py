@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from humlens.model.reading import Phrase
-from humlens.search.query import STORED_TEXT, And, Filter, Node, Not, Or, all_of, any_of, leaves
+from humlens.search.query import ANY_TEXT, And, Filter, Node, Not, Or, all_of, any_of, leaves
 from humlens.search.reading import kinds, logic, music, slips
 from humlens.search.reading.elements import Element, elements_of
 from humlens.search.reading.leftovers import Run
@@ -95,7 +95,7 @@ def _is_description(sentence: Sentence, elements: list[Element]) -> bool:
 
 
 def _is_to_be_taken_literally(sentence: Sentence, wishes: list[Wish], is_alone: bool) -> bool:
-    """ "No Woman No Cry" is a title, and would otherwise be nearly the whole library."""
+    """The title "No Woman No Cry" would otherwise be nearly the whole library."""
     if any(token.excluded for token in sentence.tokens) or len(sentence.tokens) > _LONGEST_TEXT_MATCH:
         return False
     text = sentence.text(0, len(sentence.tokens))
@@ -110,15 +110,13 @@ def _is_to_be_taken_literally(sentence: Sentence, wishes: list[Wish], is_alone: 
 def _as_a_whole(sentence: Sentence, wishes: list[Wish]) -> Iterator[Node]:
     """However it was read, a sentence finds the text that has all its words, and the album of that name."""
     tokens = sentence.tokens
-    if any(token.excluded or token.quoted for token in tokens) and len(wishes) == 1:
-        return
     if any(token.excluded for token in tokens) or len(tokens) > _LONGEST_TEXT_MATCH:
         return
     is_plain = len(wishes) == 1 and wishes[0].topic == "words" and not wishes[0].excluded
     terms = [token.text for token in tokens if not token.is_mark and token.word != "and"]
     if not is_plain and terms and is_written(sentence.scope, terms):
-        yield all_of(Filter(STORED_TEXT, term) for term in terms)
-    said = [wish for wish in wishes if wish.topic != "kind" or len(wishes) == 1]
-    if said and not any(wish.excluded for wish in wishes):
+        yield all_of(Filter(ANY_TEXT, term) for term in terms)
+    said = [wish for wish in wishes if not (isinstance(wish.what, Part) and wish.what.label == "photos")]
+    if said and not any(wish.excluded for wish in wishes) and not any(token.quoted for token in tokens):
         keys = {sentence.key(0, len(tokens)), sentence.key(said[0].indexes[0], said[-1].indexes[-1] + 1)}
         yield from (found for key in sorted(keys) for found in kinds.collections_called(sentence, key))

@@ -95,7 +95,7 @@ def _ago(sentence: Sentence, first: int) -> Found | None:
 
 
 def _recent(sentence: Sentence, first: int) -> Found | None:
-    """ "Last year" is a calendar year, but "the last year" and "the past year" end today."""
+    """While "last year" is a calendar year, "the last year" and "the past year" end today."""
     at = sentence.match(first, _RECENT)
     amount = _amount(sentence, at or first + 1) if at or sentence.word(first) == "last" else None
     if at and not amount and (unit := _UNITS.get(sentence.word(at))):

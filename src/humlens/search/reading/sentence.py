@@ -135,6 +135,10 @@ class Sentence:
     def has_article(self, index: int) -> bool:
         return self.word(index - 1) in english.ARTICLES
 
+    def is_qualified(self, index: int) -> bool:
+        """As the rose is in "red rose" and "lovely rose"."""
+        return self.is_common(index - 1) or self.word(index - 1) in english.PRAISE
+
     def is_thing(self, text: str) -> bool:
         """Whether a picture can show what an everyday word means."""
         return text in _MORE_THINGS or bool(self.knowledge.vocabulary.taxonomy.named(text))

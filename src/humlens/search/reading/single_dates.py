@@ -110,7 +110,7 @@ def _days(sentence: Sentence, first: int) -> tuple[int, int, int] | None:
 
 
 def _stepped(sentence: Sentence, first: int) -> Found | None:
-    """ "Last summer" is over, "this summer" has begun, and "two summers ago" is the one before the last."""
+    """Here "last summer" is over, "this summer" has begun, and "two summers ago" is the one before the last."""
     today = sentence.today
     at = sentence.match(first, {"last", "previous", "past", "this past", "this", "last year", "last years"})
     count = number_of(sentence.word(first))
