@@ -80,7 +80,11 @@ class Outlines:
 
 @dataclass(frozen=True)
 class TileServer:
-    """Where a detailed map comes from. Only administrators are told the `address`, which may hold a key."""
+    """Where a detailed map comes from. Only administrators are told the `address`, which may hold a key.
+
+    `version` changes with the address, so that a browser does not show the tiles that it has kept of another server.
+    """
 
     address: str | None
     credit: str
+    version: int

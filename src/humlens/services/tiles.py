@@ -6,6 +6,7 @@ Humlens fetches them itself. So browsers still ask no other host, and never lear
 import re
 import ssl
 import time
+import zlib
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -26,7 +27,8 @@ _FORMATS = {rb"\x89PNG": "image/png", rb"\xff\xd8\xff": "image/jpeg", rb"RIFF...
 
 def server(session: Session) -> TileServer | None:
     address, credit = places.tile_server(session.db)
-    return TileServer(address if session.user.administrator else None, credit) if address else None
+    version = zlib.crc32(address.encode()) % 10_000
+    return TileServer(address if session.user.administrator else None, credit, version) if address else None
 
 
 def use(session: Session, address: str | None, credit: str) -> None:

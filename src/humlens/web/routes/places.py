@@ -53,7 +53,7 @@ def use_tile_server(library: Visitor, body: Tiles) -> None:
 
 
 @router.get("/tiles/{zoom}/{column}/{row}", response_class=Response)
-def tile(library: Visitor, zoom: int, column: int, row: int) -> Response:
-    """One tile of the detailed map, fetched from the tile server."""
+def tile(library: Visitor, zoom: int, column: int, row: int, version: int = 0) -> Response:
+    """One tile of the detailed map, fetched from the tile server. Pass that server's `version`, for caches."""
     mime, data = library.tile(zoom, column, row)
     return Response(data, media_type=mime, headers=_FOR_A_WEEK)

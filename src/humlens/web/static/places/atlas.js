@@ -107,8 +107,8 @@ export class Atlas {
     this.rest();
   }
 
-  #useTiles({ credit }) {
-    this.#tiles = new Tiles(() => this.#repaint());
+  #useTiles({ credit, version }) {
+    this.#tiles = new Tiles(version, () => this.#repaint());
     this.#tileCredit = credit;
     if (this.view) this.#tiles.load(this.view);
   }

@@ -9,9 +9,9 @@ export class Tiles {
   #images = new Map();
   #failed = new WeakSet();
 
-  /** `arrived` is called whenever a tile has come or has failed. */
-  constructor(arrived) {
-    this.arrived = arrived;
+  /** `version` is the server's. `arrived` is called whenever a tile has come or has failed. */
+  constructor(version, arrived) {
+    Object.assign(this, { version, arrived });
   }
 
   /** Each tile in view: its zoom, column and row, and where it is drawn. */
@@ -30,8 +30,9 @@ export class Tiles {
       const key = `${zoom}/${column}/${row}`;
       let image = this.#images.get(key);
       if (!image || this.#failed.has(image)) {
+        const src = `/api/tiles/${key}?version=${this.version}`;
         const onerror = () => (this.#failed.add(image), this.arrived());
-        image = Object.assign(new Image(TILE, TILE), { onload: this.arrived, onerror, src: `/api/tiles/${key}` });
+        image = Object.assign(new Image(TILE, TILE), { onload: this.arrived, onerror, src });
       }
       this.#images.delete(key);
       this.#images.set(key, image);

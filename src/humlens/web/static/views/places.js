@@ -98,7 +98,10 @@ function lister(element, q, signal) {
       h("div.actions", h("h2", { "aria-live": "polite" }, title), button("Search in here", searchAddress(query))),
       results.total ? new Grid(results, life).element : empty("place", "No photos here", advice),
     );
-    if (element.isConnected) emit("installed");
+    if (!element.isConnected) return;
+    const [mapTop, listTop] = [element.previousSibling, element].map((part) => part.getBoundingClientRect().top);
+    scrollBy(0, Math.min(listTop - mapTop, 0)); // to the first photos, without moving the map
+    emit("installed");
   };
 }
 
