@@ -43,7 +43,9 @@ def png():
     return file.getvalue()
 
 
-@pytest.mark.parametrize("query", ["", "year:2019", "where:portugal or where:rome", "photos not in Italy", "Rome, Lagos"])
+@pytest.mark.parametrize(
+    "query", ["", "year:2019", "where:portugal or where:rome", "photos not in Italy", "Rome, Lagos"]
+)
 def test_at_every_zoom_the_clusters_divide_the_hits_among_them(travelled, query):
     travelled.stack(*travelled.matches("name:florence"))
     located = sorted(names(travelled.find(f"({query or 'kind:photo'}) ^is:unplaced")))

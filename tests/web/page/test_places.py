@@ -63,10 +63,14 @@ def test_the_area_in_view_is_a_search_and_has_an_address(visit):
     visit.link("1 photo in Nairobi").click()
     expect(visit.details).to_contain_text("Kenya")
     page.keyboard.press("Escape")
-    page.get_by_label("Show only").fill("where:Italië")
+    expect(visit.details).to_be_hidden()
+    page.get_by_label("Show only").fill("Italië")
     page.keyboard.press("Enter")
     expect(visit.button("2 photos in Florence")).to_be_visible()
     expect(visit.hits).to_have_count(6)
+    visit.open("florence0")
+    visit.details.get_by_role("link", name="43.77000°").click()
+    expect(page.get_by_role("heading", name="2 photos · in view")).to_be_visible()
 
 
 def test_two_fingers_zoom_and_a_tap_gives_a_position(stocked, client, visiting):
