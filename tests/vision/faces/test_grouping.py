@@ -94,7 +94,7 @@ def test_a_refused_face_takes_those_that_are_like_it_along():
     vectors = np.array([unit(look(who, n, 0.4) + direction("kin")) for n, who in enumerate(["a", "a", "b", "b"])])
     first, third, nobody = np.eye(4, dtype=bool)[0], np.eye(4, dtype=bool)[2], np.zeros(4, bool)
     winners, confidences = spread(vectors, [Claim(first, nobody, nobody)])
-    assert winners.tolist() == [0] * 4 and confidences[1] > 0.99 > confidences[3]
+    assert winners.tolist() == [0] * 4 and confidences[1] > 0.98 > confidences[3]
     assert spread(vectors, [Claim(first, third, nobody)])[0].tolist() == [0, 0, -1, -1]
     assert spread(vectors, [Claim(first, nobody, nobody), Claim(third, nobody, nobody)])[0].tolist() == [0, 0, 1, 1]
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 from sightings import sight
+from web.page.test_everywhere import faults, move
 
 SEEN = {
     "italy0": ["ann", "bob"],
@@ -33,6 +34,7 @@ def listed(visit, name):
     return visit.page.get_by_role("list", name=name, exact=True).get_by_role("listitem")
 
 
+@pytest.mark.slow
 def test_groups_are_named_asked_about_merged_weeded_and_hidden(seen, visit):
     page, unnamed, tiles = visit.page, listed(visit, "Groups without a name"), listed(visit, "Faces")
     visit.go("/people")
@@ -79,3 +81,29 @@ def test_groups_are_named_asked_about_merged_weeded_and_hidden(seen, visit):
     visit.answer("Switch off")
     expect(page.get_by_text("Faces are switched off")).to_be_visible()
     expect(listed(visit, "People")).to_have_text(["Ann <b>4 items"])
+
+
+@pytest.mark.slow
+def test_the_viewer_outlines_faces_on_a_phone(seen, stocked, client, visiting):
+    visit = visiting(stocked, client, width=390, color_scheme="dark")
+    stocked.name_faces(stocked.faces_in(visit.id("italy1"))[0].id, name="Ann")
+    outlines = visit.page.locator(".frame").get_by_role("button")
+    visit.open("italy0")
+    expect(outlines).to_have_text([re.compile(r"Ann\? \d+%")])
+    found = faults(visit)
+    outlines.first.click()
+    visit.page.get_by_role("menuitem", name="Yes, this is Ann").click()
+    expect(outlines).to_have_text(["Ann"])
+    expect(visit.page.locator(".frame .region")).to_have_count(0)  # its annotation is not drawn a second time
+    listed(visit, "Faces").get_by_role("button", name="Unnamed").click()
+    visit.page.get_by_role("menuitem", name="Add a name").click()
+    visit.answer("Save", name="Bob")
+    expect(outlines).to_have_text(["Ann", "Bob"])
+    outlines.last.click()
+    visit.page.get_by_role("menuitem", name="Search by this face").click()
+    visit.shows("italy0", "italy3")
+    for address, ready in (("/people", "Is this the same person?"), ("/people?group=Ann", "Faces of Ann")):
+        move(visit, address)
+        expect(visit.page.get_by_role("heading", name=ready)).to_be_visible()
+        found += faults(visit)
+    assert found == []

@@ -10,6 +10,7 @@ from humlens.vision.faces.line import PUBLISHED
 
 _REFUSAL_MARGIN = 0.1  # one refused face is weaker evidence than the mean of the examples
 _MOST_REFUSALS = 200
+_MOST_CONFIDENCE = 0.99
 _CONFIDENCE_STEP = 0.08  # so much more cosine multiplies the odds by e
 
 
@@ -38,4 +39,4 @@ def spread(vectors: np.ndarray, claims: Sequence[Claim]) -> tuple[np.ndarray, np
         row[claim.refused | claim.barred | (doubt > np.maximum(row, PUBLISHED) + _REFUSAL_MARGIN)] = -np.inf
     second, best = np.sort(likeness, axis=0)[-2:]
     winners = np.where(np.isfinite(best), likeness.argmax(axis=0), -1)
-    return winners, expit((best - np.maximum(second, PUBLISHED)) / _CONFIDENCE_STEP)
+    return winners, np.minimum(expit((best - np.maximum(second, PUBLISHED)) / _CONFIDENCE_STEP), _MOST_CONFIDENCE)

@@ -20,9 +20,10 @@ const groupCard = ({ id, faces, documents }, title) =>
 /** The visitor's groups, and the parts of People that tell of them. */
 export async function faceOverview(parameters, signal) {
   const [limit, singles] = [Number(parameters.get("groups")) || GROUPS, parameters.has("singles")];
-  const [status, groups] = await Promise.all([
+  const [status, groups, questions] = await Promise.all([
     get("/api/faces/status", {}, signal),
     get("/api/faces", { sample: 1, limit: limit + 1, singles }, signal),
+    get("/api/faces/questions", { limit: skipped.size + 10 }, signal),
   ]);
   const unnamed = groups.filter(({ name }) => name === null);
   const more = (label, values) => button(label, () => navigate(changed(values), { replace: true, inPlace: true }));
@@ -41,7 +42,7 @@ export async function faceOverview(parameters, signal) {
     groups,
     menu: menuButton("Face settings", () => settings(status)),
     remark: remark(status),
-    question: status.faces > 1 && closestCall(signal),
+    question: closestCall(questions),
     strangers: status.faces > 0 && (unnamed.length > 0 || !singles) && strangers,
   };
 }
@@ -71,16 +72,14 @@ const settings = ({ enabled }) =>
       ]
     : [["check", "Switch faces on", switchOn]];
 
-/** It takes longer than the rest, and so fills in when it comes. */
-function closestCall(signal) {
+function closestCall(questions) {
   const place = h("div.page");
   const key = ({ one, other }) => `${one.id} ${other.id}`;
-  const show = (questions) => {
+  const show = () => {
     const next = questions.find((question) => !skipped.has(key(question)));
-    fill(place, next && question(next, () => (skipped.add(key(next)), show(questions))));
+    return fill(place, next && question(next, () => (skipped.add(key(next)), show())));
   };
-  get("/api/faces/questions", { limit: skipped.size + 10 }, signal).then(show);
-  return place;
+  return show();
 }
 
 function question({ one, other }, skip) {

@@ -7,6 +7,7 @@ import { titleOf } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
 import { navigate } from "../core/router.js";
 import { button, iconButton } from "../ui/controls.js";
+import { faceLayer } from "./faces.js";
 import { marquee } from "./marquee.js";
 import { mayAdd } from "./annotations.js";
 import { sceneLayer } from "./scene.js";
@@ -25,8 +26,9 @@ export function photoStage(shown, signal, { hit, swiped }) {
   });
   const [regions, prompt] = [h("div.regions"), h("div.prompt")];
   const scene = sceneLayer(shown, signal);
+  const faces = faceLayer();
   const writing = writingLayer(shown, signal);
-  const frame = h("div.frame", picture, scene.layer, regions, writing.layer);
+  const frame = h("div.frame", picture, scene.layer, regions, writing.layer, faces.layer);
   const element = h("div.stage.picture", frame, writing.prompt, prompt);
   // Without the right to its details, a photo's size is not told, and its thumbnail gives the shape.
   const size = { width: shown.width ?? 4000, height: shown.height ?? 3000 };
@@ -69,10 +71,10 @@ export function photoStage(shown, signal, { hit, swiped }) {
 
   const outline = (name, box) =>
     h("div.region", { style: boxStyle(box.map((part, i) => part / scale(i))) }, h("span", name));
-  const update = ({ annotations }) =>
+  const update = (now) =>
     fill(
       regions,
-      annotations.map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))),
+      faces.update(now).map(({ value, position }) => boxOf(position) && outline(value, boxOf(position))),
       hit?.region_fractions &&
         outline(
           "The match",
