@@ -33,7 +33,7 @@ def command(
     """Search by a sentence, fields and examples. No query lists everything.
 
     \b
-      humlens find Ann at the beach last summer -Bob
+      humlens find Ann at the beach last summer without Bob
       humlens find red boat taken:2019..2021 ^tag:work
       humlens find --like holiday.jpg --by colour
       humlens find --hum hum.m4a
