@@ -120,6 +120,7 @@ def test_a_name_reaches_searches_people_relatives_and_the_graph(named):
     assert len(parents["results"]["bindings"]) == 4
     match = 'ASK { ?m a hl:FaceMatch ; hl:item [ hl:name "Ann" ] ; hl:confidence ?c FILTER(?c > 0.9) }'
     assert library.sparql(match).json()["boolean"]
+    assert "automatic match with Ann" in library.why(named["n1"], "who:ann")[0].steps[0]
     library.confirm_faces("Ann")
     assert not library.sparql(match).json()["boolean"]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from humlens.catalogue import annotations
+from humlens.catalogue import annotations, faces
 from humlens.model.hits import Reason
 from humlens.search.fields.tags import TAG_FIELDS
 from humlens.search.filters import condition, plan
@@ -59,6 +59,10 @@ def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
             for row in scope.db.all(sql, document):
                 if steps := match.reasons(annotations.annotation_of(row["kind"], row["value"], row["context"], "", "")):
                     return steps
+        for match_of_face, confidence in faces.automatic_annotations(scope, document):
+            if node.field in ("who", "tag") and (steps := match.reasons(match_of_face.annotation)):
+                name = match_of_face.annotation.value
+                return [f"A face in it is an automatic match with {name}, {confidence:.0%} sure.", *steps[1:]]
     if node.field in ("near", "area") or (
         node.field == "where" and _meets(scope, document, located(scope, node.value))
     ):

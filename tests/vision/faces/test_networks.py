@@ -114,6 +114,34 @@ def test_files_in_the_published_form_give_the_same(files, networks, party, tmp_p
     np.testing.assert_allclose(recogniser.vector(face), networks[1].vector(face), atol=1e-4)
 
 
+def test_a_recogniser_of_sfaces_layers_gives_opencvs_vectors(files, party, tmp_path):
+    """The stand-in has no PRelu, which is rewritten for speed."""
+    import cv2
+
+    rng, node = np.random.default_rng(0), onnx.helper.make_node
+    weights = {"kernel": rng.normal(0, 0.01, (16, 3, 3, 3)), "slope": rng.normal(0, 1, (16, 1, 1))}
+    weights |= {name: rng.uniform(0.5, 2, 16) for name in ("scale", "bias", "mean", "variance")}
+    weights["dense"] = rng.normal(0, 1, (128, 16 * 7 * 7))
+    layers = [
+        node("Conv", ["data", "kernel"], ["convolved"], kernel_shape=[3, 3], strides=[16, 16]),
+        node("BatchNormalization", ["convolved", "scale", "bias", "mean", "variance"], ["normalised"]),
+        node("PRelu", ["normalised", "slope"], ["activated"]),
+        node("Flatten", ["activated"], ["flat"]),
+        node("Gemm", ["flat", "dense"], ["fc1"], transB=1),
+    ]
+    shapes = {"data": (1, 3, 112, 112)} | {name: values.shape for name, values in weights.items()} | {"fc1": (1, 128)}
+    *inputs, output = (onnx.helper.make_tensor_value_info(name, 1, shape) for name, shape in shapes.items())
+    tensors = [onnx.numpy_helper.from_array(values.astype(np.float32), name) for name, values in weights.items()]
+    graph = onnx.helper.make_graph(layers, "small", inputs, [output], tensors)
+    model = onnx.helper.make_model(graph, ir_version=6, opset_imports=[onnx.helper.make_opsetid("", 11)])
+    onnx.save(model, tmp_path / "small.onnx")
+    build_from(files[0], tmp_path / "small.onnx", tmp_path)
+    assert "PRelu" not in {each.op_type for each in onnx.load(tmp_path / "recogniser.onnx").graph.node}
+    face = party.resize((112, 112))
+    theirs = cv2.FaceRecognizerSF.create(str(tmp_path / "small.onnx"), "").feature(bgr(face)).ravel()
+    np.testing.assert_allclose(networks_in(tmp_path)[1].vector(face), theirs, atol=1e-4 * abs(theirs).max())
+
+
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_face_of_100_pixels_is_found_in_12_megapixels(own_models, networks, portraits, tmp_path, orientation):
     image, small = Image.new("RGB", (4000, 3000), "teal"), portraits[0][0].resize((128, 160))
