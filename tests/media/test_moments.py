@@ -71,8 +71,8 @@ def test_something_small_that_enters_a_still_shot_is_a_moment(tmp_path, keys, le
 
 
 def test_a_still_or_shaking_camera_gives_one_moment(tmp_path, decoded):
-    assert starts(film(tmp_path / "still.mp4", shots(1, seconds=60), g=10, crf=18, preset="fast")) == [0]
-    assert sum(decoded) <= 4
+    assert starts(film(tmp_path / "still.mp4", shots(1, seconds=60), g=50, crf=18, preset="fast")) == [0]
+    assert sum(decoded) == 6
     wide, rng = picture(1, (164, 124)), np.random.default_rng(0)
 
     def shaken(time):
@@ -80,6 +80,11 @@ def test_a_still_or_shaking_camera_gives_one_moment(tmp_path, decoded):
         return wide.crop((x, y, x + 160, y + 120))
 
     assert starts(film(tmp_path / "shaking.mp4", [(20, shaken)], g=5)) == [0]
+
+
+def test_a_cut_is_seen_although_the_key_frames_are_as_large(tmp_path):
+    image = picture(1, SIZE)
+    assert starts(film(tmp_path / "a.mp4", [(6, image), (6, image.rotate(180))], g=10)) == [0, 6]
 
 
 def test_a_long_pan_is_sampled_all_along(tmp_path):

@@ -22,8 +22,7 @@ _WORK_A_SECOND = 3
 _MOST_WORK_SAVED = 500
 
 _STILL = 0.04  # of a key frame's bytes: a change that takes fewer is too small to search for
-_SAME_KEY = 0.02
-_EMPTY_BYTES = 200
+_EMPTY_BYTES = 200  # of a packet that says that nothing has changed
 _SUDDEN = 2.5  # times the bytes of the calmest step
 _MOST_PACKETS, _MOST_BYTES = 900, 64 << 20
 
@@ -60,7 +59,6 @@ class _Planner:
     def __init__(self, step: float, pixels: int) -> None:
         self._step, self._pixels = step, pixels
         self._saved = float(_MOST_WORK_SAVED)
-        self._still_key = 0  # the size of the last decoded key frame, for as long as nothing has moved since
 
     def count(self, run: _Run) -> int:
         if not run.keyed or run.goes_on:  # with no key frame in sight, there is no other way
@@ -68,15 +66,12 @@ class _Planner:
         start, key = run.times[0], run.packets[0].size
         earned = _WORK_A_SECOND * (run.end - start)
         self._saved = min(self._saved, _MOST_WORK_SAVED) + earned
+        if not run.is_last and math.ceil(start / self._step) == math.ceil(run.end / self._step):
+            return 0  # no step begins in it
+        if run.end - start < self._step * (1 if run.is_last else 1.6):
+            return 1
         changes = run.changes(self._step)
-        is_still = len(run.packets) > 1 and changes.max() < _STILL * key
-        is_known = abs(key - self._still_key) < _SAME_KEY * key
-        is_due = run.is_last or math.ceil(start / self._step) < math.ceil(run.end / self._step)
-        if not is_due or (is_known and is_still and not run.is_last):
-            self._still_key *= is_known and is_still
-            return 0
-        self._still_key = key * is_still
-        if is_still or run.end - start < self._step * (1 if run.is_last else 1.6):
+        if changes.max() < _STILL * key:
             return 1
         costs = run.costs(self._pixels)
         count = len(costs) if costs[-1] <= earned else self._from_savings(run, changes, costs)
