@@ -15,7 +15,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from harness import bag, photo, serving, xmp
+from harness import bag, photo, serving, video, xmp
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -24,16 +24,18 @@ from sightings import sight
 from travels import GHENT, LAGOS, ROME, position_in_xmp
 
 from humlens import Library
-from humlens.analysers import embedding, melody
+from humlens.analysers import embedding, melody, moments, writing
 from humlens.catalogue import features, sources
 from humlens.cli import cli
 from humlens.errors import NotAllowedError, NotFoundError
 from humlens.index.scan import Scan
 from humlens.index.workers import Workers
+from humlens.model.analysis import Segment
 from humlens.music.midi_export import midi_bytes
 from humlens.music.notes import Note
 from humlens.progress import unwatched
 from humlens.search.browse import journeys
+from humlens.vision.writing.spelling import spell
 
 USERS, FOLDERS, WORDS = ("ann", "bob", "cat"), ("trip", "trip/secret", "work"), ("dog", "Ghent", "Mia", "picnic")
 NO_SUCH_ID = "0123456789abcdef"
@@ -50,6 +52,9 @@ QUERIES = [
     "shared:ann/trip or shared:ann/files/trip/secret",
     "where:Italië or near:ghent or area:30,-10,40,0",
     "day:05-01",
+    "text:invoice or is:document",
+    'pharmacy or "secret 2"',
+    "kind:video ^text:secret cat",
 ]
 SENTENCES = ["Mia", "Miia's child", "Ghnet or Rom", "Tokyo", "with my Zorki", "Praktika", "no dogs", "last summer"]
 """Each is read in another way by whoever sees a name, a place or a title that Ann's steps bring in."""
@@ -57,6 +62,21 @@ SENTENCES = ["Mia", "Miia's child", "Ghnet or Rom", "Tokyo", "with my Zorki", "P
 actors = st.sampled_from(["ann", "ann", "ann", "cat", "bob"])
 doors = st.sampled_from(["python", "command", "http"])
 picks = st.integers(0, 99)
+
+
+def look_inside(library, id, seed):
+    """Store written words for a photo and moments for a video, as the deep pass would."""
+    if library.show(id).kind == "photo":
+        text = f"invoice pharmcy secret {seed}"
+        spellings = ([(word.text, 0, 1) for word in group] for group in spell(text, lambda word: word != "pharmcy"))
+        data = writing.pack([writing.StoredLine(text, [[0, 0]] * 4, *spellings)], "document")
+        found = features.Feature(writing.ANALYSER.name, writing.ANALYSER.version, data)
+    else:
+        codes = np.random.default_rng(seed).integers(-60, 128, (3, 768), np.int8)
+        frames = (Segment(i, span=(i, i + 1), vector=codes[i].tobytes(), picture=b"frame %d" % seed) for i in range(3))
+        found = features.Feature(moments.ANALYSER.name, moments.ANALYSER.version, segments=tuple(frames))
+    with library.session.db.write():
+        features.store(library.session.db, library.session.document(id), found)
 
 
 class Household(RuleBasedStateMachine):
@@ -141,6 +161,7 @@ class Household(RuleBasedStateMachine):
     def begin(self):
         for user, seed in (("bob", 0), ("bob", 1), ("bob", 3), ("ann", 0), ("ann", 2), ("ann", 3), ("ann", 4)):
             self.add(user, seed, FOLDERS[seed % 3])
+        self.add("ann", 1, "trip")
         self.share("ann", "python", "document", 4, "bob", "view", "add")
         self.join_or_leave_the_family("bob")
         self.share("ann", "python", "folder", 1, "family", "view", "see")
@@ -157,6 +178,8 @@ class Household(RuleBasedStateMachine):
         if seed % 4 == 3:
             notes = [Note(i / 2, i / 2 + 0.45, 440 * 2 ** (step / 12)) for i, step in enumerate(rng.integers(0, 9, 24))]
             (file := self.folder / f"{seed}.mid").write_bytes(midi_bytes(notes))
+        elif seed % 4 == 1 and user != "bob":
+            file = video(self.folder / f"{seed}.mp4", seed, seconds=1)
         else:
             position = position_in_xmp(*(GHENT, ROME, GHENT, LAGOS, ROME)[seed % 5])
             time = f'exif:DateTimeOriginal="{2000 + seed * 7 % 20}-05-01T10:00:00"'
@@ -173,12 +196,14 @@ class Household(RuleBasedStateMachine):
             Scan(db, sources.sources_of(db, library.user), self.runner, unwatched, (), [melody.ANALYSER]).deep_pass()
             data, analyser = (vector / np.linalg.norm(vector)).astype("<f2").tobytes(), embedding.ANALYSER
             with db.write():
-                if file.suffix == ".jpg":
+                if file.suffix != ".mid":
                     features.store(
                         db,
                         library.session.document(uploaded.id),
                         features.Feature(analyser.name, analyser.version, data),
                     )
+            if file.suffix != ".mid":
+                look_inside(library, uploaded.id, seed)
             if file.suffix == ".jpg":
                 sight(library, uploaded.id, "zoe", f"friend {seed % 3}", seed=str(seed))
 
@@ -188,7 +213,7 @@ class Household(RuleBasedStateMachine):
         document, library = self.pick(number), self.users[user]
         face, other = f"{document.id}-0", f"{document.id}-1"
         is_named = any(name == "Zoe" for name, _ in document.tags)
-        if document.name.endswith(".mid") or is_named:
+        if not document.name.endswith(".jpg") or is_named:
             return
         is_own = document.owner == user and self.model.is_listed(document)
         if is_own and action != "name" and any(each.name for each in library.faces_in(document.id)):
@@ -410,6 +435,11 @@ class Household(RuleBasedStateMachine):
             for id in unknown[-1:]:
                 hidden, absent = (self.ask(route, each, q="dog") for each in (id, NO_SUCH_ID))
                 assert repr(hidden).replace(id, NO_SUCH_ID) == repr(absent), route
+        for document in (each for each in self.model.documents if each.id in known and each.owner != "bob"):
+            route = f"/api/documents/{document.id}"
+            view[route] = self.get(f"{route}/thumbnail", at=1), self.get(f"{route}/text", q="pharmacy")
+            if self.model.rights("bob", document)["content"] == "hide":
+                assert [status for status, *_ in view[route]] == [403, 403]
         view |= {query: self.get("/api/search", q=query) for query in QUERIES}
         view |= {sentence: bob.reading(sentence) for sentence in SENTENCES}
         view["sentence"] = self.get("/api/search", q="photos of Miia in Ghnet or Tokyo")

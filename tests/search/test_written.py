@@ -71,6 +71,11 @@ def test_the_index_offers_all_that_the_pattern_takes(word, around, data):
     assert min(map(len, misreadings.pieces(word))) >= 3
 
 
+def test_a_picture_of_a_thing_comes_before_its_written_name(library):
+    assert sure(library.find("cat"))[2:] == ["b.png"]
+    assert "Is the cat at home?" in library.why(library.find("name:b.png")[0].id, "cat")[0].steps[0]
+
+
 def test_matches_are_placed_within_their_lines(library):
     assert marked(library, "bread ^text:total") == {"FRESHBREAD 1.95": [pytest.approx(0.55, abs=0.11)]}
     assert marked(library, "text:shop or carpet").keys() == {"CORNER SHOP", "Carpet cleaner 14.50"}

@@ -23,6 +23,7 @@ _MOST_WORK_SAVED = 500
 
 _STILL = 0.04  # of a key frame's bytes: a change that takes fewer is too small to search for
 _EMPTY_BYTES = 200  # of a packet that says that nothing has changed
+_REORDERED = 4  # packets that may be stored before one that is shown earlier
 _SUDDEN = 2.5  # times the bytes of the calmest step
 _MOST_PACKETS, _MOST_BYTES = 900, 64 << 20
 
@@ -73,7 +74,8 @@ class _Planner:
         changes = run.changes(self._step)
         if changes.max() < _STILL * key:
             return 1
-        costs = run.costs(self._pixels)
+        calm_from = start + (np.flatnonzero(changes >= _STILL * key)[-1] + 1) * self._step
+        costs = run.costs(self._pixels)[: sum(time <= calm_from for time in run.times) + _REORDERED]
         count = len(costs) if costs[-1] <= earned else self._from_savings(run, changes, costs)
         self._saved -= costs[count - 1]
         return count
@@ -102,13 +104,13 @@ def sampled_frames(container: InputContainer, step: float) -> Iterator[tuple[flo
 
     planner = _Planner(step, codec.width * codec.height)
     for run in _runs(container, seconds):
-        due, latest = -math.inf, None
-        for frame in _decoded(codec, run, planner.count(run)):
+        due, latest, count = -math.inf, None, planner.count(run)
+        for frame in _decoded(codec, run, count):
             latest = run.times[0] if frame.pts is None else seconds(frame.pts), frame
             if latest[0] >= due:
                 due = (latest[0] // step + 1) * step
                 yield latest
-        if latest and run.is_last:
+        if latest and count > 1 and (run.is_last or count < len(run.packets)):
             yield latest
 
 

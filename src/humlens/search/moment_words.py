@@ -21,13 +21,21 @@ _WITHOUT_SURROUNDINGS = -0.4  # log odds: a photo's windows get from -0.7 to 0.5
 
 @dataclass(frozen=True)
 class InMoments:
-    """For each of some `videos`, the log `odds` that its best moment shows a thing, and how much of those is `owed` to
-    its having many moments. `vectors` are those of the very best moments, which have the `best_odds`.
+    """What the moments of some videos say of a thing.
+
+    Attributes:
+        videos: Their numbers.
+        odds: For each, the log odds of its best moment.
+        owed: How much of those it owes to having many moments.
+        evidence: The same odds or those of its best window, towards the proof that the thing is there at all.
+        vectors: Those of the very best moments of all.
+        best_odds: The log odds of these.
     """
 
     videos: np.ndarray
     odds: np.ndarray
     owed: np.ndarray
+    evidence: np.ndarray
     vectors: np.ndarray
     best_odds: np.ndarray
 
@@ -42,21 +50,26 @@ def in_moments(scope: Scope, thing: Thing, pictures: np.ndarray) -> InMoments:
     moments = Moments(scope, pictures)
     if not moments:
         none = np.zeros(0, np.float32)
-        return InMoments(pictures[:0], none, none, moments.vectors(), none)
-    margins = _margins(moments, thing)
+        return InMoments(pictures[:0], none, none, none, moments.vectors(), none)
+    margins, in_windows = _margins(moments, thing)
     odds, clearest = moments.best(margins), best(margins, WITNESSES)
     owed = odds - moments.pooled(margins, _SOFTNESS)
-    return InMoments(moments.numbers, odds, owed, moments.vectors(clearest), margins[clearest])
+    evidence = np.maximum(odds, moments.best(in_windows))
+    return InMoments(moments.numbers, odds, owed, evidence, moments.vectors(clearest), margins[clearest])
 
 
-def _margins(moments: Moments, thing: Thing) -> np.ndarray:
-    """For each moment, in log odds for a whole picture. From 0 up, the model sees the thing, perhaps in a window."""
+def _margins(moments: Moments, thing: Thing) -> tuple[np.ndarray, np.ndarray]:
+    """For each moment its log odds as a whole picture, which its windows may raise, and those of its best window.
+
+    From 0 up, the model sees the thing.
+    """
     margins = thing.in_whole(moments.dots(thing.vector))
+    in_windows = np.full_like(margins, -np.inf)
     if thing.is_name:
         rows, records = moments.windows(margins, _LOOKED_INTO)
-        in_windows = thing.in_a_window(moments.dots(thing.anywhere)[rows], windows.dots(records, thing.anywhere))
-        margins[rows] = np.maximum(margins[rows], _as_whole(in_windows + _WITHOUT_SURROUNDINGS))
-    return margins
+        in_windows[rows] = thing.in_a_window(moments.dots(thing.anywhere)[rows], windows.dots(records, thing.anywhere))
+        margins[rows] = np.maximum(margins[rows], _as_whole(in_windows[rows] + _WITHOUT_SURROUNDINGS))
+    return margins, in_windows
 
 
 def _as_whole(in_windows: np.ndarray) -> np.ndarray:
@@ -76,7 +89,7 @@ def details(scope: Scope, worded: Sequence[Node], document: int) -> dict[str, ob
         " ".join(rest) if 0 < len(rest) < len(words.terms) else words.sentence
         for rest, words in zip(unwritten, wanted, strict=True)
     ]
-    margins = np.max([_margins(moments, Thing.named(text)) for text in texts], axis=0)
+    margins = np.max([_margins(moments, Thing.named(text))[0] for text in texts], axis=0)
     if margins.max() < 0 and not all(unwritten):
         return {}
     return moments.details(document, margins, margins >= max(margins.max() - _BEHIND_THE_BEST, 0))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from humlens.catalogue import annotations, faces
+from humlens.catalogue.rights import Right
 from humlens.model.hits import Reason
 from humlens.search.fields.tags import TAG_FIELDS
 from humlens.search.filters import condition, plan
@@ -11,8 +12,10 @@ from humlens.search.query import ANY_TEXT, STORED_TEXT, Filter, Node, Not, Words
 from humlens.search.scope import Scope, Sql
 from humlens.search.stored_text import text_match
 from humlens.search.tag_match import TagMatch
+from humlens.search.written import lines_of, places
 from humlens.text import words
 
+_MOST_LINES = 3
 _IN_TEXT = "It is in its name, folder, tags or text."
 
 
@@ -39,8 +42,8 @@ def _reasons(scope: Scope, document: int, node: Node) -> Iterator[Reason]:
     elif isinstance(node, Not):
         terms = dict.fromkeys(map(_term, leaves(node)))
         yield Reason(f"^({' '.join(terms)})", ["It does not meet what is excluded."])
-    elif node.field in (STORED_TEXT, ANY_TEXT):
-        yield Reason(node.value, [_IN_TEXT])
+    elif node.field in (STORED_TEXT, ANY_TEXT, "text"):
+        yield Reason(_term(node), _in_text(scope, document, node.value))
     else:
         yield Reason(_term(node), _of_tags(scope, document, node) or [f"Its {node.field} is as asked."])
 
@@ -49,6 +52,12 @@ def _term(leaf: Words | Filter) -> str:
     if isinstance(leaf, Words):
         return leaf.sentence
     return leaf.value if leaf.field in (STORED_TEXT, ANY_TEXT) else f"{leaf.field}:{leaf.value}"
+
+
+def _in_text(scope: Scope, document: int, term: str) -> list[str]:
+    lines = lines_of(scope, document) if scope.has(Right.CONTENT, document) else []
+    holding = dict.fromkeys(lines[place.line].text for place in places(lines, term))
+    return [f"It is written in the picture: {text}" for text in holding][:_MOST_LINES] or [_IN_TEXT]
 
 
 def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
@@ -75,7 +84,7 @@ def _of_tags(scope: Scope, document: int, node: Filter) -> list[str]:
 
 def _of_words(scope: Scope, document: int, node: Words) -> Iterator[Reason]:
     written = [term for term in node.terms if _meets(scope, document, text_match(scope, term))]
-    yield from (Reason(term, [_IN_TEXT]) for term in written)
+    yield from (Reason(term, _in_text(scope, document, term)) for term in written)
     rest = Words(tuple(term for term in node.terms if term not in written)) if written else node
     if rest.sentence:
         from humlens.pretrained.registry import SIGLIP

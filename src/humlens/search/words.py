@@ -12,13 +12,15 @@ import numpy as np
 from humlens.search.filters import condition
 from humlens.search.query import And, Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql
-from humlens.search.stored_text import text_match
+from humlens.search.stored_text import typed_match
 from humlens.search.things import shown
 from humlens.search.vectors import among
+from humlens.search.written import written_match
 
 SURE = 0.5
 
 _CERTAIN = np.float32(2)
+_READ, _READ_AND_SEEN = 0.53, 0.1  # words in a picture are sure, but come after clear pictures of what they name
 _PARTIAL_READINGS = 3
 _LONGEST_MIXED_QUERY = 8
 
@@ -45,12 +47,17 @@ def _of_words(scope: Scope, words: Words, numbers: np.ndarray) -> np.ndarray:
     terms, strength = words.terms, shown(scope, words.sentence, numbers, as_subject=words.is_subject)
     if not terms:
         return strength
-    written = np.array([_meeting(scope, text_match(scope, term), numbers) for term in terms])
+    typed = np.array([_meeting(scope, typed_match(scope, term), numbers) for term in terms])
+    written = typed | np.array([_meeting(scope, written_match(scope, term), numbers) for term in terms])
     partly = np.flatnonzero(written.any(axis=0) & ~written.all(axis=0))
     if len(terms) <= _LONGEST_MIXED_QUERY:
         patterns = np.packbits(written[:, partly], axis=0, bitorder="little")[0]
-        for pattern, _ in Counter(patterns.tolist()).most_common(_PARTIAL_READINGS):
+        commonest = [*Counter(patterns[typed[:, partly].any(axis=0)].tolist()).most_common(_PARTIAL_READINGS)]
+        commonest += Counter(patterns.tolist()).most_common(_PARTIAL_READINGS)  # screenshots must not crowd out tags
+        for pattern in list(dict(commonest))[: _PARTIAL_READINGS + 1]:
             rest = " ".join(term for i, term in enumerate(terms) if not pattern >> i & 1)
             group = partly[patterns == pattern]
             strength[group] = np.maximum(strength[group], shown(scope, rest, numbers[group]))
-    return np.asarray(strength + written.all(axis=0))
+    read = np.flatnonzero(written.all(axis=0) & ~typed.all(axis=0))
+    strength[read] = np.maximum(strength[read], _READ + _READ_AND_SEEN * strength[read])
+    return np.asarray(strength + typed.all(axis=0))

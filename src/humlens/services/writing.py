@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from humlens.model.inside import WrittenLine
 from humlens.search import written
 from humlens.search.filters import plan
-from humlens.search.query import STORED_TEXT, Filter, Node, Not, Words
+from humlens.search.query import ANY_TEXT, Filter, Node, Not, Words
 from humlens.session import Session
 
 
@@ -39,7 +39,7 @@ def _wanted(node: Node) -> Iterator[str]:
     if isinstance(node, Words):
         yield from node.terms
     elif isinstance(node, Filter):
-        if node.field in ("text", STORED_TEXT):
+        if node.field in ("text", ANY_TEXT):
             yield node.value
     elif not isinstance(node, Not):
         for part in node.parts:
