@@ -237,8 +237,15 @@ def test_one_box_names_a_group_that_was_merged_or_hidden(home):
     assert home.found("who:ann") == ["a1", "a3", "n1", "y1", "y2"]
     library.trash(home["a1"])
     assert home.found("who:ann") == []
-    library.name_faces(home.library.faces(hidden=True)[0].faces[0].id, name="Eve")
-    assert len(home.found("who:eve")) == 5
+    library.hide_faces(ANN, hidden=False)
+    library.annotate(home["n1"], "person", "Eve", position=Position(box=(10, 40, 40, 40)))  # which came after the merge
+    assert home.groups()["Eve"] == "a2* a3* n1 y1* y2*"
+
+
+def test_a_group_that_holds_a_rejected_face_never_gets_that_name(named):
+    named.library.reject_faces(named.face("n1").id)
+    named.library.merge_faces(named.face("n1").group, YOUNG)
+    assert (named.groups()["Ann"], "n1 y1 y2" in named.groups()[None]) == ("a1 a2 a3", True)
 
 
 def test_a_face_that_was_taken_out_does_not_name_its_former_group(home):

@@ -44,6 +44,8 @@ _COLUMNS = ", ".join(field.name for field in fields(_Face)[:-1])
 
 def settle(db: Database, owner: int, clusters: set[int], labels: set[int]) -> None:
     """Label the faces of some clusters anew. `labels` are those that faces have been given or have lost."""
+    groups = f"SELECT DISTINCT said FROM faces WHERE owner = ? AND cluster IN {JSON_LIST} AND +said > 0"
+    labels = labels | set(db.column(groups, owner, json.dumps([*clusters])))
     dependent = f"SELECT cluster FROM faces WHERE owner = ? AND said IN {JSON_LIST} AND (said > 0 OR NOT clear)"
     clusters = clusters | set(db.column(dependent, owner, json.dumps([*labels])))
     sql = f"SELECT {_COLUMNS} FROM faces WHERE owner = ? AND cluster IN {JSON_LIST} ORDER BY cluster, id"
@@ -68,10 +70,21 @@ def _best_example(db: Database, owner: int, label: int | None) -> int | None:
 
 
 def _person_in(db: Database, owner: int, group: int) -> tuple[int, int] | None:
-    """The label and the term of the person whom most of the named faces of a group are said to be."""
-    sql = "SELECT said, min(said_term) FROM faces WHERE owner = ? AND pinned = ? AND said < 0 AND listed"
-    row = db.one(f"{sql} GROUP BY said ORDER BY count(*) DESC, said DESC", owner, group)
-    return (row[0], row[1]) if row else None
+    """The label and the term of the person whom most of the named faces of a group are said to be.
+
+    A face that came later counts by its cluster, unless the group is hidden or has been told apart from its person.
+    """
+    named = "SELECT said, min(said_term) FROM faces WHERE owner = ?1 AND said < 0 AND listed AND {} GROUP BY said"
+    named += " ORDER BY count(*) DESC, said DESC"
+    if row := db.one(named.format("pinned = ?2"), owner, group):
+        return row[0], row[1]
+    members = db.all("SELECT DISTINCT hidden, refused, beside FROM faces WHERE owner = ? AND said = ?", owner, group)
+    telling = "clear AND apart IS NULL"
+    its_clusters = f"SELECT cluster FROM faces WHERE owner = ?1 AND said = ?2 AND {telling}"
+    for person, term in db.all(named.format(f"{telling} AND cluster IN ({its_clusters})"), owner, group):
+        if not any(hidden or _holds(refused, person) or _holds(beside, person) for hidden, refused, beside in members):
+            return person, term
+    return None
 
 
 def _with_its_groups_name(face: _Face, person_in: Callable[[int], tuple[int, int] | None]) -> _Face:
