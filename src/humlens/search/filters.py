@@ -32,6 +32,9 @@ _COLUMNS = {
     "modified": "d.modified",
 }
 
+_FILTERS_FOR_A_TERM = 5
+"""A word may be read as many filters, as Easter is as one for each year. So many count as one term."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -70,18 +73,25 @@ def plan(scope: Scope, query: str) -> Plan:
 def _read(scope: Scope, query: str, budget: list[int]) -> tuple[Node, list[Phrase]]:
     """`budget` holds how many typed terms may still come."""
     tree = parse(query, {*all_fields(), "sort"})
-    budget[0] -= sum(len(leaf.terms) if isinstance(leaf, Words) else 1 for leaf in leaves(tree))
+    typed = sum(len(leaf.terms) if isinstance(leaf, Words) else 1 for leaf in leaves(tree))
+    budget[0] -= typed
     if budget[0] < 0:
         raise _too_many_terms()
     if not any(isinstance(leaf, Words) for leaf in leaves(tree)):
         return tree, []
     from humlens.search.reading.reader import read
 
-    return read(scope, readable(query), tree)
+    tree, phrases = read(scope, readable(query), tree)
+    budget[0] -= max(sum(1 for _ in leaves(tree)) // _FILTERS_FOR_A_TERM - typed, 0)
+    if budget[0] < 0:
+        raise _too_many_terms()
+    return tree, phrases
 
 
 def _too_many_terms() -> UsageError:
-    return UsageError(f"With its saved searches filled in, a query may have at most {limits.QUERY_TERMS} terms.")
+    return UsageError(
+        f"With its saved searches and dates filled in, a query may have at most {limits.QUERY_TERMS} terms."
+    )
 
 
 def _expanded(scope: Scope, node: Node, within: tuple[int, ...], budget: list[int]) -> Node:

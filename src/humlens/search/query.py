@@ -135,13 +135,13 @@ def conjuncts(node: Node) -> list[Node]:
 
 
 def all_of(nodes: Iterable[Node]) -> Node:
-    parts = tuple(part for node in nodes for part in conjuncts(node))
+    parts = tuple(dict.fromkeys(part for node in nodes for part in conjuncts(node)))
     return parts[0] if len(parts) == 1 else And(parts)
 
 
 def any_of(nodes: Iterable[Node]) -> Node:
     """Of no nodes, an `Or` that nothing matches."""
-    parts = tuple(part for node in nodes for part in (node.parts if isinstance(node, Or) else [node]))
+    parts = tuple(dict.fromkeys(part for node in nodes for part in (node.parts if isinstance(node, Or) else [node])))
     return parts[0] if len(parts) == 1 else Or(parts)
 
 

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from humlens.search.query import And, Filter, Node, Not, Words, any_of
-from humlens.search.reading import english
+from humlens.search.reading import calendar, english
 from humlens.search.reading.people import ANYBODY
 from humlens.search.reading.sentence import Sentence
 from humlens.text import fold
 
 _ANYBODY = english.listed("people, person, persons, humans, anyone, anybody, someone, somebody, faces")
+_SEASIDE = english.listed("sea, seaside, ocean, coast, shore, seashore")
+_FOOD = english.listed("meal, meals, eat, ate")
+_MEALS = english.listed("dinner, lunch, supper, feast, brunch")
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,15 @@ def node_of(sentence: Sentence, run: Run) -> Node:
     ways: list[Node] = [words]
     if namesakes := [Filter("who", name) for index in run.content for name in _namesakes(sentence, index)]:
         ways = [And((words, Not(any_of(namesakes)))), Words((), text)]
-    return any_of([*ways, *_tagged_kinds(sentence, text)])
+    return any_of([*ways, *_seen_as(sentence, fold(text)), *_tagged_kinds(sentence, text)])
+
+
+def _seen_as(sentence: Sentence, text: str) -> list[Node]:
+    """A beach is by the sea, and all food at Christmas is "Christmas dinner", although the model would not say so."""
+    is_feast = text in _MEALS and any(token.word in calendar.HOLIDAYS for token in sentence.tokens)
+    if is_feast or text in _FOOD:
+        return [Words(("food",))]
+    return [Words(("beach",))] if text in _SEASIDE else []
 
 
 def _namesakes(sentence: Sentence, index: int) -> list[str]:

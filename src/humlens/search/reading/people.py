@@ -150,15 +150,16 @@ def _alone(sentence: Sentence, first: int) -> Part | None:
 
 
 def _relative(sentence: Sentence, first: int) -> Part | None:
-    """Such as "Tom's mother", "the mother of Tom", "his mother" after Tom, and "my mother"."""
+    """Such as "Tom's mother", "the mother of Tom", "and his mother" or "and mum" after Tom, and "my mother"."""
     word, topics = sentence.word(first), ("person", "stated")
     if word in relatives.WORDS and sentence.word(first + 1) == "of":
         whose = _somebody(sentence, first + 2, topics)
         return _related(sentence, whose.names, [word], first, whose.stop, is_meant=False) if whose else None
-    if word in ("his", "her", "their"):
+    is_beside_someone = word in relatives.WORDS and sentence.word(first - 1) in ("and", "with")
+    if word in ("his", "her", "their") or is_beside_someone:
         earlier = (_somebody(sentence, index, topics) for index in range(first - 1, max(first - 8, -1), -1))
         names = next((found.names for found in earlier if found), [])
-        whose = _Somebody(names, first + 1)
+        whose = _Somebody(names, first if is_beside_someone else first + 1)
     elif word in ("my", "our"):
         whose = _Somebody(_user(sentence, topics), first + 1)
     else:

@@ -57,7 +57,7 @@ class _Reader:
         sentence = Sentence(self.scope, slips.mended(sentence), sentence.today)
         wishes = _wishes(sentence, is_alone)
         if not wishes:
-            return Or(()) if is_alone and not sentence.tokens else And(())
+            return And(()) if not is_alone or _asks_for_everything(sentence) else Or(())
         shared, clauses = logic.clauses_of(sentence, wishes)
         for phrase in phrases_of(self.query, sentence, shared, clauses):
             self.phrases.append(replace(phrase, excluded=phrase.excluded != is_excluded))
@@ -87,6 +87,10 @@ def _wishes(sentence: Sentence, is_alone: bool) -> list[Wish]:
     return wishes
 
 
+def _asks_for_everything(sentence: Sentence) -> bool:
+    return any(token.word in ("everything", "anything") for token in sentence.tokens)
+
+
 def _is_description(sentence: Sentence, elements: list[Element]) -> bool:
     """Many words are left over, and they are more than a list of things."""
     runs = [one for one in elements if isinstance(one, Run) and one.content]
@@ -101,7 +105,7 @@ def _is_to_be_taken_literally(sentence: Sentence, wishes: list[Wish], is_alone: 
     text = sentence.text(0, len(sentence.tokens))
     if wishes and all(wish.excluded for wish in wishes):
         return is_written(sentence.scope, [text])
-    if not wishes and is_alone and {"everything", "anything"}.isdisjoint(token.word for token in sentence.tokens):
+    if not wishes and is_alone and not _asks_for_everything(sentence):
         return True
     has_filler = bool(sentence.filler) or any(wish.excluded for wish in wishes)
     return has_filler and all(wish.topic == "words" for wish in wishes) and is_title(sentence.scope, text)

@@ -115,6 +115,7 @@ class Sentence:
             is_opening = len(found - {i}) == i and self.word(i - 1) not in english.ARTICLES and i + 1 < len(self.tokens)
             is_request = token.word in english.REQUESTS and (is_opening or self.word(i - 1) in _PRONOUNS)
             is_our_doing = self.word(i - 1) in ("i", "we") and english.is_ordinary(token.word) and token.word[-1] != "s"
+            is_our_doing &= not (token.word in ("eat", "ate") and self.word(0) == "what")
             if token.word in english.FILLER or token.is_mark or is_request or is_our_doing:
                 found.add(i)
         return found
