@@ -2,8 +2,9 @@
 
 import base64
 import io
+import random
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -206,6 +207,42 @@ def test_each_edit_is_undone_and_redone_and_outlasts_regrouping_and_another_mode
     for name, people in (SEEN | {"n1": ["ann"]}).items():
         named.sight(name, *people, model="another", gather=name == "n1")
     assert named.groups() == expected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_edits_undo_exactly_and_leave_nothing_stale(home, seed):
+    library, rng = home.library, random.Random(seed)
+    home.sight("n1", "ann?", "young")
+
+    def state():
+        return library.faces(singles=True), library.faces(hidden=True)
+
+    def edit(face, other, name):
+        return rng.choice(
+            [
+                lambda: library.name_faces(rng.choice([face.id, face.group]), name=name),
+                lambda: library.merge_faces(face.group, rng.choice([other.id, other.group])),
+                lambda: library.separate_faces(face.group, other.group),
+                lambda: library.reject_faces(face.id),
+                lambda: library.take_out_faces(face.id),
+                lambda: library.hide_faces(face.group, hidden=rng.random() < 0.7),
+                lambda: library.annotate(face.document, "person", name, position=Position(box=face.region)),
+                lambda: library.untag(face.document, name),
+            ]
+        )()
+
+    for _ in range(15):
+        before = state()
+        faces = [face for groups in before for group in groups for face in group.faces]
+        with suppress(UsageError, NotFoundError):
+            if edit(
+                *rng.sample(sorted(faces, key=lambda face: (face.path, face.region)), 2), rng.choice(["Ann", "Bob"])
+            ):
+                after = state()
+                assert library.undo() and state() == before
+                assert library.redo() and state() == after
+    last = state()
+    assert library.check().problems == [] and state() == last
 
 
 def test_vectors_of_different_models_never_meet(named):

@@ -53,10 +53,7 @@ export async function faceGroup(parameters, signal) {
 
 function groupActions(group) {
   const { id, name, hidden, automatic } = group;
-  const merged = (answer, other) => {
-    const kept = other.name ?? name;
-    return renamed("Merged.", groupAddress(kept ? (other.name ? other.id : id) : group.faces[0].id))(answer);
-  };
+  const merged = (answer, other) => renamed("Merged.", groupAddress(name && !other.name ? id : other.id))(answer);
   return [
     automatic > 0 && button("Confirm all", () => confirm([id]), { symbol: "check", primary: true }),
     name && button("Photos", personAddress(name), { symbol: "photo" }),
