@@ -82,7 +82,7 @@ def _by_words(scope: Scope, worded: list[Node], numbers: np.ndarray) -> Ranking:
     from humlens.search.words import SURE, strengths
 
     strength = strengths(scope, And(tuple(worded)), numbers)
-    matched = strength > 0
+    matched = slice(None) if strength.all() else strength > 0  # which spares a large library three copies
     return Ranking(numbers[matched], strength[matched], strength[matched] >= SURE)
 
 

@@ -24,6 +24,7 @@ from humlens.vision.embedding.things import WITNESSES, Thing, by_details, by_sur
 LOOKED_INTO = 4096
 """Of how many photos a search reads the windows. A thing that fills a window seldom leaves the whole far behind."""
 
+_HUGE_LIBRARY, _LOOKED_INTO_THERE = 300_000, 1536  # where the whole pictures take most of the time that there is
 _FEW = 256  # for a sentence, and beyond a filter
 _CLEAR = 1.0  # log odds
 _DOUBT = 0.01
@@ -65,7 +66,8 @@ def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray, 
     moments = in_moments(scope, thing, pictures)
     videos = np.searchsorted(pictures, moments.videos)
     in_whole[videos] = np.maximum(in_whole[videos], moments.odds)
-    looked, records = _with_windows(scope, pictures, _likeliest(dots, wanted, LOOKED_INTO if thing.is_name else _FEW))
+    count = LOOKED_INTO if len(pictures) <= _HUGE_LIBRARY else _LOOKED_INTO_THERE
+    looked, records = _with_windows(scope, pictures, _likeliest(dots, wanted, count if thing.is_name else _FEW))
     window_dots = windows.dots(records, thing.anywhere)
     if not thing.is_name:
         in_whole[looked] += by_details(window_dots)
@@ -110,7 +112,8 @@ def _with_windows(scope: Scope, pictures: np.ndarray, chosen: np.ndarray) -> tup
         "ON f.document = j.value AND f.analyser = ? AND +f.version = ?",
         *(json.dumps(pictures[chosen].tolist()), ANALYSER.name, ANALYSER.version),
     )
-    present = [len(data or b"") == windows.RECORD.itemsize for data in stored]
+    size = windows.RECORD.itemsize
+    present = [len(data or b"") == size for data in stored]
     return chosen[present], np.frombuffer(b"".join(compress(stored, present)), windows.RECORD)
 
 
