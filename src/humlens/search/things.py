@@ -19,13 +19,13 @@ from humlens.search.moment_words import in_moments
 from humlens.search.scope import Scope, Sql
 from humlens.search.vectors import Vectors, among, best, visible_pictures
 from humlens.vision.embedding import windows
-from humlens.vision.embedding.things import WITNESSES, Thing, by_details, by_surroundings, combined, is_in_one_place
+from humlens.vision.embedding.things import WITNESSES, Thing, by_surroundings, combined, is_in_one_place
 
 LOOKED_INTO = 4096
 """Of how many photos a search reads the windows. A thing that fills a window seldom leaves the whole far behind."""
 
 _HUGE_LIBRARY, _LOOKED_INTO_THERE = 300_000, 1536  # where the whole pictures take most of the time that there is
-_FEW = 256  # for a sentence, and beyond a filter
+_FEW = 256  # beyond a filter
 _CLEAR = 1.0  # log odds
 _DOUBT = 0.01
 _WITHIN_REACH = -6.0  # the log odds of a window below which surroundings make no difference that matters
@@ -66,13 +66,11 @@ def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray, 
     moments = in_moments(scope, thing, pictures)
     videos = np.searchsorted(pictures, moments.videos)
     in_whole[videos] = np.maximum(in_whole[videos], moments.odds)
-    count = LOOKED_INTO if len(pictures) <= _HUGE_LIBRARY else _LOOKED_INTO_THERE
-    looked, records = _with_windows(scope, pictures, _likeliest(dots, wanted, count if thing.is_name else _FEW))
-    window_dots = windows.dots(records, thing.anywhere)
     if not thing.is_name:
-        in_whole[looked] += by_details(window_dots)
         return moments.discount(pictures, _if_proven(thing, in_whole, in_whole))
 
+    looked, records = _with_windows(scope, pictures, _likeliest(dots, wanted))
+    window_dots = windows.dots(records, thing.anywhere)
     in_windows = thing.in_a_window(vectors.rough_dots(pictures[looked], thing.anywhere), window_dots)
     clearest = in_whole.copy()
     clearest[looked] = np.maximum(in_whole[looked], in_windows)
@@ -98,8 +96,9 @@ def _if_proven(thing: Thing, odds: np.ndarray, evidence: np.ndarray) -> np.ndarr
     return np.asarray(odds - max(odds.max() + lacking + _DOUBT, 0)) if lacking > 0 else odds
 
 
-def _likeliest(dots: np.ndarray, wanted: np.ndarray, count: int) -> np.ndarray:
+def _likeliest(dots: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The ascending positions of the best that are wanted, and of the very best of all."""
+    count = LOOKED_INTO if len(dots) <= _HUGE_LIBRARY else _LOOKED_INTO_THERE
     if wanted.all() or len(dots) <= count:
         return np.sort(best(dots, count))
     return np.union1d(np.flatnonzero(wanted)[best(dots[wanted], count)], best(dots, _FEW))

@@ -20,9 +20,9 @@ WITNESSES = 8
 """How many of the best hits show whether a thing is there at all, and in what surroundings."""
 
 _LONGEST_NAME = 4  # in words
-_WHOLE, _NAME_BIAS, _SENTENCE_BIAS = 82.0, -5.2, -6.0
+_WHOLE, _NAME_BIAS, _SENTENCE_BIAS = 82.0, -5.2, -6.7
 _BEST_WINDOW, _MEAN_WINDOW, _BESIDE_WINDOWS, _WINDOW_BIAS = 70.0, -21.0, 35.0, -7.0
-_DETAILS, _WEIGHT_OF_DETAILS, _USUAL_DETAIL = 5, 16.0, 0.105
+_TAKEN_FROM_A_SENTENCE = 0.3  # of what all names share
 _PROMINENCE, _NEARLY_SURE = 2.0, 0.7
 _FAR = -2.0
 _AS_GOOD = 0.003  # in cosines
@@ -38,7 +38,7 @@ class Thing:
 
     Attributes:
         vector: Theirs, for whole pictures. What all names share is taken away, since some pictures have more of that
-            than others. A sentence keeps half.
+            than others. A sentence keeps most of it.
         anywhere: The same for windows.
         is_name: Whether they are few. A name may fit one window, and a sentence describes the whole picture.
         lift: Log odds to add. No caption says "animal" of a horse, so the model underrates such words.
@@ -54,7 +54,7 @@ class Thing:
         usual = reference()
         vector, anywhere = embed_text(prompt.format(text.rstrip(" .")) for prompt in (concepts.PROMPT, PROMPT))
         if len(text.split()) > _LONGEST_NAME:
-            both = (vector + anywhere) / 2 - (usual.subjects + usual.words) / 4
+            both = (vector + anywhere - _TAKEN_FROM_A_SENTENCE * (usual.subjects + usual.words)) / 2
             return cls(both, both, is_name=False)
         vector, anywhere = vector - usual.subjects, anywhere - usual.words
         cosines = usual.broad @ anywhere / np.linalg.norm(anywhere)
@@ -89,11 +89,6 @@ class Thing:
 def is_in_one_place(in_a_window: np.ndarray, window_dots: np.ndarray) -> np.ndarray:
     """Whether the usual window of each picture is far from showing the thing. Of a brick wall, all show bricks."""
     return np.asarray(in_a_window - _BEST_WINDOW * (window_dots.max(axis=1) - np.median(window_dots, axis=1)) < _FAR)
-
-
-def by_details(window_dots: np.ndarray) -> np.ndarray:
-    """What to add to a sentence's log odds: of two like pictures, the one with more windows that fit it comes first."""
-    return np.asarray(_WEIGHT_OF_DETAILS * (np.sort(window_dots)[:, -_DETAILS:].mean(axis=1) - _USUAL_DETAIL))
 
 
 def combined(in_whole: np.ndarray, in_a_window: np.ndarray | float = -math.inf) -> np.ndarray:
