@@ -20,10 +20,12 @@ from humlens import Library
 from humlens.vision.embedding.things import Thing
 
 WORDS = ["dog", "red boat", "old tree", "a house at night", "flower", "bird", "snow", "bicycle", "soup", "bridge"]
+SENTENCES = [f"{words} under a grey sky" for words in WORDS]  # which no window reorders
 
 
 def median_ms(calls: list) -> float:
-    return 1000 * statistics.median(seconds(call, repeat=1) for call in calls)
+    """CPU time, of all threads together."""
+    return 1000 * statistics.median(seconds(call, repeat=1, clock=time.process_time) for call in calls)
 
 
 def main(folder: str, count: str) -> None:
@@ -37,7 +39,8 @@ def main(folder: str, count: str) -> None:
 
     with Library(folder) as library:
         examples = [hit.id for hit in library.find(limit=10)]
-        by_words = [library.find(words, limit=10) for words in WORDS]  # from here on the queries are embedded
+        by_sentences = [library.find(f'"{sentence}"', limit=10) for sentence in SENTENCES]
+        print(f"words that are new {median_ms([lambda words=words: library.find(words) for words in WORDS]):.1f} ms")
         library.find(like=examples[0])
         library.tag(examples[0], f"changed at {time.time()}")
         print(f"words, first after a change {median_ms([lambda: library.find('dog')]):.1f} ms")
@@ -55,11 +58,13 @@ def main(folder: str, count: str) -> None:
         while rows := cursor.fetchmany(10_000):
             ids += [row[0] for row in rows]
             index.add(np.frombuffer(b"".join(row[1] for row in rows), "<f2").reshape(-1, 768).astype(np.float32))
-    queries = np.array([Thing.named(words).vector for words in WORDS])
+    queries = np.array([Thing.named(sentence).vector for sentence in SENTENCES])
     peer_ms = median_ms([lambda query=query: index.search(query[None], 50) for query in queries])
     exact = [{ids[i] for i in row} for row in index.search(queries, 10)[1]]
-    recall = np.mean([len(best & {hit.id for hit in hits}) / 10 for best, hits in zip(exact, by_words, strict=True)])
-    print(f"FAISS {peer_ms:.1f} ms: words {peer_ms / words_ms:.1f}x, example {peer_ms / example_ms:.1f}x")
+    recall = np.mean(
+        [len(best & {hit.id for hit in hits}) / 10 for best, hits in zip(exact, by_sentences, strict=True)]
+    )
+    print(f"FAISS {peer_ms:.1f} ms of CPU: words {peer_ms / words_ms:.1f}x, example {peer_ms / example_ms:.1f}x")
     print(f"recall at 10 {recall:.3f}")
 
 
