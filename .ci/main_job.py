@@ -51,7 +51,8 @@ def use(url, token):
         time.sleep(0.5)
     status = json.loads(get("/api/status"))
     assert (status["failures"], status["kinds"]) == ([], {"photo": 16, "audio": 4, "video": 1}), status
-    assert all(part["done"] == part["total"] for part in status["analysis"].values()), status
+    unfinished = [name for name, part in status["analysis"].items() if part["done"] != part["total"]]
+    assert unfinished == ["faces"], status  # whose models it is not given
     boat = json.loads(get("/api/search?q=red+boat"))[0]
     assert (boat["name"], boat["confident"]) == ("IMG_0014.jpg", True), boat
     assert get(f"/api/documents/{boat['id']}/thumbnail").startswith(b"\xff\xd8")
