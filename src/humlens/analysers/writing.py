@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
@@ -72,7 +72,7 @@ def _stored(line: "Line", size: tuple[int, int]) -> StoredLine:
 
 
 def pack(lines: list[StoredLine], sort: str) -> bytes:
-    return zlib.compress(json.dumps({"sort": sort, "lines": [asdict(line) for line in lines]}).encode())
+    return zlib.compress(json.dumps({"sort": sort, "lines": [vars(line) for line in lines]}).encode())
 
 
 def unpack(data: bytes | None) -> tuple[list[StoredLine], str]:

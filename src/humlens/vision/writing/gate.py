@@ -15,7 +15,7 @@ from humlens.vision.embedding.towers import ForwardPass, logits
 
 FILE = Path(__file__).with_name("gate.npz")
 
-_POSSIBLE, _CERTAIN = -1.2, 2.0  # log odds
+_POSSIBLE, _CERTAIN = -1.2, 1.5  # log odds
 _REACH = 1.5  # patches
 
 

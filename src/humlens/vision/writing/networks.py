@@ -15,7 +15,7 @@ from onnx import helper, numpy_helper
 from humlens.errors import UnavailableError
 from humlens.learn.networks import open_network
 
-_LEAST_CHANNELS = 192  # smaller products gain less than quantising them costs
+_LEAST_CHANNELS = 96  # smaller products gain less than quantising them costs
 _LARGEST_CODE = 63  # processors with AVX2 alone would overflow on 127
 
 

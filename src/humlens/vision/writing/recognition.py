@@ -10,6 +10,7 @@ from humlens.vision.writing.networks import as_input, recogniser
 
 _HEIGHT, _STEP = 48, 8
 _LIKELY_SPACE = 0.1  # the network leaves out spaces far more often than it makes them up
+_LONG, _NARROWED = 20, 0.85  # the work goes by the width, and running print is read as well when it is narrower
 _LEAST_WIDTH, _MOST_WIDTH = 48, 4000
 
 
@@ -25,7 +26,8 @@ class Line:
 
 def read_line(image: Image.Image, box: Box) -> Line:
     network, symbols = recogniser()
-    width = min(max(_HEIGHT * box.length / box.height, _LEAST_WIDTH), _MOST_WIDTH)
+    width = _HEIGHT * box.length / box.height * (_NARROWED if box.length > _LONG * box.height else 1)
+    width = min(max(width, _LEAST_WIDTH), _MOST_WIDTH)
     (probabilities,) = network.run(None, as_input(_straightened(image, box, _STEP * round(width / _STEP))))[0]
     best = probabilities.argmax(axis=1)
     best[(best == 0) & (probabilities[:, -1] > _LIKELY_SPACE)] = len(symbols) - 1

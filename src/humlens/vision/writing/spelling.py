@@ -6,7 +6,7 @@ so `party` does not hold `art`. One that it does not know may be misread, or sev
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -33,6 +33,7 @@ def _tokeniser() -> Any:
     return SentencePieceProcessor(model_proto=(SIGLIP.prepare() / "tokenizer.model").read_bytes())
 
 
+@lru_cache(8192)
 def is_known(word: str) -> bool:
     pieces = _tokeniser()
     return any(pieces.piece_to_id(f"▁{form}") != pieces.unk_id() for form in (word.lower(), word.title()))
