@@ -56,6 +56,15 @@ def test_words_find_the_moment_and_a_video_is_one_hit(library):
     assert names(library.find("kind:video ^rocket ^coffee")) == ["short.mp4"]
 
 
+def test_a_small_thing_that_enters_late_is_found(model, tmp_path):
+    entered = BRICK.resize((640, 480))
+    entered.paste(CAT.resize((160, 120)), (440, 320))
+    film(tmp_path / "films" / "yard.mp4", [(6, BRICK.resize((640, 480))), (2, entered)], g=250)
+    with Library(tmp_path / "library") as library:
+        library.add(tmp_path / "films", jobs=1)
+        assert sure(library.find("cat"))["yard.mp4"]["start"] == 6
+
+
 def test_a_name_says_nothing_of_where_to_start(library):
     assert "start" not in sure(library.find("holiday"))["holiday.mp4"]
     assert sure(library.find("holiday rocket"))["holiday.mp4"]["start"] == 12

@@ -73,6 +73,7 @@ def _odds(scope: Scope, thing: Thing, pictures: np.ndarray, wanted: np.ndarray, 
     window_dots = windows.dots(records, thing.anywhere)
     in_windows = thing.in_a_window(vectors.rough_dots(pictures[looked], thing.anywhere), window_dots)
     clearest = in_whole.copy()
+    clearest[videos] = np.maximum(in_whole[videos], moments.evidence)
     clearest[looked] = np.maximum(in_whole[looked], in_windows)
     near = in_windows > _WITHIN_REACH
     so_far = combined(in_whole[looked[near]], in_windows[near])

@@ -1,6 +1,5 @@
 """A video that a search has found plays from its moment."""
 
-import pytest
 from films import BRICK, CAT, ROCKET, film
 from harness import serving
 from playwright.sync_api import expect
@@ -8,8 +7,7 @@ from playwright.sync_api import expect
 NOTE_SEEKS = "window.seeks = []; addEventListener('seeking', ({ target }) => seeks.push(target.currentTime), true)"
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media, visiting, width):
+def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media, visiting):
     film(media / "film.mp4", [(6, shown) for shown in (BRICK, CAT, ROCKET, CAT)], g=10)
     CAT.save(media / "still.png")
     library.add(media, jobs=1)
@@ -18,14 +16,15 @@ def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media
     start = round(hit.details["start"])
     other = {6: 18, 18: 6}[start]
     with serving(library) as client:
-        visit = visiting(library, client, width=width)
-        visit.go(f"/search?like={still}")
-        expect(visit.hit("film.mp4").locator("img")).to_have_attribute(
-            "src", f"/api/documents/{hit.id}/thumbnail?at={start}"
-        )
-        visit.page.evaluate(NOTE_SEEKS)
-        visit.link("film.mp4").click()
-        visit.until(f"Math.round(seeks[0]) === {start} && document.querySelector('video').currentTime > {start}")
-        expect(visit.page.get_by_role("group", name="Matching moments").get_by_role("button")).to_have_count(2)
-        visit.button(f"Match at 0:{other:02}").click()
-        visit.until(f"Math.round(seeks.at(-1)) === {other}")
+        for width in (390, 1280):
+            visit = visiting(library, client, width=width)
+            visit.go(f"/search?like={still}")
+            expect(visit.hit("film.mp4").locator("img")).to_have_attribute(
+                "src", f"/api/documents/{hit.id}/thumbnail?at={start}"
+            )
+            visit.page.evaluate(NOTE_SEEKS)
+            visit.link("film.mp4").click()
+            visit.until(f"Math.round(seeks[0]) === {start} && document.querySelector('video').currentTime > {start}")
+            expect(visit.page.get_by_role("group", name="Matching moments").get_by_role("button")).to_have_count(2)
+            visit.button(f"Match at 0:{other:02}").click()
+            visit.until(f"Math.round(seeks.at(-1)) === {other}")
