@@ -14,6 +14,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "Agg")
 os.environ["HUMLENS_FACE_MODEL"] = os.devnull  # no test downloads them, and those that need them name their own
+os.environ["HUMLENS_CACHE"] = str(cache_folder())  # it stays where it is when a test moves the home folder
 
 
 @pytest.fixture(autouse=True)
@@ -59,8 +60,9 @@ def model():
         return need(False, f"the model ({error})")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def gazetteer_file():
+    """Opened before any test can name another cache folder, so a machine builds it once."""
     gazetteer.ask("SELECT 1")
     return cache_folder() / gazetteer.FILE_NAME
 

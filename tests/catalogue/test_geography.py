@@ -8,8 +8,8 @@ import pytest
 from released.archives import unpack
 
 from humlens import Library
-from humlens.catalogue.geography import building, gazetteer
-from humlens.catalogue.geography.names import places_named
+from humlens.catalogue.geography import building
+from humlens.catalogue.geography.names import places_named, town_named
 from humlens.catalogue.geography.positions import place_at
 
 
@@ -81,19 +81,18 @@ def test_every_alias_finds_a_place():
     assert [name for name in names if not any(place.is_well_known for place in places_named(name))] == []
 
 
-def test_a_damaged_gazetteer_is_built_again(gazetteer_file, tmp_path, monkeypatch):
-    def small():
-        connection = sqlite3.connect(":memory:")
-        connection.executescript("CREATE TABLE towns (id); INSERT INTO towns VALUES (7)")
-        return connection
-
-    monkeypatch.setenv("HUMLENS_CACHE", str(tmp_path))
-    monkeypatch.setattr(building, "build", small)
-    with gazetteer_file.open("rb") as whole:
-        (tmp_path / gazetteer_file.name).write_bytes(whole.read(100_000))
-    gazetteer._connection.__wrapped__().close()
-    with closing(sqlite3.connect(tmp_path / gazetteer_file.name)) as stored:
-        assert stored.execute("SELECT id FROM towns").fetchall() == [(7,)]
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        *((name, None) for name in ("Italy", "Holland", "Jamaica", "California", "Florida", "Scotland")),
+        ("Italy, Texas", "North America/United States/Texas/Italy"),
+        ("Luxembourg", "Europe/Luxembourg/Luxembourg/Luxembourg"),
+        ("New York", "North America/United States/New York/New York City"),
+        ("Washington", "North America/United States/District of Columbia/Washington"),
+    ],
+)
+def test_a_country_or_a_region_is_not_taken_for_a_small_town_elsewhere(name, path):
+    assert (town := town_named(name)) is path or town.path == path
 
 
 def test_an_upgrade_corrects_places_and_keeps_what_was_said(tmp_path):

@@ -77,6 +77,21 @@ def test_the_extent_may_span_the_date_line(library, media):
     assert len(found.clusters) == len(library.find(f"area:{found.extent}")) == 2
 
 
+def test_neighbours_across_the_date_line_are_one_cluster(library, media):
+    for name, position in {"east": (-16.8, 179.99), "west": (-16.8, -179.98), "on": (-16.8, 180)}.items():
+        taken_at(media / f"{name}.jpg", position)
+    library.add(media, quick=True, jobs=1)
+    for zoom in (0, 7):
+        (cluster,) = library.world_map(zoom=zoom).clusters
+        assert [round(float(edge), 2) for edge in cluster.area.split(",")] == [-16.8, 179.99, -16.8, -179.98]
+        assert cluster.count == len(library.find(cluster.query)) == 3
+
+
+def test_a_range_of_days_may_lack_an_end(travelled):
+    early, late = travelled.matches("day:..06"), travelled.matches("day:07-01..")
+    assert early and late and sorted(early + late) == sorted(travelled.matches("day:01..12"))
+
+
 def test_a_trip_has_the_cameras_photos_and_not_those_from_home(travelled):
     lagos, italy = travelled.trips()
     assert (lagos.name, lagos.query, lagos.count) == ("Lagos", "taken:2021-07-10..2021-07-14", 5)

@@ -14,7 +14,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import click
-import platformdirs
 import pytest
 from harness import ROOT
 
@@ -137,7 +136,6 @@ def home(indexed, monkeypatch):
     copy, home = indexed
     shutil.rmtree(home)
     shutil.copytree(copy, home)
-    monkeypatch.setenv("HUMLENS_CACHE", os.environ.get("HUMLENS_CACHE") or platformdirs.user_cache_dir("humlens"))
     monkeypatch.setenv("HUMLENS_LIBRARY", str(home / ".library"))
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")

@@ -69,6 +69,8 @@ def test_a_home_may_span_the_date_line():
         ({"E/Italy/Lazio/Rome": 5, "E/Italy/Tuscany/Pisa": 4}, "Rome and Pisa"),
         ({f"E/Italy/Tuscany/{town}": 1 for town in "ABCDE"}, "Tuscany"),
         ({"E/Italy/A/B": 2, "E/Italy/C/D": 2, "E/France/E/F": 3, "E/Spain/G/H": 2}, "Italy, France and Spain"),
+        ({"O/Fiji/Northern": 5, "O/Fiji/Western/Nadi": 1}, "Fiji"),
+        ({"A/Sri Lanka/Central Province": 5}, "Sri Lanka"),
         ({"": 3}, None),
     ],
 )

@@ -61,7 +61,7 @@ def test_fields(travelled, query, found):
 
 
 @pytest.mark.parametrize(
-    "query", ["area:1,2,3", "area:50,0,40,9", "area:0,0,91,1", "area:nan,0,1,1", "day:25-12", "day:02-30", "day:..3"]
+    "query", ["area:1,2,3", "area:50,0,40,9", "area:0,0,91,1", "area:nan,0,1,1", "day:25-12", "day:02-30", "day:.."]
 )
 def test_nonsense_is_refused(travelled, query):
     with pytest.raises(UsageError, match="Write"):

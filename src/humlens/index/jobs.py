@@ -92,6 +92,11 @@ class Outcome:
     exported: Metadata | None = None
     discarded: bool = False
 
+    @property
+    def has_position(self) -> bool:
+        described = (one.metadata for one in (self.embedded, self.sidecar) if one)
+        return any(metadata and metadata.gps for metadata in (*described, self.exported))
+
 
 @dataclass(frozen=True)
 class Failure:

@@ -14,6 +14,7 @@ from humlens.analysers import Analyser, all_analysers
 from humlens.catalogue import documents, failures, features, imported, kept, purge
 from humlens.catalogue.database import Database
 from humlens.catalogue.features import Feature
+from humlens.catalogue.geography import gazetteer
 from humlens.catalogue.locations import absolute, locations_of
 from humlens.catalogue.locations import delete as delete_location
 from humlens.catalogue.sources import Source
@@ -119,6 +120,7 @@ class Scan:
 
     def deep_pass(self) -> None:
         """Run the slow analysers. A model is fetched only if there is a document for it."""
+        gazetteer.prepare(self.watcher)  # or the first sentence that someone types would wait for it
         deep = [analyser for analyser in self.analysers if analyser.deep]
         self.report.analysed += self._analyse("Analysing", self._with_models(deep))
         self._gather(deep)
@@ -154,6 +156,8 @@ class Scan:
         rewritten: list[tuple[Found, Outcome]] = []
         jobs = ((file, self._reading_job(file, trust_hashes)) for file in found)
         for batch in self._batches("Reading files", jobs, len(found)):
+            if any(isinstance(result, Outcome) and result.has_position for _, result in batch):
+                gazetteer.prepare(self.watcher)  # not while other writers wait
             with self.db.write():
                 for file, result in batch:
                     if isinstance(result, Failure):

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from humlens.catalogue.accounts import all_users
+from humlens.catalogue.geography import gazetteer
 from humlens.catalogue.sources import sources_of
 from humlens.errors import HumlensError
 from humlens.index.workers import Workers
@@ -63,6 +64,8 @@ class Indexer:
     def activity(self, user: User) -> Activity:
         with self._changed:
             activity = self._activities.get(user.id, Activity())
+            if gazetteer.is_awaited():
+                return Activity(gazetteer.STAGE, notes=activity.notes)
             waiting = "Starting" if user.id in self._scans or user.id in self._analyses else None
             return replace(activity, stage=activity.stage or waiting, paused=self._paused)
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from humlens.analysers import all_analysers
 from humlens.catalogue import sources
 from humlens.catalogue.accounts import find_user, name_of
+from humlens.catalogue.geography import gazetteer
 from humlens.catalogue.locations import absolute, below, is_path
 from humlens.catalogue.rights import Right
 from humlens.catalogue.sources import Source
@@ -160,6 +161,11 @@ def analyse(session: Session, *, jobs: int | None = None, watcher: Watcher = unw
     with scanning(session, _scanned_sources(session), [], jobs, watcher) as scan:
         scan.deep_pass()
     return scan.report
+
+
+def prepare_places(watcher: Watcher) -> None:
+    """What the first scan on a machine does, for one that has no library yet."""
+    gazetteer.prepare(watcher)
 
 
 def _scanned_sources(session: Session) -> list[Source]:

@@ -73,6 +73,14 @@ def test_the_area_in_view_is_a_search_and_has_an_address(visit):
     expect(page.get_by_role("heading", name="2 photos · in view")).to_be_visible()
 
 
+def test_a_mistake_in_show_only_can_be_put_right(visit):
+    visit.go("/places?q=wehre:lagos")
+    expect(visit.page.get_by_role("alert").filter(has_text="no field 'wehre'")).to_be_visible()
+    visit.page.get_by_label("Show only").fill("where:lagos")
+    visit.page.keyboard.press("Enter")
+    expect(visit.button("5 photos in Lagos")).to_be_visible()
+
+
 def test_two_fingers_zoom_and_a_tap_gives_a_position(stocked, client, visiting):
     visit = visiting(stocked, client, width=390, has_touch=True, is_mobile=True)
     visit.go("/places?area=39.9,10.48,43.9,14.48")

@@ -17,7 +17,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from humlens.catalogue.geography.spelling import Naming, key
+from humlens.catalogue.geography.spelling import Naming, key, names_no_place, without_title
 from humlens.catalogue.geography.sphere import band
 
 _LANGUAGES = "en ar bn ca cs da de el es fa fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh zh_Hant"
@@ -26,12 +26,7 @@ _VILLAGE_PEOPLE, _CITY_PEOPLE = 1000, 15_000
 _WELL_KNOWN_TOWN, _WELL_KNOWN_REGION, _NAMES_OF_THE_FAMOUS = 100_000, 1_000_000, 22
 _TOWNS_OF_A_COUNTY = 5
 
-_TITLE = re.compile(
-    r"^(?:City state|State of|County of|County|Province of) | (?:Region|Province|County|Governorate|District"
-    r"|Prefecture|State|Oblast|Department|Municipality|Capital|Parish|Canton)$"
-)
 _AFTER_THE_SHORT_FORM = re.compile(r"-| \(| (?:am|an der|ob der|im|bei|aan|upon|al|sul|di|de|del) | d'")
-_DIRECTION = re.compile(r"(?:(?:north|south|east|west)(?:ern)?|central|centre|upper|lower|far|capital|coast| )+")
 
 _SCHEMA = """
 CREATE TABLE places (id INTEGER PRIMARY KEY, kind, name, paths, latitude, longitude, people, well_known, other_names);
@@ -222,9 +217,8 @@ def _regions(towns: list[_Entry]) -> list[_Entry]:
         members[town.region].append(town)
     regions = [_area(path.split("/")[2], [path], inside) for path, inside in members.items() if path.count("/") == 2]
     for region in regions:
-        short = _TITLE.sub("", region.name)
-        if not _DIRECTION.fullmatch(key(short)):
-            region.call([short], Naming.USUAL)
+        if not names_no_place(region.name):
+            region.call([without_title(region.name)], Naming.USUAL)
             region.well_known = region.people >= _WELL_KNOWN_REGION
     return regions
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from humlens.catalogue.geography import gazetteer
 from humlens.catalogue.geography.spelling import Naming, key
 
-_MOST_LEVELS = 6
+_LEVELS_TO_A_TOWN, _MOST_LEVELS = 4, 6
 _WEIGHT_OF_ANOTHER_NAME = 0.25
 
 
@@ -35,7 +35,9 @@ class Place:
         """Whether the path of a position lies in it. A town may stand there as a district, after its city."""
         levels = path.split("/")
         enclosing = ["/".join(levels[:count]) for count in range(1, len(levels) + 1)]
-        return any(one in self.paths for one in (*enclosing, "/".join([*levels[:-2], levels[-1]])))
+        if self.kind == "town" or len(levels) > _LEVELS_TO_A_TOWN:  # Florida in New York is no part of Florida
+            enclosing.append("/".join([*levels[:-2], levels[-1]]))
+        return any(one in self.paths for one in enclosing)
 
 
 @lru_cache(4096)
@@ -58,8 +60,14 @@ def places_named(text: str, *, codes: bool = False) -> tuple[Place, ...]:
 
 
 def town_named(text: str) -> Place | None:
-    """The likeliest town."""
-    return next((place for place in places_named(text) if place.kind == "town"), None)
+    """The likeliest town. Whoever types Italy or Florida does not mean a small namesake somewhere else."""
+    named = places_named(text)
+    for town in (place for place in named if place.kind == "town"):
+        likeliest = named[0]
+        is_rival = likeliest.kind == "region" and (town.is_well_known or not likeliest.is_well_known)
+        if is_rival or likeliest.contains(town.path):
+            return town
+    return None
 
 
 @lru_cache(16384)

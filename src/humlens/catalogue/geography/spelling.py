@@ -7,6 +7,11 @@ from humlens.text import fold
 
 _UNWRITTEN = re.compile("[.'‘ʻʼ`]")
 _BETWEEN_WORDS = re.compile(r"[\s\-‐–—,/()]+")
+_TITLE = re.compile(
+    r"^(?:City state|State of|County of|County|Province of) | (?:Region|Province|County|Governorate|District"
+    r"|Prefecture|State|Oblast|Department|Municipality|Capital|Parish|Canton)$"
+)
+_DIRECTION = re.compile(r"(?:(?:north|south|east|west)(?:ern)?|central|centre|upper|lower|far|capital|coast| )+")
 _SHORT_FORMS = {"saint": "st", "sankt": "st", "sint": "st", "sainte": "ste", "mount": "mt", "fort": "ft", "&": "and"}
 
 
@@ -26,3 +31,13 @@ def key(name: str) -> str:
         return folded
     words = _BETWEEN_WORDS.sub(" ", _UNWRITTEN.sub("", folded)).split()
     return " ".join(_SHORT_FORMS.get(word, word) for word in words).removeprefix("the ")
+
+
+def without_title(region: str) -> str:
+    """`Narok` for `Narok County`."""
+    return _TITLE.sub("", region)
+
+
+def names_no_place(name: str) -> bool:
+    """Many countries have a region called `Northern` or `Central Province`."""
+    return bool(_DIRECTION.fullmatch(key(without_title(name))))

@@ -10,6 +10,7 @@ from datetime import date
 from functools import cache
 from itertools import groupby
 
+from humlens.catalogue.geography.spelling import names_no_place
 from humlens.catalogue.geography.sphere import Area, around, kilometres
 
 _HOME_KM = 60
@@ -140,7 +141,7 @@ def name_of(counts: Iterable[tuple[str, int]]) -> str | None:
     for level, most_names in _NAMES:
         names: Counter[str] = Counter()
         for levels, count in placed:
-            names.update(dict.fromkeys(levels[level : level + 1], count))
+            names.update({name: count for name in levels[level : level + 1] if not names_no_place(name)})
         chosen, covered = [], 0
         for name, count in sorted(names.items(), key=lambda pair: (-pair[1], pair[0]))[:most_names]:
             chosen.append(name)

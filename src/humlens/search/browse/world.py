@@ -173,26 +173,35 @@ def _merged(cells: list[_Group], zoom: int) -> list[_Group]:
     for cell, down in sorted(zip(cells, downs, strict=True), key=lambda pair: -pair[0].count):
         x, y = (cell.longitude + 180) / 360 * side, down * side
         around = product(range(int(x) - 1, int(x) + 2), range(int(y) - 1, int(y) + 2))
-        near = (one for key in around for one in kept.get(key, ()))
-        host = next((group for a, b, group in near if max(abs(a - x), abs(b - y)) < _APART), None)
+        near = (one for column, row in around for one in kept.get((column % side, row), ()))
+        host = next((group for a, b, group in near if max(_across(a, x, side), abs(b - y)) < _APART), None)
         if host:
             host.count += cell.count
             host.cover = min(host.cover, cell.cover)
             host.places += cell.places
             host.areas += cell.areas
         else:
-            kept[int(x), int(y)].append((x, y, cell))
+            kept[int(x) % side, int(y)].append((x, y, cell))
     return sorted((group for groups in kept.values() for *_, group in groups), key=lambda group: -group.count)
+
+
+def _across(one: float, other: float, around: float) -> float:
+    """The shorter way, which may cross the date line."""
+    return min(abs(one - other), around - abs(one - other))
 
 
 def _cluster(positions: _Positions, group: _Group, cover: str | None, query: str) -> Cluster:
     first, last = (positions.paths[end(group.places)][:_LEVELS_TO_A_TOWN] if group.places else [] for end in (min, max))
     place = "/".join(level for level, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False)))
+
+    def eastwards(longitude: float) -> float:
+        return (longitude - group.longitude + 180) % 360
+
     extent = Area(
         min(area.south for area in group.areas),
-        min(area.west for area in group.areas),
+        min((area.west for area in group.areas), key=eastwards),
         max(area.north for area in group.areas),
-        max(area.east for area in group.areas),
+        max((area.east for area in group.areas), key=eastwards),
     )
     inside = " or ".join(f"area:{area}" for area in group.areas)
     parts = [part for part in (query.strip(), inside) if part]

@@ -51,7 +51,7 @@ def _centre(scope: Scope, text: str) -> tuple[float, float]:
         return town.latitude, town.longitude
     raise UsageError(
         f"No town is called '{text[:60]}'. Write near:ghent, near:canada/london, near:51.05,3.72 or the id of a "
-        "photo with a position, and if you like a distance: near:ghent,25km."
+        "photo with a position, and if you like a distance: near:ghent,25km. A country or a region takes where:."
     )
 
 
@@ -73,6 +73,8 @@ def _area(scope: Scope, value: str) -> Sql:
 def _day(scope: Scope, value: str) -> Sql:
     """A range may run over the new year. A month alone is also met by a date that has no day."""
     first, dots, last = value.replace("…", "..").partition("..")
+    if dots and (first or last):
+        first, last = first or "01", last or "12"
     start, end = _month_and_day(first), _month_and_day(last if dots else first) + "~"
     either = "OR" if start > end else "AND"
     day = "substr(d.captured, 6, 5)"

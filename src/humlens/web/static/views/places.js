@@ -15,13 +15,24 @@ import { MOST_ZOOM, areaIn } from "../places/projection.js";
 import { button, cover, field, form, heading, iconButton } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 import { done } from "../ui/journal.js";
-import { empty } from "../ui/states.js";
+import { empty, failure } from "../ui/states.js";
 
+const TITLE = "World map";
 const EVERYWHERE = "-90,-180,90,180";
 const AROUND_ALL = { margin: 48, closest: 12 };
 const BEYOND_THE_EDGE = 128; // pixels, so that the clusters at the edge are whole
 
+/** After a mistake in "Show only", that field stays, so that it can be put right. */
 export default async function places(parameters, signal) {
+  try {
+    return await mapped(parameters, signal);
+  } catch (error) {
+    if (error.status !== 400) throw error;
+    return { title: TITLE, content: [heading(TITLE, null, filterOf(parameters.get("q") ?? "")), failure(error)] };
+  }
+}
+
+async function mapped(parameters, signal) {
   const trip = parameters.has("trip") && (await tripOf(parameters.get("trip"), signal));
   const q = trip ? trip.query : (parameters.get("q") ?? "");
   const start = areaIn(parameters.get("area"));
@@ -52,7 +63,7 @@ export default async function places(parameters, signal) {
     list();
   };
   atlas.buttons.append(iconButton("screen", "Show all", showAll));
-  const title = trip ? trip.name : "World map";
+  const title = trip ? trip.name : TITLE;
   const head = trip
     ? heading(title, daysOf(trip), button("All trips", "/trips"))
     : heading(title, null, filterOf(q), administrator && iconButton("layers", "Tile server", askTileServer));
