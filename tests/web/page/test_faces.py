@@ -92,6 +92,12 @@ def test_the_viewer_outlines_faces_on_a_phone(seen, stocked, client, visiting):
     visit = visiting(stocked, client, width=390, color_scheme="dark")
     stocked.name_faces(stocked.faces_in(visit.id("italy1"))[0].id, name="Ann")
     outlines = visit.page.locator(".frame").get_by_role("button")
+    stocked.name_faces("Ann", name="Ann Vandenberghe-Peeters of Antwerp")
+    visit.open("italy0")
+    expect(outlines).to_have_text([re.compile(r"Antwerp\? \d+%")])
+    expect(outlines).to_be_in_viewport(ratio=0.99)
+    assert outlines.evaluate("label => label.scrollWidth <= label.clientWidth")  # only the name is cut short
+    stocked.undo()
     visit.open("italy0")
     expect(outlines).to_have_text([re.compile(r"Ann\? \d+%")])
     found = faults(visit)

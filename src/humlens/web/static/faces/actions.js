@@ -15,9 +15,10 @@ export const groupAddress = (group) => address("/people", { group });
 export const portraitOf = (face) =>
   h("span.cover", h("img", { src: `/api/faces/${face.id}/picture`, alt: "", loading: "lazy" }));
 
-/** What to call a face, with how sure that is if nobody has confirmed it. */
-export const captionOf = ({ name, automatic, confidence }) =>
-  automatic ? `${name}? ${Math.round(100 * confidence)}%` : (name ?? "Unnamed");
+/** What follows a face's name if nobody has confirmed it. */
+export const doubtOf = ({ automatic, confidence }) => (automatic ? `? ${Math.round(100 * confidence)}%` : "");
+
+export const captionOf = (face) => (face.name ?? "Unnamed") + doubtOf(face);
 
 export const say = (action, faces, more) => post(`/api/faces/${action}`, { faces, ...more });
 

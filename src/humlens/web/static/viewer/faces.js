@@ -4,7 +4,17 @@ import { absent, address, documentAddress, get } from "../core/api.js";
 import { boxStyle, fill, h } from "../core/dom.js";
 import { clock, joined } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
-import { askName, captionOf, confirm, groupAddress, hide, portraitOf, reject, takeOut } from "../faces/actions.js";
+import {
+  askName,
+  captionOf,
+  confirm,
+  doubtOf,
+  groupAddress,
+  hide,
+  portraitOf,
+  reject,
+  takeOut,
+} from "../faces/actions.js";
 import { menu, part } from "../ui/controls.js";
 
 export const facesOf = async ({ id, kind, access }, signal) =>
@@ -34,17 +44,22 @@ const opener = (spec, face, ...content) =>
     content,
   );
 
+/** A name is centred below its face, but stays within the picture. A long one is cut short, and its doubt never. */
+function outline(face, box) {
+  const middle = 100 * (box[0] + box[2] / 2);
+  const label = opener("", face, h("span", face.name ?? "Unnamed"), doubtOf(face));
+  label.style.translate = `clamp(${-middle}cqw, -50%, ${100 - middle}cqw - 100%)`;
+  const kind = face.automatic ? ".automatic" : face.name ? "" : ".unnamed";
+  return h(`div.face-outline${kind}`, { style: boxStyle(box) }, label);
+}
+
 /** The layer to lay over a photo. `update` draws it, and returns the annotations that it has not drawn. */
 export function faceLayer() {
-  const layer = h("div.regions");
+  const layer = h("div.regions.face-outlines");
   const update = ({ faces, annotations, width, height }) => {
-    const outline = (face) =>
-      h(
-        `div.face-outline${face.automatic ? ".automatic" : face.name ? "" : ".unnamed"}`,
-        { style: boxStyle(face.region.map((pixels, i) => pixels / (i % 2 ? height : width))) },
-        opener("", face, captionOf(face)),
-      );
-    fill(layer, faces.map(outline));
+    const boxOf = ({ region }) => region.map((pixels, i) => pixels / (i % 2 ? height : width));
+    const outlines = faces.map((face) => outline(face, boxOf(face)));
+    fill(layer, outlines);
     return annotations.filter((annotation) => !faces.some((face) => isNameOf(annotation, face)));
   };
   return { layer, update };
