@@ -1,7 +1,7 @@
 """Faces: grouping beside DBSCAN, what finding them adds to the deep pass, and 100,000 of them in a library.
 
 python benchmarks/faces.py pairs PORTRAITS   # a folder for each person, whose face is at each picture's centre
-python benchmarks/faces.py cost PORTRAITS
+python benchmarks/faces.py cost PORTRAITS [PHOTO...]
 python benchmarks/faces.py scale [COUNT]
 
 It uses the models that `humlens` would.
@@ -145,8 +145,22 @@ def pairs(folder: str) -> None:
         report("The same, at once, on those six halves", [wrong_pairs(grouped(h.faces), h.people) for h in halves[:6]])
 
 
-def cost(folder: str) -> None:
-    """On noisy 12 MP JPEGs, against decoding them at the working size as the deep pass does without faces."""
+def report_cost(title: str, path: Path) -> None:
+    """Against decoding a photo at the working size, as the deep pass does without faces."""
+
+    def deep_pass(*, with_faces: bool) -> int:
+        with Subject(path, detailed=with_faces) as subject:
+            return len(subject.picture) and with_faces and len(ANALYSER.run(subject).segments)
+
+    count = deep_pass(with_faces=True)
+    spent = [seconds(partial(deep_pass, with_faces=on), repeat=9, clock=time.process_time) for on in (False, True)]
+    print(f"{title}: {count} found, {1000 * (spent[1] - spent[0]):.0f} ms more than {1000 * spent[0]:.0f} ms")
+
+
+def cost(folder: str, *photos: str) -> None:
+    """On any photos that are named, and on noisy 12 MP JPEGs."""
+    for photo in map(Path, photos):
+        report_cost(photo.name, photo)
     noise = np.random.default_rng(0).normal(0, 4, (3000, 4000, 1))
     backdrop = np.asarray(synthetic_backdrop()) + noise
     portrait = Image.open(min(Path(folder).glob("*/*.jpg")))
@@ -163,17 +177,7 @@ def cost(folder: str) -> None:
             exif = Image.Exif()
             exif[0x112] = orientation
             image.save(path := Path(name, "photo.jpg"), quality=92, exif=exif)
-
-            def deep_pass(*, with_faces: bool, path: Path = path) -> int:
-                with Subject(path, detailed=with_faces) as subject:
-                    return len(subject.picture) and with_faces and len(ANALYSER.run(subject).segments)
-
-            count = deep_pass(with_faces=True)
-            spent = [
-                seconds(lambda on=on: deep_pass(with_faces=on), repeat=9, clock=time.process_time)
-                for on in (False, True)
-            ]
-            print(f"{title}: {count} found, {1000 * (spent[1] - spent[0]):.0f} ms more than {1000 * spent[0]:.0f} ms")
+            report_cost(title, path)
 
 
 def synthetic_backdrop() -> Image.Image:
