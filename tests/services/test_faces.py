@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from harness import names, photo, serving, video, xmp
 from sightings import box, sight
 
-from humlens import Library, NotFoundError, Position, UsageError
+from humlens import Library, NotFoundError, Position, UnavailableError, UsageError
 from humlens.catalogue import sources
 from humlens.cli import cli
 from humlens.index.scan import Scan
@@ -147,6 +147,20 @@ def test_a_region_in_a_file_or_a_drawn_box_names_its_group_at_once(home):
     assert home.groups() == {"Ann": "a1 a2* a3*", "Bob": "a3* b1", None: {"y1 y2", "s"}}
 
 
+@pytest.mark.parametrize(("keyword", "other"), [("Ann", "Picnic"), ("People/Ann", "Boats/Ann")])
+def test_the_keyword_that_repeats_a_region_goes_with_it(home, keyword, other):
+    keywords = "".join(f"<rdf:li>{each}</rdf:li>" for each in (keyword, other))
+    tags = f'<k:TagsList xmlns:k="http://www.digikam.org/ns/1.0/"><rdf:Seq>{keywords}</rdf:Seq></k:TagsList>'
+    home["a1.jpg.xmp"].write_bytes(xmp(REGION + tags))
+    home.scan()
+    before = home.library.annotations(home["a1"])
+    assert sorted(each["value"] for each in before) == sorted(["Ann", keyword, other])
+    home.library.name_faces(home.face("a1").id, name="Eve")
+    assert sorted(each["value"] for each in home.library.annotations(home["a1"])) == sorted([other, "Eve"])
+    home.library.undo()
+    assert home.library.annotations(home["a1"]) == before
+
+
 def test_an_unclear_face_never_carries_a_name_from_one_cluster_to_another(home):
     home.sight("n1", "bob?")
     home.library.name_faces(home.face("n1").id, name="Ann")
@@ -157,9 +171,45 @@ def test_an_unclear_face_never_carries_a_name_from_one_cluster_to_another(home):
 
 def test_one_photo_never_gets_a_person_twice_by_itself(named):
     named.library.merge_faces("Ann", YOUNG)
-    named.sight("n2", "ann", "young")
-    named.library.confirm_faces(named.face("n2").id)
-    assert [face.name for face in named.library.faces_in(named["n2"])] == ["Ann", None]
+    named.sight("n2", "young~0.6", "ann")
+
+    def seen():
+        return [face.name for face in named.library.faces_in(named["n2"])]
+
+    assert seen() == [None, "Ann"]  # the surer one
+    named.library.reject_faces(named.face("n2", 1).id)
+    assert seen() == ["Ann", None]
+    named.library.undo()
+    assert seen() == [None, "Ann"]
+    named.library.name_faces(named.face("n2").id, name="Ann")
+    assert seen() == ["Ann", None]
+
+
+def test_a_photo_has_one_face_of_a_merged_group_and_a_video_one_in_each_moment(home):
+    home.library.merge_faces(ANN, YOUNG)
+    home.sight("n1", "young~0.6", "ann")
+    home.sight("film.mp4", "ann", "young", spans=[(0, 0.5), (0.5, 1)])
+    assert home.groups() == {None: {"a1 a2 a3 film film n1 y1 y2", "a3 b1", "n1", "s"}}
+    assert home.face("n1", 1).group == home.face("a1").group
+
+
+def test_merging_two_people_does_not_give_a_photo_of_both_one_of_them_twice(home):
+    home.library.name_faces(home.face("a1").id, name="Ann")
+    home.library.name_faces(home.face("b1").id, name="Bob")
+    home.library.merge_faces("Ann", "Bob")
+    assert home.groups()["Ann"] == "a1 a2* a3* b1"
+    home.library.undo()
+    assert [face.name for face in home.library.faces_in(home["a3"])] == ["Ann", "Bob"]
+
+
+def test_rejecting_a_face_takes_its_like_along_and_taking_it_out_does_not(named):
+    for name in ("n2", "n3"):
+        named.sight(name, "ann~0.65", seed="a cousin")
+    named.library.reject_faces(named.face("n2").id)
+    assert named.groups()["Ann"] == "a1 a2 a3 n1*"
+    named.library.undo()
+    named.library.take_out_faces(named.face("n2").id)
+    assert named.groups()["Ann"] == "a1 a2 a3 n1* n3*"
 
 
 EDITS = {
@@ -384,6 +434,8 @@ def test_switching_off_deletes_faces_and_keeps_what_was_said(named):
     named.sight("n2", "ann")  # as by a scan that was under way
     assert (named.groups(), named.found("who:ann"), library.face_status().waiting) == ({}, ["a1", "a2", "a3"], 0)
     assert not library.session.db.value("SELECT count(*) FROM segment_pictures")
+    with pytest.raises(UnavailableError, match="switched off"):
+        library.find(like=named["a1"], by="face")
     library.use_faces(True)
     assert library.face_status().waiting == 11
     for name in ("a1", "n1", "b1"):
@@ -435,6 +487,15 @@ def test_search_by_face_takes_a_region_and_follows_what_was_said(named):
     assert named.library.find(like=named["a1"], by="face")[0].details["region_fractions"] == [*box(0)]
     with pytest.raises(UsageError, match="No face is found in that part"):
         named.found(like=named["a1"], by="face", region=(150, 0, 40, 30))
+
+
+def test_an_example_that_is_in_no_group_finds_the_group_that_it_would_join(named):
+    named.library.merge_faces("Ann", YOUNG)
+    named.library.reject_faces(named.face("a2").id)
+    named.sight("n2", "ann~0.55", gather=False)
+    assert named.found(like=named["n2"], by="face") == ["a1", "a3", "n1", "n2", "y1", "y2"]
+    named.sight("n3", "ann~0.3", gather=False)
+    assert named.found(like=named["n3"], by="face") == ["n3"]
 
 
 def test_a_face_in_a_video_finds_its_moment_and_is_named_by_it(named):

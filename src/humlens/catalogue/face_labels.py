@@ -13,10 +13,30 @@ from operator import attrgetter
 
 from humlens.catalogue.database import JSON_LIST, Database
 
-Outcome = tuple[int, int | None, float | None]
-"""A face's `label`, and if that is an automatic match with a person, their `term` and the `confidence`."""
+Match = tuple[int | None, int | None, float | None]
+"""The label that a face gets from others, the term of that person if it is one, and the confidence."""
 
+_NO_MATCH: Match = None, None, None
 _UNDECIDED = 0.5
+
+# Two faces in one picture are two people. Of those with one match, a face that the owner has put into a group keeps it,
+# or else the surest. It is settled for whole documents, since their faces lie in different clusters.
+_LABEL = f"""
+    WITH ranked AS (
+        SELECT id, said, apart, cluster, matched, matched_term, matched_confidence, row_number() OVER (
+            PARTITION BY document, start, matched ORDER BY said IS NULL, matched_confidence DESC, number
+        ) = 1 AS is_first
+        FROM faces
+        WHERE +cluster NOT NULL AND document IN (SELECT document FROM faces WHERE owner = ? AND cluster IN {JSON_LIST})
+    ), settled AS (
+        SELECT id, coalesce(iif(is_first, matched, NULL), said, apart, cluster) AS label,
+            iif(is_first, matched_term, NULL) AS term,
+            iif(is_first AND matched < 0, matched_confidence, NULL) AS confidence
+        FROM ranked
+    )
+    UPDATE faces AS f SET label = s.label, term = s.term, confidence = s.confidence FROM settled s
+    WHERE f.id = s.id AND (f.label, f.term, f.confidence) IS NOT (s.label, s.term, s.confidence)
+"""
 
 
 @dataclass(slots=True)
@@ -33,9 +53,9 @@ class _Face:
     apart: int | None
     refused: str
     beside: str
-    label: int | None
-    term: int | None
-    confidence: float | None
+    matched: int | None
+    matched_term: int | None
+    matched_confidence: float | None
     inferred: bool = False
 
 
@@ -57,10 +77,11 @@ def settle(db: Database, owner: int, clusters: set[int], labels: set[int]) -> No
         # An unclear face could link two people. It passes a name on only if no better face has that name.
         examples = [face for face in faces if face.said and face.listed and not face.apart]
         examples = [face for face in examples if face.clear or face.id == best_example(face.said)]
-        for face, outcome in zip(faces, _outcomes(faces, examples), strict=True):
-            if outcome != (face.label, face.term, face.confidence):
-                changes.append((*outcome, face.id))
-    db.run_many("UPDATE faces SET label = ?, term = ?, confidence = ? WHERE id = ?", changes)
+        for face, match in zip(faces, _matches(faces, examples), strict=True):
+            if match != (face.matched, face.matched_term, face.matched_confidence):
+                changes.append((*match, face.id))
+    db.run_many("UPDATE faces SET matched = ?, matched_term = ?, matched_confidence = ? WHERE id = ?", changes)
+    db.run(_LABEL, owner, json.dumps([*clusters]))
 
 
 def _best_example(db: Database, owner: int, label: int | None) -> int | None:
@@ -98,19 +119,18 @@ def _holds(labels: str, label: int) -> bool:
     return labels != "[]" and label in json.loads(labels)
 
 
-def _outcomes(faces: list[_Face], examples: list[_Face]) -> Iterator[Outcome]:
+def _matches(faces: list[_Face], examples: list[_Face]) -> Iterator[Match]:
     is_open = any(face.inferred or not (face.said or face.apart) for face in faces)
-    matches = _matches(faces, examples) if examples and is_open else [None] * len(faces)
+    matches = _by_likeness(faces, examples) if examples and is_open else [_NO_MATCH] * len(faces)
     for face, match in zip(faces, matches, strict=True):
-        if face.said and face.inferred:
-            yield match if match and match[0] == face.said else (face.said, face.said_term, _UNDECIDED)
-        elif own := face.said or face.apart:
-            yield own, None, None
+        if face.inferred:
+            yield match if match[0] == face.said else (face.said, face.said_term, _UNDECIDED)
         else:
-            yield match or (face.cluster, None, None)
+            yield _NO_MATCH if face.said or face.apart else match
 
 
-def _matches(faces: list[_Face], examples: list[_Face]) -> list[Outcome | None]:
+def _by_likeness(faces: list[_Face], examples: list[_Face]) -> list[Match]:
+    """A refused face takes those that are like it along, unless it has been taken out."""
     import numpy as np
 
     from humlens.vision.faces import vectors
@@ -121,14 +141,13 @@ def _matches(faces: list[_Face], examples: list[_Face]) -> list[Outcome | None]:
     claims = [
         Claim(
             np.isin(ids, [face.id for face in examples if face.said == label]),
-            np.array([_holds(face.refused, label) for face in faces]),
+            np.array([_holds(face.refused, label) and not face.apart for face in faces]),
             np.array([_holds(face.beside, label) for face in faces]),
         )
         for label in labels
     ]
     winners, confidences = spread(vectors.from_bytes([face.vector for face in faces]), claims)
-    won = [labels[winner] if winner >= 0 else None for winner in winners.tolist()]
     return [
-        None if label is None else (label, terms[label], round(confidence, 2) if label < 0 else None)
-        for label, confidence in zip(won, confidences.tolist(), strict=True)
+        _NO_MATCH if winner < 0 else (labels[winner], terms[labels[winner]], round(confidence, 2))
+        for winner, confidence in zip(winners.tolist(), confidences.tolist(), strict=True)
     ]

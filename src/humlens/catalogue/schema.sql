@@ -317,6 +317,9 @@ CREATE TABLE faces (
     hidden INTEGER NOT NULL DEFAULT 0,
     refused TEXT NOT NULL DEFAULT '[]',  -- the labels that it is said not to have
     beside TEXT NOT NULL DEFAULT '[]',  -- those that the other faces of its picture are said to have
+    matched INTEGER,  -- the label that it gets from other faces, unless another face of its picture has more right to that
+    matched_term INTEGER,
+    matched_confidence REAL,
     label INTEGER,  -- who it is taken for
     term INTEGER,  -- the person's name, if that is an automatic match
     confidence REAL,

@@ -98,6 +98,8 @@ class Faces(Topic):
     def reject_faces(self, *faces: str | int) -> int | None:
         """Say that some faces are not the person whose name they have. They never get that name by themselves again.
 
+        Automatic matches that are clearly more like them than like the person lose the name too.
+
         Args:
             faces: The ids of faces or of groups.
 

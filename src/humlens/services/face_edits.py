@@ -16,6 +16,7 @@ from humlens.ontology.annotations import Annotation
 from humlens.services import edits, rename
 from humlens.services.faces import group_id, is_face, is_name, meant_by
 from humlens.session import Session
+from humlens.text import fold
 
 References = Sequence[str | int]
 """The ids of faces or of groups."""
@@ -99,8 +100,24 @@ def _unsay(change: Change, face: sqlite3.Row, summary: str, becoming: int = 0, *
             face_verdicts.put(change, verdict, summary, stands=False)
     for row in faces.names_on(db, face):
         annotations.remove(change, face["document"], row)
+        if row.origin == "file":
+            _drop_keywords(change, face["document"], row)
     if face["stop"] is not None and face["annotation"]:
         _drop_from_video(change, face)
+
+
+def _drop_keywords(change: Change, document: int, region: StoredAnnotation) -> None:
+    """digiKam and Lightroom repeat a region's name as a keyword. That goes with the last box of the name."""
+    name = fold(region.as_written.levels[-1])
+
+    def repeats_it(written: Annotation) -> bool:
+        may_be_a_person = written.context == "who" or (written.kind == "tag" and len(written.levels) == 1)
+        return may_be_a_person and fold(written.levels[-1]) == name
+
+    rows = [row for row in annotations.of(change.db, document) if row.origin == "file" and repeats_it(row.as_written)]
+    if not any(row.annotation.position for row in rows):
+        for row in rows:
+            annotations.remove(change, document, row)
 
 
 def _drop_from_video(change: Change, face: sqlite3.Row) -> None:

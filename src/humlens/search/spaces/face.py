@@ -16,8 +16,10 @@ from humlens.search.moments import details_of
 from humlens.search.scope import Scope
 from humlens.search.spaces import Ranking, Space
 from humlens.vision.faces import vectors
+from humlens.vision.faces.grouping import sums_by
 from humlens.vision.faces.line import Line
 
+_WITH_DOCUMENTS = "faces f CROSS JOIN documents d ON d.n = f.document"
 _SURE_MARGIN = 0.15  # a face that is so far above the line stands for the person too
 
 
@@ -33,11 +35,12 @@ class _Sought:
 
 @dataclass(frozen=True)
 class _Visible:
-    """One model's faces in all that the user may see, by document. Another owner's `labels` are 0."""
+    """One model's faces in all that the user may see, by document. Another owner's `labels` and `clusters` are 0."""
 
     ids: np.ndarray
     documents: np.ndarray
     labels: np.ndarray
+    clusters: np.ndarray
     clear: np.ndarray
     vectors: np.ndarray
 
@@ -70,11 +73,16 @@ def _sought(scope: Scope, example: Example) -> _Sought:
     return _Sought(FACES.fingerprint(), chosen.vector)
 
 
+def _sees_a_face(scope: Scope) -> bool:
+    return bool(scope.select("1", tables=_WITH_DOCUMENTS, then="LIMIT 1", right=Right.CONTENT).value())
+
+
 def _visible(scope: Scope, model: str) -> _Visible | None:
     def load() -> _Visible | None:
+        own = f"(f.owner = {scope.user.id})"
         rows = scope.select(
-            f"f.id, d.n, iif(f.owner = {scope.user.id}, coalesce(f.label, 0), 0), f.clear, f.vector",
-            tables="faces f CROSS JOIN documents d ON d.n = f.document",
+            f"f.vector, f.clear, f.id, d.n, {own} * coalesce(f.label, 0), {own} * coalesce(f.cluster, 0)",
+            tables=_WITH_DOCUMENTS,
             where="f.model = ?",
             then="ORDER BY f.document, f.number",
             values=[model],
@@ -82,11 +90,26 @@ def _visible(scope: Scope, model: str) -> _Visible | None:
         ).all()
         if not rows:
             return None
-        ids, numbers, labels, clear, stored = zip(*rows, strict=True)
-        matrix = vectors.from_bytes(stored)
-        return _Visible(np.array(ids), np.array(numbers), np.array(labels), np.array(clear, bool), matrix)
+        stored, clear, *columns = zip(*rows, strict=True)
+        ids, numbers, labels, clusters = map(np.array, columns)
+        return _Visible(ids, numbers, labels, clusters, np.array(clear, bool), vectors.from_bytes(stored))
 
     return scope.db.cached(("faces", scope.user.id, model), load)
+
+
+def _nearest_label(visible: _Visible, vector: np.ndarray, line: Line) -> int:
+    """The label that a face would get if it were among the user's own, or 0."""
+    telling = np.flatnonzero(visible.clear & (visible.labels != 0))
+    if not len(telling):
+        return 0
+    looks = np.c_[visible.labels, visible.clusters][
+        telling
+    ]  # a person's clusters, such as their ages, count one by one
+    keys, parts, sizes = np.unique(looks, axis=0, return_inverse=True, return_counts=True)
+    means = sums_by(parts.ravel(), visible.vectors[telling], len(sizes)) / sizes[:, None]
+    cosines = means @ vector
+    is_near = line.admits(cosines, line.margin(sizes), np.linalg.norm(means, axis=1))
+    return int(keys[is_near][cosines[is_near].argmax(), 0]) if is_near.any() else 0
 
 
 def _judge(scope: Scope, visible: _Visible, sought: _Sought) -> tuple[np.ndarray, np.ndarray]:
@@ -97,16 +120,18 @@ def _judge(scope: Scope, visible: _Visible, sought: _Sought) -> tuple[np.ndarray
     mean = (visible.vectors[sure].sum(axis=0) + sought.vector) / count
     cosines = visible.vectors @ mean
     is_theirs = line.admits(cosines, line.margin(count), np.linalg.norm(mean))
-    if sought.label:
+    if label := sought.label or _nearest_label(visible, sought.vector, line):
         refusing = scope.db.all("SELECT id, refused FROM faces WHERE owner = ? AND refused != '[]'", scope.user.id)
-        is_theirs &= ~np.isin(visible.ids, [id for id, refused in refusing if sought.label in json.loads(refused)])
-        if sought.label < 0:
+        is_theirs &= ~np.isin(visible.ids, [id for id, refused in refusing if label in json.loads(refused)])
+        if label < 0:
             is_theirs &= visible.labels >= 0
-        is_theirs |= visible.labels == sought.label
+        is_theirs |= visible.labels == label
     return np.where(visible.ids == sought.id, 1, cosines.clip(0, 0.999)), is_theirs | (visible.ids == sought.id)
 
 
 def rank(scope: Scope, example: Example, candidates: np.ndarray) -> Ranking:
+    if not (faces.is_switched_on(scope.db, scope.user.id) or _sees_a_face(scope)):
+        raise UnavailableError("Faces are switched off for your photos. 'humlens faces on' switches them on.")
     sought = _sought(scope, example)
     visible = _visible(scope, sought.model)
     if visible is None:
