@@ -287,6 +287,17 @@ def test_a_concept_keeps_its_box(library, ids, media, inside):
         library.save_concept("beside", yes=[path], region=(900, 900, 5, 5))
 
 
+def test_a_concept_whose_examples_are_gone_says_so(library, ids):
+    library.add_user("bob")
+    library.share(query="name:red", to="bob")
+    with Library(library.folder, user="bob") as bob:
+        bob.save_concept("red", yes=[ids["red0"]], by="colour")
+        assert (hits := bob.find("concept:red")) and not hits.notes
+        library.share(ids["red0"], to="bob", content="hide")
+        assert not (hits := bob.find("concept:red"))
+        assert hits.notes == ["The concept 'red' finds nothing, since all its examples are gone. Teach it new ones."]
+
+
 def test_facets_count_the_confident_hits_of_an_example_or_a_refinement(library, ids, media, cli):
     for hue in HUES:
         library.tag([id for name, id in ids.items() if name.startswith(hue)], hue)

@@ -11,13 +11,15 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.requests import ClientDisconnect
 
 from humlens import limits
-from humlens.errors import HumlensError
+from humlens.errors import HumlensError, MediaError
 from humlens.library import Library
 from humlens.media.formats import FORMATS
 from humlens.model.users import SESSION_DAYS
 from humlens.services import hosting
 from humlens.web import browsers
 from humlens.web.guard import BODY_LIMIT
+
+_NAME_SHOWN = 100
 
 
 def cookie_name(request: Request) -> str:
@@ -64,7 +66,10 @@ async def _upload(most: int, request: Request, visitor: Visitor, name: str = "")
             raise HTTPException(400, "The upload was cut off.") from None
         except OSError as error:
             raise HumlensError(f"The server cannot take the upload: {error.strerror}.") from error
-        yield path
+        try:
+            yield path
+        except MediaError as error:  # the sender knows the file by another name
+            raise MediaError(str(error).replace(path.name, name[-_NAME_SHOWN:] or path.name)) from error
 
 
 Upload = Annotated[Path, Depends(partial(_upload, limits.UPLOAD_BYTES))]

@@ -6,6 +6,8 @@ import re
 from harness import picture
 from playwright.sync_api import expect
 
+from humlens import Library
+
 DROP = """(bytes) => {
   const dataTransfer = new DataTransfer();
   dataTransfer.items.add(new File([new Uint8Array(bytes)], "given.jpg", { type: "image/jpeg" }));
@@ -34,11 +36,23 @@ def test_quick_answers_all_count_and_survive_the_loss_of_a_photo(visit):
     visit.shows("italy0")
 
 
+def test_an_answer_on_a_photo_that_may_not_be_viewed_does_not_end_the_search(stocked, client, visiting):
+    stocked.add_user("bob")
+    stocked.share(query="name:italy", to="bob", content="view", metadata="see")
+    stocked.share(query="name:home", to="bob", content="hide", metadata="see")
+    with Library(stocked.folder, user="bob") as bob:
+        visit = visiting(bob, client)
+        visit.go(f"/search?yes={visit.id('italy1')}&no={visit.id('home1')}")
+        expect(visit.page.get_by_text("that you may not view")).to_be_visible()
+        visit.shows("italy1")
+
+
 def test_a_bad_file_lets_go_of_the_field_and_a_good_one_has_facets_and_becomes_a_concept(visit):
     page = visit.page
     visit.library.tag(visit.id("italy3"), *(f"word {i:02}" for i in range(60)))
     visit.go("/")
     page.evaluate(DROP, list(b"not a picture"))
+    expect(page.get_by_text("The example given.jpg cannot be read")).to_be_visible()
     expect(visit.link("Search without the file")).to_be_visible()
     visit.search("tag:dog")
     expect(visit.hits).to_have_count(2)

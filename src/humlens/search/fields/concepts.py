@@ -95,8 +95,10 @@ def _concept(scope: Scope, name: str) -> Sql:
     except NotFoundError as error:
         raise UsageError(str(error)) from None
     members, unjudged = scope.db.cached(("concept", scope.user, concept["id"]), lambda: _members(scope, concept))
+    name = concept["name"]
+    if members == "[]" and not remembered(scope, concept).yes:
+        scope.note(f"The concept '{name}' finds nothing, since all its examples are gone. Teach it new ones.")
     if unjudged:
-        name = concept["name"]
         scope.note(f"The concept '{name}' cannot judge {unjudged:,} of the pictures until a full scan analyses them.")
     return Sql(
         "coalesce((SELECT relevant FROM judgements WHERE concept = ? AND document = d.n), "

@@ -32,12 +32,12 @@ function holdView() {
   });
 }
 
-/** The address without the examples that are gone from the library, or null if none is, or if nothing would be left. */
+/** The address without the examples that are gone or may not be viewed. Null if none is, or if nothing would be left. */
 export async function withoutGone(parameters, signal) {
   const names = ["like", "yes", "no"];
   const ids = names.flatMap((name) => parameters.getAll(name));
   const found = await Promise.all(ids.map((id) => get(documentAddress(id), {}, signal).catch(absent)));
-  const kept = ids.filter((_, i) => found[i]);
+  const kept = ids.filter((_, i) => found[i]?.access.content === "view");
   const isRefinement = parameters.has("yes") || parameters.has("no");
   if (kept.length === ids.length || !(kept.length || isRefinement)) return null;
   const sides = Object.fromEntries(

@@ -28,7 +28,7 @@ export default async function search(parameters, signal) {
   } catch (error) {
     const rest = [403, 404].includes(error.status) && (await withoutGone(parameters, signal));
     if (rest) {
-      toast("Examples that are no longer in the library are left out.");
+      toast("Examples that are no longer in the library, or that you may not view, are left out.");
       navigate(rest, { replace: true, inPlace: true });
       return {};
     }
