@@ -195,6 +195,15 @@ ANSWERS = table("""
     (horses or = e f
     horses ^_^ = e f
     ?! =
+    the Visser family = a d e
+    Emma's family = b e g
+    Amsterdaaaam = h
+    photos before the wedding = a b c d e f IMG_2019
+    photos since the wedding = g h
+    Emma after our trip to Kenya = e
+    Emma until Portugal = a d
+    songs ^2019 = you cry
+    songs -summer = you cry
 """)
 
 
@@ -332,7 +341,8 @@ def test_a_removed_phrase_is_gone_and_a_quoted_one_is_words(family, query):
         assert str(phrase) not in map(str, family.reading(phrase.without))
         if phrase.literal:
             assert any(
-                one.topic == "words" and phrase.typed.lstrip("-") in one.typed for one in family.reading(phrase.literal)
+                one.topic == "words" and phrase.typed.lstrip("-^") in one.typed
+                for one in family.reading(phrase.literal)
             )
 
 
@@ -363,6 +373,7 @@ def test_a_saved_sentence_is_read_anew(family, monkeypatch):
 def test_names_come_only_from_what_the_user_may_see(people, photos):
     ann, bob, _ = people
     queries = ["Mia", "Mya", "Ghnet", "nice", "last summer", "Mia's son", "with my Zorki", "no dogs", "the album Away"]
+    queries += ["after Ghent", "kind:photo cute"]
 
     def readings():
         return [(bob.reading(query), bob.find(f"{query} kind:audio").notes) for query in queries]
@@ -370,7 +381,8 @@ def test_names_come_only_from_what_the_user_may_see(people, photos):
     before = readings()
     for path, position in zip(photos, ("51.05,3.72", "43.70,7.27", "-33.87,151.21"), strict=True):
         ann.annotate(path, "gps", position)
-    for kind, value in (("person", "Mia"), ("make", "Zorki"), ("caption", "no dogs")):
+        ann.annotate(path, "captured", "2020-05-05")
+    for kind, value in (("person", "Mia"), ("make", "Zorki"), ("caption", "no dogs"), ("tag", "cute")):
         ann.annotate(photos[0], kind, value)
     ann.relate("Mia", "isMother", "Leo")
     ann.collect("Away", photos[0])
@@ -403,6 +415,89 @@ def test_summer_and_me_depend_on_who_asks(people, photos):
     assert (found(ann, "Mraia"), found(ann, "my mum")) == ({"b"}, {"b"})
 
 
+def test_the_name_of_an_event_puts_nobody_in_its_pictures(people, photos):
+    ann = people[0]
+    ann.annotate(photos, "event", "Wedding/Mia and Leo")
+    ann.annotate(photos[0], "person", "Mia")
+    ann.annotate(photos[1], "person", "Leo")
+    for query, expected in table("""
+        photos of Mia = a
+        Mia at the wedding = a
+        the wedding without Mia = b c
+        photos of Mia and Leo's wedding = a b c
+        photos from the wedding of Leo = a b c
+    """):
+        assert found(ann, query) == set(expected.split()), query
+    ann.annotate(photos[2], "caption", "Mia cuts the cake")
+    assert found(ann, "photos of Mia") == {"a", "c"}
+
+
+def test_a_place_that_nobody_knows_has_to_hold_by_itself(family):
+    assert str(family.reading("brown horses in Narnia")) == "brown horses (words), Narnia (words)"
+    assert str(family.reading("horses in snow")) == "horses in snow (words)"
+
+
+def test_filler_that_is_a_tag_does_not_ask_for_everything(people, photos):
+    ann = people[0]
+    ann.tag(photos[0], "cute", "me")
+    for query in ("photos tagged cute", "kind:photo cute", "cute photos", "photos of me"):
+        assert found(ann, query) == {"a"}, query
+    assert found(ann, "show me the photos") == {"a", "b", "c"}
+
+
+def test_a_slip_for_a_person_comes_before_a_foreign_name_of_a_town(people, photos):
+    ann = people[0]
+    ann.annotate(photos[0], "person", "Sophie Lund")
+    readings = [str(ann.reading(query)) for query in ("Sofie", "in Sofie", "Sofia")]
+    assert readings == ["Sophie Lund (person)", "Sofia (place)", "Sofia (place)"]
+
+
+def test_a_negated_choice_is_shown_as_what_it_leaves_out(family):
+    assert str(family.reading("^(Emma or Tom)")) == "not Emma Visser (person), not Tom Hill (person)"
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "before", "after"),
+    [
+        ("person", "Mia Lund", "Eva Berg", "only Mia and Leo or mia lund", "only Eva Berg and Leo or Eva Berg"),
+        ("person", "Mia Lund", "Eva", "Mia’s son -Mya", "Eva's son -Eva"),
+        ("person", "Mia Lund", "Mia Berg", "Mia or Mia Lund", "Mia or Mia Berg"),
+        ("person", "Mia Lund", "Eva (2)", 'Mia ^"Mia 2" who:"Mia Lund"', 'Eva 2 ^"Mia 2" who:"Eva (2)"'),
+        ("event", "Gala", "Ball", "at the Gala, or after the gala", "at the Ball, or after the Ball"),
+        ("tag", "Fido", "Bello", "photos of Fido in 2020", "photos of Bello in 2020"),
+        ("collection", "Away", "Far off", "Leo in the album Away", "Leo in the album Far off"),
+    ],
+)
+def test_a_saved_sentence_follows_a_rename(people, photos, kind, old, new, before, after):
+    ann = people[0]
+    for what, value in (("person", "Mia Lund"), ("event", "Gala"), ("tag", "Fido"), ("captured", "2020-05-05")):
+        ann.annotate(photos[0], what, value)
+    ann.annotate(photos[:2], "person", "Leo")
+    ann.relate("Mia Lund", "isMother", "Leo")
+    ann.collect("Away", photos[0])
+    ann.save_search("Kept", before)
+    hits = found(ann, "in:kept")
+
+    def saved():
+        return next(one.query for one in ann.collections() if one.name == "Kept")
+
+    if kind == "collection":
+        ann.rename_collection(old, new)
+    else:
+        ann.rename(kind, old, new)
+    assert (saved(), found(ann, "in:kept")) == (after, hits)
+    ann.undo()
+    assert saved() == before
+
+
+def test_a_name_without_letters_does_not_widen_a_saved_sentence(people, photos):
+    ann = people[0]
+    ann.annotate(photos[0], "person", "Mia")
+    ann.save_search("Kept", "photos of Mia")
+    ann.rename("person", "Mia", "😀")
+    assert found(ann, "in:kept") == set()
+
+
 def test_names_follow_edits(people, photos):
     ann = people[0]
 
@@ -430,6 +525,9 @@ def test_the_command_line(family):
     assert run("find", "-horses", "-n1", "Ghent", "-0").stdout.endswith("g.jpg\0")
     assert "Read as" not in run("find", "the", "beach").stderr
     assert "Read as: Emma Visser (person)" in run("tag", "--query", "Ema", "seen").stderr
+    family.undo()
+    assert run("find", "Tom's father").stderr.count("does not know") == 1
+    assert "does not know Tom Hill's father" in run("tag", "--query", "photos without Tom's father", "x").stderr
     family.undo()
 
 

@@ -34,3 +34,5 @@ class QueryCommand(click.Command):
 def say_how_read(reading: "Reading") -> None:
     if not reading.is_plain:
         warn(f"Read as: {reading}. Put words in double quotes to keep them as they are.")
+    for note in reading.notes:
+        warn(note)

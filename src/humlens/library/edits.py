@@ -20,7 +20,8 @@ from humlens.model.collections import Collection
 from humlens.model.documents import Forgotten, Reference, Selection
 from humlens.music.tonality.names import NO_KEY, Key, parse_key
 from humlens.ontology.positions import Position
-from humlens.search.filters import condition, plan
+from humlens.search.conditions import condition
+from humlens.search.filters import plan
 from humlens.search.query import And, quoted
 from humlens.text import fold, readable
 

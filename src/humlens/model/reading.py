@@ -1,5 +1,6 @@
 """How the words of a query were understood."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
@@ -27,7 +28,14 @@ class Phrase:
 
 
 class Reading(list[Phrase]):
-    """The phrases of a query, in the order in which they were typed. `str()` gives them as one line."""
+    """The phrases of a query, in the order in which they were typed. `str()` gives them as one line.
+
+    `notes` say which of the places and relatives that they name the library does not know.
+    """
+
+    def __init__(self, phrases: Iterable[Phrase] = ()) -> None:
+        super().__init__(phrases)
+        self.notes: list[str] = []
 
     @property
     def is_plain(self) -> bool:

@@ -6,8 +6,9 @@ from humlens.errors import UsageError
 from humlens.model.hits import Hits
 from humlens.pretrained.registry import SIGLIP
 from humlens.search import face_moments, ordinary
+from humlens.search.conditions import condition
 from humlens.search.examples import Example
-from humlens.search.filters import Plan, condition, plan
+from humlens.search.filters import Plan, plan
 from humlens.search.hits import hits_for
 from humlens.search.query import And, Node, Words, leaves
 from humlens.search.request import Request

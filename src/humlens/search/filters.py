@@ -1,4 +1,4 @@
-"""A query's tree as SQL, and its order."""
+"""A query's plan: its sentences read, its saved searches filled in, and its order."""
 
 import random
 import re
@@ -11,11 +11,10 @@ from humlens.analysers import all_scalars
 from humlens.catalogue import collections, scalars
 from humlens.catalogue.rights import Right
 from humlens.errors import NotFoundError, UsageError
-from humlens.model.reading import Phrase, Reading
+from humlens.model.reading import Reading
 from humlens.search.fields import all_fields
-from humlens.search.query import ANY_TEXT, STORED_TEXT, And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
-from humlens.search.scope import Scope, Sql, joined
-from humlens.search.stored_text import text_match, typed_match
+from humlens.search.query import And, Filter, Node, Not, Or, Words, conjuncts, leaves, parse
+from humlens.search.scope import Scope
 from humlens.text import natural, readable, suggestion
 
 _COLUMNS = {
@@ -58,7 +57,7 @@ def all_sorts() -> dict[str, tuple[str, Right]]:
 
 def plan(scope: Scope, query: str) -> Plan:
     budget = [limits.QUERY_TERMS]
-    tree, phrases = _read(scope, query, budget)
+    tree, reading = _read(scope, query, budget)
     parts = conjuncts(_expanded(scope, tree, (), budget))
     sorts = [part for part in parts if _is_sort(part)]
     parts = [part for part in parts if not _is_sort(part)]
@@ -67,10 +66,10 @@ def plan(scope: Scope, query: str) -> Plan:
         if isinstance(part, Filter) and part.field == "in":
             collection, _ = collections.lookup(scope, part.value, to_read=True)
             order.append(f"(SELECT position FROM collection_items WHERE collection = {collection} AND document = d.n)")
-    return Plan(tuple(parts), ", ".join([*order, scope.default_order()]), bool(sorts), Reading(phrases))
+    return Plan(tuple(parts), ", ".join([*order, scope.default_order()]), bool(sorts), reading)
 
 
-def _read(scope: Scope, query: str, budget: list[int]) -> tuple[Node, list[Phrase]]:
+def _read(scope: Scope, query: str, budget: list[int]) -> tuple[Node, Reading]:
     """`budget` holds how many typed terms may still come."""
     tree = parse(query, {*all_fields(), "sort"})
     typed = sum(len(leaf.terms) if isinstance(leaf, Words) else 1 for leaf in leaves(tree))
@@ -78,14 +77,14 @@ def _read(scope: Scope, query: str, budget: list[int]) -> tuple[Node, list[Phras
     if budget[0] < 0:
         raise _too_many_terms()
     if not any(isinstance(leaf, Words) for leaf in leaves(tree)):
-        return tree, []
+        return tree, Reading()
     from humlens.search.reading.reader import read
 
-    tree, phrases = read(scope, readable(query), tree)
+    tree, reading = read(scope, readable(query), tree)
     budget[0] -= max(sum(1 for _ in leaves(tree)) // _FILTERS_FOR_A_TERM - typed, 0)
     if budget[0] < 0:
         raise _too_many_terms()
-    return tree, phrases
+    return tree, reading
 
 
 def _too_many_terms() -> UsageError:
@@ -144,18 +143,3 @@ def _shuffled(rng: random.Random) -> str:
     prime = 2**31 - 1
     digits = " + ".join(f"unicode(substr(d.id, {place})) * {rng.randrange(prime)}" for place in range(9, 17))
     return f"({digits}) % {prime}"
-
-
-def condition(scope: Scope, node: Node) -> Sql:
-    """What a tree asks of a document, with its words matching stored text only."""
-    if isinstance(node, Words):
-        return joined("AND", (text_match(scope, term) for term in node.terms)) if node.terms else Sql("0")
-    if isinstance(node, Filter) and node.field in (STORED_TEXT, ANY_TEXT):
-        return (typed_match if node.field == STORED_TEXT else text_match)(scope, node.value)
-    if isinstance(node, Filter):
-        field = all_fields()[node.field]
-        return joined("AND", (field.condition(scope, node.value), Sql(scope.may(field.right))))
-    if isinstance(node, Not):
-        inner = condition(scope, node.part)
-        return Sql(f"({inner.text} IS NOT 1)", inner.values)
-    return joined("AND" if isinstance(node, And) else "OR", (condition(scope, part) for part in node.parts))

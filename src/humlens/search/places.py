@@ -1,6 +1,7 @@
 """The places that a typed name means in one user's library."""
 
 import json
+from functools import lru_cache
 
 from humlens.catalogue.database import JSON_LIST
 from humlens.catalogue.geography.names import places_along, places_named
@@ -51,12 +52,17 @@ def names_held(scope: Scope) -> dict[str, str]:
     """For every folded name, in any language, of a place in which the user sees a position: that place's own name."""
 
     def listed() -> dict[str, str]:
-        paths = dict.fromkeys(path for paths in _paths_by_level(scope).values() for path in paths)
-        places = dict.fromkeys(place for path in paths for place in places_along(path))
-        others = {other: place.name for place in places for other in place.other_names}
-        return others | {fold(level): level for level in _paths_by_level(scope)}
+        return _names_along(tuple(dict.fromkeys(path for paths in _paths_by_level(scope).values() for path in paths)))
 
     return scope.db.cached(("names of places", scope.user), listed)
+
+
+@lru_cache(16)
+def _names_along(paths: tuple[str, ...]) -> dict[str, str]:
+    """Most changes to a library leave its places as they were."""
+    places = dict.fromkeys(place for path in paths for place in places_along(path))
+    others = {other: place.name for place in places for other in place.other_names}
+    return others | {fold(level): level for path in paths for level in path.split("/")}
 
 
 def _paths_by_level(scope: Scope) -> dict[str, list[str]]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from humlens.catalogue import annotations, faces
 from humlens.catalogue.rights import Right
 from humlens.model.hits import Reason
+from humlens.search.conditions import condition
 from humlens.search.fields.tags import TAG_FIELDS
-from humlens.search.filters import condition, plan
+from humlens.search.filters import plan
 from humlens.search.places import located, tag_spellings
 from humlens.search.query import ANY_TEXT, STORED_TEXT, Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql

@@ -9,7 +9,8 @@ from collections import Counter
 
 import numpy as np
 
-from humlens.search.filters import condition
+from humlens.search.colours import of_another_colour
+from humlens.search.conditions import condition
 from humlens.search.query import And, Filter, Node, Not, Words, leaves
 from humlens.search.scope import Scope, Sql
 from humlens.search.stored_text import typed_match
@@ -21,6 +22,7 @@ SURE = 0.5
 
 _CERTAIN = np.float32(2)
 _READ, _READ_AND_SEEN = 0.53, 0.1  # words in a picture are sure, but come after clear pictures of what they name
+_NEARLY = 0.49  # the right thing in another colour is the least bad of all
 _PARTIAL_READINGS = 3
 _LONGEST_MIXED_QUERY = 8
 
@@ -42,9 +44,16 @@ def _meeting(scope: Scope, where: Sql, numbers: np.ndarray) -> np.ndarray:
     return among(numbers, scope.numbers(where))
 
 
+def _seen(scope: Scope, text: str, numbers: np.ndarray, *, as_subject: bool = False) -> np.ndarray:
+    strength = shown(scope, text, numbers, as_subject=as_subject)
+    sure = np.flatnonzero(strength >= SURE)
+    strength[sure[of_another_colour(scope, text, numbers[sure])]] = _NEARLY
+    return strength
+
+
 def _of_words(scope: Scope, words: Words, numbers: np.ndarray) -> np.ndarray:
     """Text may answer for some words and the picture for the rest: `ann boat` finds a boat tagged Ann."""
-    terms, strength = words.terms, shown(scope, words.sentence, numbers, as_subject=words.is_subject)
+    terms, strength = words.terms, _seen(scope, words.sentence, numbers, as_subject=words.is_subject)
     if not terms:
         return strength
     typed = np.array([_meeting(scope, typed_match(scope, term), numbers) for term in terms])
@@ -57,7 +66,7 @@ def _of_words(scope: Scope, words: Words, numbers: np.ndarray) -> np.ndarray:
         for pattern in list(dict(commonest))[: _PARTIAL_READINGS + 1]:
             rest = " ".join(term for i, term in enumerate(terms) if not pattern >> i & 1)
             group = partly[patterns == pattern]
-            strength[group] = np.maximum(strength[group], shown(scope, rest, numbers[group]))
+            strength[group] = np.maximum(strength[group], _seen(scope, rest, numbers[group]))
     read = np.flatnonzero(written.all(axis=0) & ~typed.all(axis=0))
     strength[read] = np.maximum(strength[read], _READ + _READ_AND_SEEN * strength[read])
     return np.asarray(strength + typed.all(axis=0))

@@ -41,8 +41,9 @@ def rename(session: Session, kind: str, old: str, new: str, only: Selection | No
 
 def rename_collection(session: Session, name: str, new_name: str) -> int | None:
     with edits.change(session) as change:
-        collections.rename(session, change, name, new_name)
         new = clean_name(new_name, "collection's name")
+        _follow_in_sentences(session, change, "collection", name, new)
+        collections.rename(session, change, name, new_name)
         _follow_in_searches(session, change, ("in",), lambda value: new if fold(value) == fold(name) else None)
     return change.id
 
@@ -65,6 +66,7 @@ def _rename_tag(session: Session, change: Change, old: str, new: str) -> None:
     others = [entity for entity, path in paths.items() if _folded(path) == _folded(new_path) and entity not in renamed]
     above = new_path[:-1]
     place = {"parent": entities.find_or_create(db, owner, "tag", above, former=False) if above else None}
+    _follow_in_sentences(session, change, "words", old_path[-1], new_path[-1])
     _rename_or_merge(change, renamed, others, new_path[-1], place if is_moved else {})
     _follow_in_searches(session, change, _FIELDS["tag"], lambda value: _moved(value, old_path, new_path))
 
@@ -120,6 +122,7 @@ def _rename_individual(session: Session, change: Change, kind: str, old: str, ne
     if not (renamed or is_related):
         known = {fold(name) for (name,) in paths.values()}
         raise NotFoundError(f"You have no {kind} '{old}'. {_hint(old, known)}")
+    _follow_in_sentences(session, change, kind, old, new)
     _rename_or_merge(change, renamed, others, new, {})
     _follow_in_statements(change, old, new)
     _follow_in_searches(session, change, _FIELDS[kind], lambda value: new if fold(value) == fold(old) else None)
@@ -159,9 +162,20 @@ def _follow_in_searches(
     def of_filter(one: Filter) -> str | None:
         return new_value(one.value) if one.field in fields else None
 
+    _rewrite_searches(session, change, lambda query: with_values(query, of_filter))
+
+
+def _follow_in_sentences(session: Session, change: Change, topic: str, old: str, new: str) -> None:
+    """This comes before the name changes, since only then does the reader know the old one."""
+    from humlens.search.reading.renaming import with_name
+
+    _rewrite_searches(session, change, lambda query: with_name(session.scope(), query, topic, old, new))
+
+
+def _rewrite_searches(session: Session, change: Change, rewritten: Callable[[str], str]) -> None:
     for search in collections.collections_of(session):
-        if search.query is not None and search.owner is None:
-            collections.save_search(session, change, search.name, with_values(search.query, of_filter))
+        if search.query is not None and search.owner is None and (query := rewritten(search.query)) != search.query:
+            collections.save_search(session, change, search.name, query)
 
 
 def _rename_in(session: Session, change: Change, numbers: list[int], kind: str, old: str, new: str) -> None:

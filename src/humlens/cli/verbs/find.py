@@ -56,7 +56,8 @@ def command(
     else:
         hit_output.print_hits(hits)
     for note in hits.notes:
-        warn(note)
+        if note not in hits.reading.notes:
+            warn(note)
     if len(shown) < len(hits):
         warn("Hits that are only the least bad are left out. --unsure keeps them.")
     elif hits and hits[-1].confident and hits.total > len(hits):

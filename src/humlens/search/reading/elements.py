@@ -11,6 +11,7 @@ READERS = (
     music.read_title,
     kinds.read_collection,
     dates.read,
+    events.read_time_beside,
     dates.read_weekday,
     dates.read_time_of_day,
     kinds.read_state,

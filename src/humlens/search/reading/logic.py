@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from humlens.search.query import Node, Not, all_of, any_of
+from humlens.search.query import ANY_TEXT, Filter, Node, Not, all_of, any_of
 from humlens.search.reading import english, leftovers, relatives
 from humlens.search.reading.elements import Element, Link, says_something
 from humlens.search.reading.leftovers import Run
@@ -73,14 +73,32 @@ def wishes_of(sentence: Sentence, elements: list[Element]) -> list[Wish]:
 def _apart_from_a_stranger(sentence: Sentence, wish: Wish) -> list[Wish]:
     """The model would see "Sarah at the beach" in every beach, so a name that nobody knows has to hold by itself."""
     run = wish.what
-    if not isinstance(run, Run) or len(run.content) < 2 or wish.excluded or not is_stranger(sentence, run.content[0]):
+    if not isinstance(run, Run) or len(run.content) < 2 or wish.excluded:
         return [wish]
-    name, after = run.content[0], run.indexes.index(run.content[0]) + 1
-    stranger, rest = Run(run.indexes[:after], (name,)), Run(run.indexes[after:], run.content[1:])
-    return [replace(wish, what=stranger), Wish(rest, "", False, name + 1)]
+    if _is_unknown_person(sentence, run.content[0]):
+        count = 1
+    elif _is_unknown_place(sentence, run.content[-1]):
+        count = len(run.content) - 1
+    else:
+        return [wish]
+    last = run.content[count - 1]
+    after = run.indexes.index(last) + 1
+    head, rest = Run(run.indexes[:after], run.content[:count]), Run(run.indexes[after:], run.content[count:])
+    return [replace(wish, what=head), Wish(rest, "", False, last + 1)]
 
 
-def is_stranger(sentence: Sentence, index: int) -> bool:
+def _is_stranger(sentence: Sentence, index: int) -> bool:
+    return _is_unknown_person(sentence, index) or _is_unknown_place(sentence, index)
+
+
+def _is_unknown_place(sentence: Sentence, index: int) -> bool:
+    """As in "horses in Narnia", and where a place that the library lacks is misspelt."""
+    word = sentence.word(index)
+    is_cued = sentence.word(index - 1) in ("in", "near", "around") and not sentence.is_description
+    return is_cued and word.isalpha() and not english.is_word(word)
+
+
+def _is_unknown_person(sentence: Sentence, index: int) -> bool:
     word, token = sentence.word(index), sentence.tokens[index]
     is_followed = index + 1 in sentence.filler or sentence.word(index + 1).endswith("ing")
     if not (is_followed or token.possessive) or sentence.has_article(index):
@@ -145,7 +163,7 @@ def _with_words_together(sentence: Sentence, clause: Clause) -> Clause:
     words: Choice = []
     for choice in clause:
         wish, run = choice[0], choice[0].what
-        if len(choice) > 1 or wish.excluded or not isinstance(run, Run) or is_stranger(sentence, run.content[-1]):
+        if len(choice) > 1 or wish.excluded or not isinstance(run, Run) or _is_stranger(sentence, run.content[-1]):
             joined.append(choice)
         elif words and isinstance(earlier := words[0].what, Run):
             words[0] = replace(words[0], what=Run(earlier.trimmed, earlier.content) + run)
@@ -158,6 +176,14 @@ def node_of(sentence: Sentence, clause: Clause) -> Node:
     def of_choice(choice: Choice) -> Node:
         whats = (wish.what for wish in choice)
         node = any_of(what.node if isinstance(what, Part) else leftovers.node_of(sentence, what) for what in whats)
-        return Not(node) if choice[0].excluded else node
+        return Not(any_of([node, *_text_after_a_minus(sentence, choice[0])])) if choice[0].excluded else node
 
     return all_of(map(of_choice, clause))
+
+
+def _text_after_a_minus(sentence: Sentence, wish: Wish) -> list[Node]:
+    """Since "march" also finds what is tagged so, "-march" leaves that out too. A person's text is in their part."""
+    first, stop = wish.indexes[0], wish.indexes[-1] + 1
+    if wish.topic in ("words", "person") or not sentence.tokens[first].excluded:
+        return []
+    return [Filter(ANY_TEXT, sentence.text(first, stop))]

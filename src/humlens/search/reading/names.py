@@ -14,7 +14,7 @@ from humlens.search.reading.spelling import Speller
 from humlens.search.scope import Scope
 from humlens.text import split_levels, words
 
-_KNOWN_BY_A_PART = ("person", "stated", "artist")
+_KNOWN_BY_A_PART = ("person", "stated", "artist", "event")
 _MOST_WORDS = 8
 _DESCRIBED = "d.folded_camera, d.folded_artist, d.folded_album, d.folded_genre"
 
@@ -58,6 +58,10 @@ class Names:
         """As `called`, or else all that have it as a part, as Tom Hill has "Tom"."""
         return self.called(topic, key) or self._partly.get((topic, key), [])
 
+    def having(self, topic: str, key: str) -> list[str]:
+        """All that have it as a part or as a whole."""
+        return self._partly.get((topic, key), [])
+
     def of(self, topic: str) -> list[str]:
         return self._by_topic.get(topic, [])
 
@@ -95,8 +99,8 @@ def of_places(scope: Scope) -> Names:
     return _cached(scope, _of_places)
 
 
-def _cached(scope: Scope, read: Callable[[Scope], Iterator[Name]]) -> Names:
-    return scope.db.cached(("names", read, scope.user), lambda: _indexed(frozenset(read(scope))))
+def _cached(scope: Scope, read: Callable[[Scope], frozenset[Name]]) -> Names:
+    return scope.db.cached(("names", read, scope.user), lambda: _indexed(read(scope)))
 
 
 @lru_cache(16)
@@ -105,7 +109,19 @@ def _indexed(names: frozenset[Name]) -> Names:
     return Names(names)
 
 
-def _tagged(scope: Scope) -> Iterator[Name]:
+@lru_cache(64)
+def _named(topic: str, texts: tuple[str, ...]) -> frozenset[Name]:
+    return frozenset(Name(topic, text) for text in texts)
+
+
+@lru_cache(64)
+def _of_paths(topic: str, paths: tuple[str, ...]) -> frozenset[Name]:
+    wanted = slice(-1, None) if topic == "person" else slice(None)
+    return frozenset(Name(topic, level) for path in paths for level in split_levels(path)[wanted])
+
+
+def _tagged(scope: Scope) -> frozenset[Name]:
+    found: frozenset[Name] = frozenset()
     for topic, condition in _ANNOTATED.items():
         seen = scope.select(
             "1",
@@ -113,17 +129,14 @@ def _tagged(scope: Scope) -> Iterator[Name]:
             where=f"a.term = t.id AND a.removed = 0 AND {condition}",
             right=Right.METADATA,
         )
-        for path in scope.db.column(f"SELECT path FROM terms t WHERE EXISTS ({seen.text})"):
-            levels = split_levels(path)
-            yield from (Name(topic, level) for level in (levels[-1:] if topic == "person" else levels))
+        found |= _of_paths(topic, tuple(scope.db.column(f"SELECT path FROM terms t WHERE EXISTS ({seen.text})")))
     stated = "SELECT subject, object FROM statements WHERE author = ? AND document IS NULL AND predicate = ?"
-    for subject, name in scope.db.all(stated, scope.user.id, HL.name):
-        if subject in NAMED:
-            yield Name("stated", text_of(name))
+    rows = scope.db.all(stated, scope.user.id, HL.name)
+    return found | _named("stated", tuple(text_of(name) for subject, name in rows if subject in NAMED))
 
 
-def _of_places(scope: Scope) -> Iterator[Name]:
-    return (Name("place", name) for name in places.names_held(scope) if name.isascii())
+def _of_places(scope: Scope) -> frozenset[Name]:
+    return _named("place", tuple(filter(str.isascii, places.names_held(scope))))
 
 
 @dataclass(frozen=True)
@@ -135,7 +148,7 @@ class _Survey:
     names: frozenset[Name]
 
 
-def _described(scope: Scope) -> Iterator[Name]:
+def _described(scope: Scope) -> frozenset[Name]:
     """An edit seldom brings a new name or takes the last of one away, and the documents are then not read again."""
     kept: dict[str, _Survey] = scope.db.cached(("survey of names", scope.user), dict, annotations=False)
     revision, survey = scope.db.value("SELECT coalesce(max(serial), 0) FROM revisions"), kept.get("latest")
@@ -143,7 +156,7 @@ def _described(scope: Scope) -> Iterator[Name]:
         samples = _samples(scope, "documents d", "1")
         survey = _Survey(revision, samples, frozenset(_names_of(scope, [*samples.values()])))
     kept["latest"] = replace(survey, revision=revision)
-    return iter(survey.names)
+    return survey.names
 
 
 def _samples(scope: Scope, tables: str, where: str) -> dict[tuple[str | None, ...], int]:

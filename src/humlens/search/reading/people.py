@@ -1,6 +1,7 @@
 """Reading who: people by a name or a part of it, their relatives, and who is alone."""
 
 from dataclasses import dataclass, replace
+from itertools import count, dropwhile
 
 from humlens.search.query import And, Filter, Node, Not, Words, any_of
 from humlens.search.reading import english, relatives
@@ -18,6 +19,7 @@ _ALONE = listed(
 )
 _TITLES = listed("mr, mrs, ms, miss, dr, little")
 _MOST_NAMESAKES = 12
+_MOST_EVENTS = 50
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,32 @@ def _person(sentence: Sentence, first: int) -> Part | None:
     if sentence.word(first) in ("me", "myself"):
         return Part("person", found.names[0], ways[0], first, found.stop)
     if not (sentence.is_ordinary(first, found.stop) and sentence.is_thing(key_of(text))):
-        ways += sentence.written(text)
+        ways += _mentioned(sentence, first, found.stop)
     elif not (token.capital or token.possessive or _is_in_company(sentence, first, found.stop)):
         ways.append(Words((text,)))
     return Part("person", _label(found.names, text), any_of(ways), first, found.stop)
+
+
+def _mentioned(sentence: Sentence, first: int, stop: int) -> list[Node]:
+    """A caption that names somebody counts. That a picture is from "Emma's birthday" does not put her in it."""
+    text = sentence.text(first, stop)
+    events = sentence.tagged.having("event", sentence.key(first, stop))[:_MOST_EVENTS]
+    if not events or _is_beside_an_event(sentence, first, stop):
+        return sentence.written(text)
+    elsewhere = Not(any_of(Filter("event", name) for name in events))
+    of_the_picture = any_of([elsewhere, Filter("caption", text), Filter("title", text)])
+    return [And((written, of_the_picture)) for written in sentence.written(text)]
+
+
+def _is_beside_an_event(sentence: Sentence, first: int, stop: int) -> bool:
+    """As in "Emma's 6th birthday" and "the wedding of Emma and Tom", but not in "Emma at the wedding"."""
+
+    def leads_on(word: str) -> bool:
+        return word in ("and", "of", "for") or word[:1].isdigit() or bool(sentence.tagged.meant_by("person", word))
+
+    ends = [next(dropwhile(leads_on, map(sentence.word, way))) for way in (count(stop), count(first - 1, -1))]
+    said = (word for word in ends if word not in english.FILLER)
+    return any(sentence.tagged.having("event", one) for word in said for one in (word, word.removesuffix("s")))
 
 
 def _any(names: list[str], typed: str) -> Node:
@@ -170,8 +194,19 @@ def _relative(sentence: Sentence, first: int) -> Part | None:
     while sentence.word(stop) in relatives.WORDS and (stop == whose.stop or sentence.tokens[stop - 1].possessive):
         stop += 1
     steps = sentence.phrase(whose.stop, stop).split()
+    if steps == ["family"] and _is_a_surname(sentence, first, whose):
+        return Part(
+            "person", sentence.text(first, stop), _any(whose.names, sentence.text(first, stop - 1)), first, stop
+        )
     is_meant = sentence.tokens[whose.stop - 1].possessive or word in ("his", "her")
     return _related(sentence, whose.names, steps, first, stop, is_meant=is_meant) if steps else None
+
+
+def _is_a_surname(sentence: Sentence, first: int, whose: _Somebody) -> bool:
+    """All of that name belong to "the Visser family", whereas "Emma's family" are the others."""
+    if whose.stop == first or sentence.tokens[whose.stop - 1].possessive:
+        return False
+    return all(key_of(name).endswith(f" {sentence.key(first, whose.stop)}") for name in whose.names)
 
 
 def _related(

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from humlens.model.reading import Phrase
-from humlens.search.query import ANY_TEXT, And, Filter, Node, Not, Or, all_of, any_of, leaves
-from humlens.search.reading import kinds, logic, music, slips
+from humlens.model.reading import Reading
+from humlens.search.query import ANY_TEXT, And, Filter, Node, Not, Or, Words, all_of, any_of, leaves
+from humlens.search.reading import english, kinds, logic, music, slips
 from humlens.search.reading.elements import Element, elements_of
 from humlens.search.reading.leftovers import Run
 from humlens.search.reading.logic import Wish
@@ -24,18 +24,18 @@ def today() -> date:
     return date.today()
 
 
-def read(scope: Scope, query: str, tree: Node) -> tuple[Node, list[Phrase]]:
+def read(scope: Scope, query: str, tree: Node) -> tuple[Node, Reading]:
     """The tree of a query with each of its sentences read, and their phrases."""
-    reader = _Reader(scope, query, [])
+    reader = _Reader(scope, query, Reading())
     is_sorted = any(isinstance(leaf, Filter) and leaf.field == "sort" for leaf in leaves(tree))
-    return reader.node(tree, is_alone=True, may_sort=not is_sorted, is_excluded=False), reader.phrases
+    return reader.node(tree, is_alone=True, may_sort=not is_sorted, is_excluded=False), reader.reading
 
 
 @dataclass(frozen=True)
 class _Reader:
     scope: Scope
     query: str
-    phrases: list[Phrase]
+    reading: Reading
 
     def node(self, node: Node, *, is_alone: bool, may_sort: bool, is_excluded: bool) -> Node:
         """Filler that `is_alone` in its conjunction is all there is to search for."""
@@ -53,17 +53,18 @@ class _Reader:
             return And(tuple(parts))
         if isinstance(node, Filter) or not node.typed:
             return node
-        sentence = Sentence(self.scope, tokens_of(node.typed, lambda text: is_written(self.scope, [text])), today())
-        sentence = Sentence(self.scope, slips.mended(sentence), sentence.today)
-        wishes = _wishes(sentence, is_alone)
+        sentence = sentence_of(self.scope, node)
+        wishes = wishes_in(sentence, is_alone=is_alone)
         if not wishes:
             return And(()) if not is_alone or _asks_for_everything(sentence) else Or(())
         shared, clauses = logic.clauses_of(sentence, wishes)
         for phrase in phrases_of(self.query, sentence, shared, clauses):
-            self.phrases.append(replace(phrase, excluded=phrase.excluded != is_excluded))
+            is_alternative = phrase.alternative and not is_excluded  # not (a or b) is not a, and not b
+            self.reading.append(replace(phrase, excluded=phrase.excluded != is_excluded, alternative=is_alternative))
         for wish in wishes:
             if isinstance(wish.what, Part) and wish.what.note:
                 self.scope.note(wish.what.note)
+                self.reading.notes.append(wish.what.note)
         orders = [choice for choice in shared if choice[0].topic == "order"]
         shared = [choice for choice in shared if choice not in orders]
         either = [any_of(logic.node_of(sentence, clause) for clause in clauses)] if clauses else []
@@ -71,7 +72,13 @@ class _Reader:
         return all_of([meant, logic.node_of(sentence, orders)]) if orders and may_sort else meant
 
 
-def _wishes(sentence: Sentence, is_alone: bool) -> list[Wish]:
+def sentence_of(scope: Scope, words: Words) -> Sentence:
+    """Its slips are mended."""
+    typed = Sentence(scope, tokens_of(words.typed, lambda text: is_written(scope, [text])), today())
+    return Sentence(scope, slips.mended(typed), typed.today)
+
+
+def wishes_in(sentence: Sentence, *, is_alone: bool) -> list[Wish]:
     if not sentence.tokens:
         return []
     sentence.is_about_music = music.is_about_music(sentence)
@@ -81,10 +88,24 @@ def _wishes(sentence: Sentence, is_alone: bool) -> list[Wish]:
         sentence.is_about_music = music.is_about_music(sentence)
         elements = elements_of(sentence)
     wishes = logic.wishes_of(sentence, elements)
+    if all(wish.topic == "kind" for wish in wishes) and (tags := _tags_among_filler(sentence)):
+        sentence.filler.difference_update(tags)
+        wishes = logic.wishes_of(sentence, elements_of(sentence))
     indexes = tuple(index for index, token in enumerate(sentence.tokens) if not token.is_mark)
     if indexes and _is_to_be_taken_literally(sentence, wishes, is_alone):
         return [Wish(Run(indexes, indexes), "", False, 0)]
     return wishes
+
+
+def _tags_among_filler(sentence: Sentence) -> list[int]:
+    """Where "cute" is a tag, "photos tagged cute" are not all photos."""
+    named = (index for index in sentence.filler if sentence.tagged.called("tag", sentence.key(index, index + 1)))
+    return [
+        index
+        for index in named
+        if sentence.word(index) not in english.ARTICLES | english.PREPOSITIONS | english.REQUESTS
+        and sentence.word(index - 1) not in english.REQUESTS
+    ]
 
 
 def _asks_for_everything(sentence: Sentence) -> bool:

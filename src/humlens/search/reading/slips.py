@@ -17,7 +17,7 @@ from humlens.text import words
 if TYPE_CHECKING:
     from humlens.ontology.taxonomy import Taxonomy
 
-_SHORTEST, _LONGEST = 3, 30
+_SHORTEST, _SHORT, _LONG, _LONGEST = 3, 5, 10, 30
 _MOST_MENDED = 8
 _LARGE_TOWN = 15_000
 """In people. Whoever asks for Genk is not shown Gent, but a slip is bound to be some village."""
@@ -61,10 +61,10 @@ def _meant(sentence: Sentence, index: int) -> str | None:
         return None
     beside = {sentence.word(index - 1), sentence.word(index + 1)} - english.FILLER
     may_complete = any(not speller.words.isdisjoint(beside) for speller in spellers)
-    is_real = _is_real(sentence, word)
+    is_real = _is_real(sentence, index)
     if is_real and not may_complete:
         return None
-    most = 1 if len(word) < 5 else 2
+    most = 1 if len(word) < _SHORT else 2 if len(word) < _LONG or is_real else 3
     near = [(count, rank, known) for rank, one in enumerate(spellers) for count, known in one.near(word, most)]
     near = [one for one in near if _is_close_enough(sentence, word, *one)]
     if completing := [one for one in near if _completes_a_name(sentence, index, one[2], spellers[one[1]])]:
@@ -77,13 +77,25 @@ def _meant(sentence: Sentence, index: int) -> str | None:
     return min(near, key=lambda one: (one[0], set(word) != set(one[2]), *one[1:]))[2] if near else None
 
 
-def _is_real(sentence: Sentence, word: str) -> bool:
+def _is_real(sentence: Sentence, index: int) -> bool:
     """Tim is not Tom, and Bern is not Berlin."""
+    word = sentence.tokens[index].word
     if english.is_word(word) or english.is_name(word):
         return True
     if word.endswith("s") and sentence.tagged.meant_by("person", word[:-1]):
         return True
-    return any(place.is_well_known for place in places_named(word)) or places.holds(sentence.scope, word)
+    known_as = {names.key_of(place.name) for place in places_named(word) if place.is_well_known}
+    if word in known_as or places.holds(sentence.scope, word):
+        return True
+    return bool(known_as) and not _may_be_somebody(sentence, index)
+
+
+def _may_be_somebody(sentence: Sentence, index: int) -> bool:
+    """Sofie is Sofia in some language, but in a library with a Sophie only "in Sofie" means the town."""
+    word = sentence.tokens[index].word
+    near = sentence.tagged.speller.near(word, 1 if len(word) < _SHORT else 2)
+    is_cued = sentence.word(index - 1) in ("in", "at", "to", "from", "near")
+    return not is_cued and any(sentence.tagged.meant_by("person", known) for _, known in near)
 
 
 def _is_close_enough(sentence: Sentence, word: str, count: int, rank: int, known: str) -> bool:
