@@ -3,7 +3,6 @@
 import hashlib
 import os
 import pkgutil
-import shutil
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -63,22 +62,13 @@ class FaceModels(Model):
         """From the user's own files if there are any, else from the published ones in `source` or on the hub."""
         if not self.fingerprint():
             raise UnavailableError(self.advice)
-        folder = self.folder
-        if folder.is_dir():
-            return folder
-        from filelock import FileLock
+        return super().prepare(source, watcher=watcher)
 
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{folder}.lock"):
-            if not folder.is_dir():
-                files = self.own_files or [self._published(part, source, watcher) for part in self.parts]
-                partial = Path(f"{folder}.partial")
-                shutil.rmtree(partial, ignore_errors=True)
-                partial.mkdir()
-                assert self.builder
-                pkgutil.resolve_name(self.builder)(*files, partial)
-                partial.rename(folder)
-        return folder
+    def _build(self, folder: Path, source: str | os.PathLike[str] | None, watcher: Watcher) -> None:
+        files = self.own_files or [self._published(part, source, watcher) for part in self.parts]
+        folder.mkdir()
+        assert self.builder
+        pkgutil.resolve_name(self.builder)(*files, folder)
 
     def _published(self, part: Model, source: str | os.PathLike[str] | None, watcher: Watcher) -> Path:
         try:

@@ -57,23 +57,24 @@ class Model:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
-                source = source or os.environ.get(self.variable)
-                published = Path(source) if source else self._download(watcher)
-                watcher(Progress("Preparing the model"))
-                self._verify(published)
-                self._build(published, folder)
+                partial = Path(f"{folder}.partial")
+                shutil.rmtree(partial, ignore_errors=True)
+                self._build(partial, source, watcher)
+                partial.rename(folder)
         return folder
 
-    def _build(self, published: Path, folder: Path) -> None:
-        partial = Path(f"{folder}.partial")
-        shutil.rmtree(partial, ignore_errors=True)
-        partial.mkdir()
+    def _build(self, folder: Path, source: str | os.PathLike[str] | None, watcher: Watcher) -> None:
+        """Make the folder once the files are at hand, and fill it."""
+        source = source or os.environ.get(self.variable)
+        published = Path(source) if source else self._download(watcher)
+        watcher(Progress("Preparing the model"))
+        self._verify(published)
+        folder.mkdir()
         if self.builder:
-            pkgutil.resolve_name(self.builder)(published, partial)
+            pkgutil.resolve_name(self.builder)(published, folder)
         else:
             for name in self.files:
-                shutil.copyfile(published / name, partial / name)
-        partial.rename(folder)
+                shutil.copyfile(published / name, folder / name)
 
     def _download(self, watcher: Watcher) -> Path:
         from huggingface_hub import snapshot_download
