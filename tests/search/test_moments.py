@@ -79,6 +79,48 @@ def test_an_example_finds_the_moment(library, indexed):
     assert names(library.find(like=indexed / "films" / "short.mp4"))[:2] == ["short.mp4", "holiday.mp4"]
 
 
+def test_a_video_counts_by_the_moment_that_matched(library, indexed):
+    """The holiday's own picture shows bricks."""
+    holiday, short = (library.find(f"name:{name}")[0].id for name in ("holiday", "short"))
+    concert = indexed / "films" / "concert.mp4"
+    assert "short.mp4" not in sure(library.find(yes=[holiday], no=[concert]))
+    assert "short.mp4" in sure(library.find("cat", yes=[holiday], no=[concert]))
+    assert "short.mp4" in sure(library.find("cat", like=holiday))
+    assert sure(library.find(like=indexed / "rocket.jpg", yes=[holiday]))["holiday.mp4"]["moments"] == [
+        {"start": 12, "end": 18}
+    ]
+    assert "short.mp4" not in sure(library.find("cat", no=[holiday]))
+    assert sure(library.find("rocket", no=[concert]))["holiday.mp4"]["start"] == 12
+    for by in ("meaning", "colour", "mpeg7"):
+        assert sure(library.find(like=f"{holiday}@7.5", by=by))["short.mp4"]
+    assert "short.mp4" not in sure(library.find(like=f"{indexed}/films/holiday.mp4@12"))
+    assert names(library.find(like=f"{concert}@6", by="melody")) == ["concert.mp4"]
+    with pytest.raises(UsageError, match="both yes and no"):
+        library.find(yes=[f"{holiday}@6"], no=[holiday])
+    library.forget(holiday)
+    assert "1 of your answers is left out" in library.find(yes=[short], no=[f"{holiday}@6"]).notes[0]
+
+
+def test_a_concept_learns_from_moments_and_judges_them(library, indexed):
+    holiday, concert = (library.find(f"name:{name}")[0].id for name in ("holiday", "concert"))
+    library.save_concept("rockets", yes=[indexed / "rocket.jpg"], no=[concert])
+    assert names(library.find("concept:rockets")) == ["holiday.mp4"]
+    library.save_concept("cats", yes=[f"{holiday}@6"])
+    library.teach_concept("cats", no=[f"{concert}@0"])
+    assert library.saved_concepts()[0].yes == [f"{holiday}@6.0"]
+    assert sorted(names(library.find("concept:cats"))) == ["holiday.mp4", "short.mp4"]
+
+
+def test_videos_that_are_not_split_yet_are_owned_up_to(library, indexed):
+    holiday = library.find("name:holiday")[0].id
+    with library.session.db.write():
+        for table in ("segment_pictures", "segments", "features"):
+            library.session.db.run(f"DELETE FROM {table} WHERE analyser = ?", ANALYSER.name)
+    with Library(library.folder) as older:
+        for hits in (older.find("rocket"), older.find(like=f"{holiday}@12")):
+            assert hits.notes == ["Only one frame is searched in 3 of the videos until a full scan ('humlens scan')."]
+
+
 def test_more_frames_win_nothing(library):
     """The same frames many times score as they do once, and a crowd of others only takes away."""
     assert names(library.find("cat"))[:2] == ["short.mp4", "holiday.mp4"]
@@ -98,6 +140,8 @@ def test_a_filmed_concert_is_found_by_its_tune(library, tmp_path):
     (hit,) = library.find(hum=hum)
     assert (hit.name, hit.confident) == ("concert.mp4", True)
     assert hit.details["start"] == pytest.approx(TUNE[16, 0], abs=1)
+    (described,) = library.find("coffee", hum=hum)
+    assert described.details == hit.details
     assert not library.tune(library.find("name:short")[0].id).notes
 
 
@@ -124,7 +168,7 @@ def test_moments_are_content(library, indexed):
         assert sure(bob.find("rocket")) == sure(bob.find(like=indexed / "rocket.jpg")) == {}
         assert sure(bob.find("holiday rocket")) == {}
         assert "start" not in sure(bob.find("holiday or rocket"))["holiday.mp4"]
-        for ask in (bob.moments, lambda id: bob.thumbnail(id, at=12)):
+        for ask in (bob.moments, lambda id: bob.thumbnail(id, at=12), lambda id: bob.find(like=f"{id}@12")):
             with pytest.raises(NotAllowedError):
                 ask(id)
         library.share(id, to="bob", content="view")

@@ -94,6 +94,15 @@ def test_spellings(model, line, others, unclear):
     assert found == [others, unclear]
 
 
+def test_a_hyphen_may_join_a_word(model):
+    def others(line, next_line=""):
+        return [word.text for word in spell(line, next_line=next_line)[1]]
+
+    assert others("Wi-Fi and e-mail") == ["wifi", "email"]
+    assert others("a car pet") == others("in the car -", "pet food") == others("the car-", "Pet food") == []
+    assert others("less any deduc-", "tions for damage")[-1] == "deductions"
+
+
 def test_reading_imports_neither_rapidocr_nor_opencv(tmp_path):
     """So nothing is downloaded, and no graphics library is needed."""
     paper(RECEIPT[:1]).save(tmp_path / "a.png")

@@ -34,5 +34,13 @@ def analyse(subject: "Subject") -> Analysis:
     return Analysis(b"".join(records) or None, tuple(segments))
 
 
+def as_embedding(moment: Segment) -> bytes:
+    """Its vector, in the form in which a photo's is stored."""
+    import numpy as np
+
+    vector = np.frombuffer(moment.vector or b"", np.int8).astype(np.float32)
+    return bytes((vector / np.linalg.norm(vector)).astype("<f2").tobytes())
+
+
 ANALYSER = Analyser("moments", 1, frozenset({"video"}), analyse, deep=True, models=(SIGLIP,))
 DESCRIPTION = Description(lambda found: ())  # a long film's bytes would swell every export

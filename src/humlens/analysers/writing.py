@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from humlens.analysers import Analyser
@@ -54,11 +55,11 @@ def analyse(subject: "Subject") -> bytes | None:
     if glimpsed and not any_legible(picture.image, [box.moved(0, scale) for box in glimpsed]):
         return None
     read, size = read_lines(picture, subject.decode)
-    lines = [_stored(line, size) for line in read]
+    lines = [_stored(line, below.text if below else "", size) for line, below in zip_longest(read, read[1:])]
     return pack(lines, sort_of(picture, gate.sorts(seen), sum(len(line.words) for line in lines))) if lines else None
 
 
-def _stored(line: "Line", size: tuple[int, int]) -> StoredLine:
+def _stored(line: "Line", next_line: str, size: tuple[int, int]) -> StoredLine:
     from humlens.vision.writing.spelling import spell
 
     outline = [
@@ -66,7 +67,7 @@ def _stored(line: "Line", size: tuple[int, int]) -> StoredLine:
     ]
     words, others, unclear = (
         [(word.text, round(line.edges[word.start], 3), round(line.edges[word.stop], 3)) for word in group]
-        for group in spell(line.text)
+        for group in spell(line.text, next_line=next_line)
     )
     return StoredLine(line.text, outline, words, others, unclear)
 

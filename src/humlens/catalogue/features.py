@@ -73,6 +73,13 @@ def segments_of(db: Database, document: int, analyser: str) -> list[Segment]:
     ]
 
 
+def segment_at(db: Database, document: int, analyser: str, seconds: float) -> Segment | None:
+    """The last one that has begun by a time, or else the first."""
+    segments = segments_of(db, document, analyser)
+    begun = [segment for segment in segments if segment.span and segment.span[0] <= seconds] or segments[:1]
+    return begun[-1] if begun else None
+
+
 def segment_picture(db: Database, document: int, analyser: str, number: int) -> bytes | None:
     sql = "SELECT jpeg FROM segment_pictures WHERE document = ? AND analyser = ? AND number = ?"
     jpeg: bytes | None = db.value(sql, document, analyser, number)

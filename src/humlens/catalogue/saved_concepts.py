@@ -13,11 +13,14 @@ from humlens.media.regions import Region, region_pixels
 from humlens.model.collections import SavedConcept
 from humlens.text import fold, suggestion
 
+Judgement = tuple[int | None, float | None, bytes | None, Region | None, bool]
+"""A row as `judgements` gives it, with its region in fractions."""
+
 
 def concepts_of(view: View) -> list[SavedConcept]:
     def judged(concept: int, relevant: bool) -> list[str]:
         return view.select(
-            "d.id",
+            "d.id || coalesce('@' || j.second, '')",
             tables="judgements j JOIN documents d ON d.n = j.document",
             where="j.concept = ? AND j.relevant = ?",
             then="ORDER BY j.rowid",
@@ -57,9 +60,10 @@ def lookup(view: View, name: str) -> sqlite3.Row:
 
 
 def judgements(view: View, concept: int) -> list[sqlite3.Row]:
-    """Rows of document, PNG, region and relevance, without the documents that the user may no longer see."""
+    """Rows of document, second, PNG, region and relevance, without the documents that the user may no longer see."""
     return view.db.all(
-        "SELECT j.document, j.png, j.region, j.relevant FROM judgements j LEFT JOIN documents d ON d.n = j.document "
+        "SELECT j.document, j.second, j.png, j.region, j.relevant "
+        "FROM judgements j LEFT JOIN documents d ON d.n = j.document "
         f"WHERE j.concept = ? AND (j.document IS NULL OR {view.may(Right.CONTENT)}) ORDER BY j.rowid",
         concept,
     )
@@ -71,16 +75,15 @@ def rests_on_hidden(view: View, concept: sqlite3.Row) -> bool:
     return not concept["model"] or bool(view.db.value(sql, concept["basis"], view.user.id))
 
 
-def save(
-    view: View, name: str, judged: Iterable[tuple[int | None, bytes | None, Region | None, bool]], **columns: object
-) -> None:
-    """`judged` has rows as `judgements` gives them, with regions in fractions."""
+def save(view: View, name: str, judged: Iterable[Judgement], **columns: object) -> None:
     concept = view.db.insert(
         "saved_concepts", conflict="ABORT", author=view.user.id, name=name, folded=fold(name), **columns
     )
-    for document, png, region, relevant in judged:
+    for document, second, png, region, relevant in judged:
         box = json.dumps(region) if region else None
-        view.db.insert("judgements", concept=concept, document=document, png=png, region=box, relevant=relevant)
+        view.db.insert(
+            "judgements", concept=concept, document=document, second=second, png=png, region=box, relevant=relevant
+        )
 
 
 def delete(view: View, name: str) -> int:

@@ -512,6 +512,7 @@ CREATE TABLE judgements (
     png BLOB,  -- in place of a document
     relevant INTEGER NOT NULL,
     region TEXT,  -- the part that was judged: left, top, width and height in fractions, as JSON
+    second REAL,  -- of the moment of a video that was judged
     UNIQUE (concept, document)
 );
 

@@ -50,13 +50,13 @@ class Search(Topic):
 
         Args:
             query: A sentence and fields, such as `red boat in 2019` or `Ann rating:4..`.
-            like: A document or any file to compare with, or several.
+            like: A document or any file to compare with, or several. `DOC@SECONDS` is a moment of a video.
             region: A part of the first example: left, top, width and height in pixels.
             by: The space to compare in, such as `meaning`, `colour` or `melody`.
             hum: A file with a hum or MIDI in it, typed notes ("C E G C"), or a contour ("*UUDR").
             sketch: The file of a drawing.
             icons: Placed colours, such as "blue@top".
-            yes: Hits that are wanted, to learn from.
+            yes: Hits that are wanted, to learn from. A video counts by the moment that matched, or that it names.
             no: Hits that are not.
             learner: `radial` (the default), `polynomial`, `linear` or `probabilistic`.
             propose: List what is most worth judging next, or a random sample while nothing is judged.

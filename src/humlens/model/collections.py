@@ -21,7 +21,7 @@ class Collection:
 class SavedConcept:
     """`yes` and `no` are the ids of the documents that it was taught by, from which it can be taught further.
 
-    `region` is the box on the first of `yes`, in pixels, if it was saved from one.
+    `region` is the box on the first of `yes`, in pixels, if it was saved from one. A moment of a video is `ID@SECONDS`.
     """
 
     name: str

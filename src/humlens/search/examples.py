@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from humlens.analysers import Analyser
+from humlens.analysers import Analyser, embedding, moments
 from humlens.catalogue import documents, features
 from humlens.errors import MediaError, UnavailableError, UsageError
 from humlens.media.formats import format_of
 from humlens.media.icons import Icon
 from humlens.media.regions import Region, region_fractions
+from humlens.model.analysis import Segment
 from humlens.search.scope import Scope
 from humlens.storage.files import held_open, local_file
 
@@ -31,6 +32,8 @@ class Example:
 
     A `hum` may stand beside either, or alone. A `drawn` file is a sketch, and `icons` are colours to find at given
     places, with a sketch or alone. `image` stands in for the file's picture.
+
+    The moment `at` a second of a video stands for that document, which is still the same example: a video counts once.
     """
 
     document: int | None = None
@@ -40,6 +43,7 @@ class Example:
     icons: tuple[Icon, ...] = ()
     image: "Image.Image | None" = None
     hum: "Hum | None" = None
+    at: float | None = field(default=None, compare=False)
 
     def kind(self, scope: Scope) -> str:
         if self.file:
@@ -47,17 +51,26 @@ class Example:
             return known.kind if known else "photo"
         return "" if self.document is None else documents.get(scope.db, self.document).kind
 
+    def moment(self, scope: Scope) -> Segment | None:
+        """None for a whole video, and for one that is not split into moments yet."""
+        if self.document is None or self.at is None:
+            return None
+        return features.segment_at(scope.db, self.document, moments.ANALYSER.name, self.at)
+
     def stored(self, scope: Scope, analyser: Analyser) -> bytes | None:
         if self.document is None or self.region:
             return None
+        if moment := self.moment(scope):
+            return moments.as_embedding(moment) if analyser is embedding.ANALYSER else None
         return features.load(scope.db, self.document, analyser.name, analyser.version)
 
     def feature(self, scope: Scope, analyser: Analyser) -> bytes:
         """What an analyser makes of the example: the stored result if there is one, else a fresh one."""
         if (kind := self.kind(scope)) not in analyser.kinds:
             raise UsageError(f"The example is {kind}, and this search takes {' or '.join(sorted(analyser.kinds))}.")
-        if not (data := self.stored(scope, analyser)):
-            with self.subject(scope) as subject:
+        example = self if "photo" in analyser.kinds else replace(self, at=None)  # a moment has no sound
+        if not (data := example.stored(scope, analyser)):
+            with example.subject(scope) as subject:
                 data = analyser.run(subject).data
         if not data:
             raise UsageError("The example holds nothing to search by.")
@@ -83,23 +96,13 @@ class Example:
 
     @contextmanager
     def _opened(self, scope: Scope) -> "Iterator[tuple[Subject, Picture | None]]":
-        """The thumbnail stands in for a file that is away. What goes wrong in decoding is the example's fault."""
-        from humlens.media.pictures import Picture, from_bytes
+        """What goes wrong in decoding is the example's fault."""
+        from humlens.media.pictures import Picture
         from humlens.media.subject import Subject
 
         path, picture = self.file, Picture(self.image, *self.image.size) if self.image else None
         if self.document is not None:
-            try:
-                path = local_file(scope.db, self.document)
-            except UnavailableError as error:
-                path = Path(documents.get(scope.db, self.document).name)
-                thumbnail = from_bytes(documents.thumbnail_of(scope.db, self.document) or b"")
-                metadata = documents.metadata_of(scope.db, self.document)
-                if not (thumbnail and metadata.width and metadata.height):
-                    raise UnavailableError(
-                        "The example is off line, and has not been analysed for this search."
-                    ) from error
-                picture = Picture(thumbnail.image, metadata.width, metadata.height)
+            path, picture = _file_or_stand_in(scope, self.document, self.moment(scope))
         assert path
         try:
             is_stored = self.document is not None and not picture
@@ -112,3 +115,20 @@ class Example:
             raise MediaError(f"The example {path.name} cannot be read: {error}.") from error
         except OSError as error:
             raise UnavailableError(f"The example {path.name} cannot be read: {error.strerror}.") from error
+
+
+def _file_or_stand_in(scope: Scope, document: int, moment: Segment | None) -> "tuple[Path, Picture | None]":
+    """A moment's frame stands in for its video, and the thumbnail for a file that is away. The path is then a name."""
+    from humlens.media.pictures import Picture, from_bytes
+
+    if moment:
+        jpeg = features.segment_picture(scope.db, document, moments.ANALYSER.name, moment.number)
+    else:
+        try:
+            return local_file(scope.db, document), None
+        except UnavailableError:
+            jpeg = documents.thumbnail_of(scope.db, document)
+    small, metadata = from_bytes(jpeg or b""), documents.metadata_of(scope.db, document)
+    if not (small and metadata.width and metadata.height):
+        raise UnavailableError("The example is off line, and has not been analysed for this search.")
+    return Path(documents.get(scope.db, document).name), Picture(small.image, metadata.width, metadata.height)

@@ -59,9 +59,16 @@ def best_coded(scope: Scope, space: Space) -> Coded:
     return max((coded(scope, coding) for coding in space.codings), key=lambda choice: len(choice.visible))
 
 
-def decisions(model: Relevance, rows: Rows, numbers: np.ndarray) -> np.ndarray:
+def _decisions(model: Relevance, rows: Rows, numbers: np.ndarray) -> np.ndarray:
     chunks = (numbers[start : start + _CHUNK] for start in range(0, len(numbers), _CHUNK))
     return np.concatenate([np.zeros(0), *(model.decide(rows(chunk)) for chunk in chunks)])
+
+
+def judged_by(scope: Scope, model: Relevance, vectors: Coded, numbers: np.ndarray) -> Ranking:
+    """The model's margins. By meaning, a video has that of its moments if they do better."""
+    margins = _decisions(model, vectors.rows, numbers)
+    ranking = Ranking(numbers, margins, margins > 0)
+    return with_judged_moments(scope, ranking, model.decide) if vectors.coding is CODING else ranking
 
 
 def trained(scope: Scope, vectors: Coded, yes: Sequence[Example], feedback: Feedback) -> Relevance:
@@ -128,7 +135,7 @@ def _by_likeness(
     margins = np.zeros(len(ranked))
     if len(unjudged):
         judged = np.array([vector(example) for example in (*yes, *feedback.no)])
-        margins = decisions(_fit(feedback.learner, judged, len(yes), rows, unjudged), rows, ranked)
+        margins = _decisions(_fit(feedback.learner, judged, len(yes), rows, unjudged), rows, ranked)
     return Ranking(ranked, margins, margins > 0, details)
 
 
@@ -179,11 +186,9 @@ def rank(
     if space.codings:
         vectors = best_coded(scope, space)
         numbers = np.intersect1d(candidates, vectors.visible, assume_unique=True)
-        model = trained(scope, vectors, yes, feedback)
-        margins = decisions(model, vectors.rows, numbers)
-        learnt = Ranking(numbers, margins, margins > 0)
-        if vectors.coding is CODING:
-            learnt = with_judged_moments(scope, learnt, model.decide)
+        learnt = judged_by(scope, trained(scope, vectors, yes, feedback), vectors, numbers)
+        if not yes:  # the moment that is least like the noes is no match
+            learnt = Ranking(learnt.numbers, learnt.scores, learnt.confident)
     else:
         learnt = _by_likeness(scope, space, yes, feedback, candidates)
     numbers, margins = learnt.numbers, learnt.scores

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from humlens.search.moments import Moments
+from humlens.search.moments import Moments, note_unsplit
 from humlens.search.scope import Scope
 from humlens.search.spaces import Ranking
 
@@ -19,6 +19,7 @@ def with_moments(scope: Scope, ranking: Ranking, query: np.ndarray, mean: np.nda
 
     A score is the cosine with `query` once `mean` is taken from both. Confidence goes by the plain cosine.
     """
+    note_unsplit(scope)
     moments = Moments(scope, ranking.numbers)
     if not moments:
         return ranking

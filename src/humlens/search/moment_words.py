@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from humlens.search.moments import Moments
+from humlens.search.moments import Moments, note_unsplit
 from humlens.search.query import Filter, Node, Not, Words
 from humlens.search.scope import Scope
 from humlens.search.stored_text import text_match
@@ -47,6 +47,7 @@ class InMoments:
 
 
 def in_moments(scope: Scope, thing: Thing, pictures: np.ndarray) -> InMoments:
+    note_unsplit(scope)
     moments = Moments(scope, pictures)
     if not moments:
         none = np.zeros(0, np.float32)

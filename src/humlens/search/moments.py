@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import simsimd
 
+from humlens.analysers import embedding
 from humlens.analysers.moments import ANALYSER
 from humlens.catalogue import features
 from humlens.catalogue.rights import Right
-from humlens.search.scope import Scope
+from humlens.search.scope import Scope, Sql
 from humlens.search.segments import segment_vectors
 from humlens.search.vectors import code_dots
 from humlens.vision.embedding import DIMENSIONS
@@ -94,6 +95,12 @@ class Moments:
             return {}
         best, *others = np.argsort(-values[own], kind="stable")
         return details_of([spans[best], *(spans[other] for other in others if matching[own][other])])
+
+
+def note_unsplit(scope: Scope) -> None:
+    """Videos that the model has not seen at all have a note of their own."""
+    if count := scope.unanalysed(ANALYSER, Sql(f"NOT {embedding.ANALYSER.pending}")):
+        scope.note(f"Only one frame is searched in {count:,} of the videos until a full scan ('humlens scan').")
 
 
 def details_of(spans: Sequence[Span]) -> dict[str, object]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from humlens.catalogue.rights import Right
 from humlens.model.hits import Hits
-from humlens.search import moment_words, ordinary
+from humlens.search import judged_moments, moment_words, ordinary
 from humlens.search.filters import Plan
 from humlens.search.hits import hits_for
 from humlens.search.query import And, Node
@@ -29,11 +29,13 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
     hits = hits_for(scope, ranking.numbers[positions].tolist(), stacks)
     for hit, position in zip(hits, positions, strict=True):
         hit.score, hit.confident = (round(float(ranking.scores[position]), 5), bool(ranking.confident[position]))
+        number = int(ranking.numbers[position])
+        compared = ranking.details(number)
         if worded and hit.kind == "video":
-            hit.details |= moment_words.details(scope, worded, int(ranking.numbers[position]))
+            hit.details |= {} if "start" in compared else moment_words.details(scope, worded, number)
         elif worded and hit.confident:
-            hit.details |= scope.found_in(int(ranking.numbers[position]))
-        hit.details |= ranking.details(int(ranking.numbers[position]))
+            hit.details |= scope.found_in(number)
+        hit.details |= compared
     return Hits(hits, len(ranking.numbers))
 
 
@@ -61,13 +63,15 @@ def by_examples(
     numbers = scope.numbers(filters, Right.CONTENT)
     words = _by_words(scope, worded, numbers) if worded else None
     numbers = words.numbers if words else numbers
+    example = request.example and judged_moments.where_described(scope, request.example, worded)
     if request.feedback:
         from humlens.search import feedback
 
-        ranking = feedback.rank(scope, space, request.example, request.feedback, numbers, words)
+        answers = judged_moments.at_their_matches(scope, request.feedback, space, example, worded)
+        ranking = feedback.rank(scope, space, example, answers, numbers, words)
     else:
-        assert request.example
-        ranking = space.rank(scope, request.example, numbers)
+        assert example
+        ranking = space.rank(scope, example, numbers)
     priority = ranking.scores.astype(np.float64)
     if words and not (request.feedback and (request.feedback.yes or request.feedback.no)):
         described = words.confident[np.searchsorted(words.numbers, ranking.numbers)]

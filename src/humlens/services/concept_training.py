@@ -46,6 +46,7 @@ def _merged(old: Sequence[Example], new: Sequence[Example], overruled: Sequence[
 
 def train(session: Session, name: str, feedback: Feedback, by: str | None, replace: bool) -> None:
     from humlens.search.feedback import basis, best_coded, trained
+    from humlens.search.judged_moments import at_their_matches
 
     if not feedback.yes:
         raise UsageError("A concept needs at least one example that is judged yes.")
@@ -53,6 +54,7 @@ def train(session: Session, name: str, feedback: Feedback, by: str | None, repla
         scope = session.scope()
         by = fold(by or default_space(scope, feedback.yes[0]))
         space = find_space(by)
+        feedback = at_their_matches(scope, feedback, space, feedback.yes[0])
         if space.codings:
             vectors = best_coded(scope, space)
             analyser, sample = vectors.coding.analyser, basis(vectors, feedback)
@@ -65,7 +67,7 @@ def train(session: Session, name: str, feedback: Feedback, by: str | None, repla
         else:
             raise UsageError(f"A concept cannot be saved in the space '{by}', which has no vectors.")
         judged = [
-            (example.document, *_kept(session, example, whole=not space.codings), relevant)
+            (example.document, example.at, *_kept(session, example, whole=not space.codings), relevant)
             for relevant, examples in ((True, feedback.yes), (False, feedback.no))
             for example in examples
         ]

@@ -18,6 +18,5 @@ def frame(session: Session, number: int, at: float) -> bytes | None:
     """That of the moment which a time lies in. None if the document has no moments."""
     if not math.isfinite(at) or at < 0:
         raise UsageError("A time in a video is a number of seconds from 0 up.")
-    segments = features.segments_of(session.db, number, ANALYSER.name)
-    begun = [segment.number for segment in segments if segment.span and segment.span[0] <= at]
-    return features.segment_picture(session.db, number, ANALYSER.name, max(begun, default=0))
+    moment = features.segment_at(session.db, number, ANALYSER.name, at)
+    return features.segment_picture(session.db, number, ANALYSER.name, moment.number) if moment else None

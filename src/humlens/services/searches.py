@@ -30,6 +30,7 @@ _FORGOTTEN = (
     "SELECT d.id FROM json_each(?) j CROSS JOIN documents d ON d.id = j.value "
     "WHERE d.owner = ? AND d.forgotten NOT NULL"
 )
+_AT_A_SECOND = re.compile(r"(?<=.)@(\d{1,9}(?:\.\d+)?)\Z")
 
 
 def find(session: Session, query: str | None = None, **parts: Any) -> Hits:
@@ -87,9 +88,16 @@ def _request(
 def still_there(session: Session, judged: Sequence[Reference]) -> list[Reference]:
     """Without the ids of documents that the user has since forgotten or put in the trash."""
     references = _several(judged)
-    ids = json.dumps([each for each in references if isinstance(each, str) and each.isalnum()])
+    wholes = [_whole_and_second(each)[0] for each in references]
+    ids = json.dumps([each for each in wholes if isinstance(each, str) and each.isalnum()])
     gone = set(session.db.column(_FORGOTTEN, ids, session.user.id)) if references else set()
-    return [each for each in references if each not in gone]
+    return [each for each, whole in zip(references, wholes, strict=True) if whole not in gone]
+
+
+def _whole_and_second(reference: Reference) -> tuple[Reference, float | None]:
+    """`holiday.mp4@12` is the moment of a video at a second."""
+    found = _AT_A_SECOND.search(reference) if isinstance(reference, str) else None
+    return (found.string[: found.start()], float(found[1])) if found else (reference, None)
 
 
 def _several(references: Reference | Sequence[Reference] | None) -> list[Reference]:
@@ -139,6 +147,12 @@ def _example(session: Session, reference: Reference, region: Region | None = Non
     """A visitor's text is only ever an id, but the server may hand over a visitor's upload as a `Path`."""
     file = Path(reference if session.remote else os.path.expanduser(reference))
     is_file = not (session.remote and isinstance(reference, str)) and os.path.isfile(file)
+    video, at = _whole_and_second(reference)
+    if at is not None and not is_file:
+        example = Example(session.stack_parent(video, Right.CONTENT), region=region, at=at)
+        if example.kind(session.scope()) != "video":
+            raise UsageError(f"Only a video has moments, so leave out the '@{at:g}'.")
+        return example
     try:
         document = session.stack_parent(reference, Right.CONTENT)
     except NotFoundError:

@@ -3,12 +3,13 @@
 from films import BRICK, CAT, ROCKET, film
 from harness import serving
 from playwright.sync_api import expect
+from singing import compose, sing
 
 NOTE_SEEKS = "window.seeks = []; addEventListener('seeking', ({ target }) => seeks.push(target.currentTime), true)"
 
 
 def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media, visiting):
-    film(media / "film.mp4", [(6, shown) for shown in (BRICK, CAT, ROCKET, CAT)], g=10)
+    film(media / "film.mp4", [(6, shown) for shown in (BRICK, CAT, ROCKET, CAT)], g=10, sound=sing(compose(1, 48)))
     CAT.save(media / "still.png")
     library.add(media, jobs=1)
     still = library.find("name:still")[0].id
@@ -28,3 +29,16 @@ def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media
             expect(visit.page.get_by_role("group", name="Matching moments").get_by_role("button")).to_have_count(2)
             visit.button(f"Match at 0:{other:02}").click()
             visit.until(f"Math.round(seeks.at(-1)) === {other}")
+            visit.button("Mute").click()
+            expect(visit.page.locator("video")).to_have_js_property("muted", True)
+        visit.page.locator(".viewer").get_by_role("slider", name="Volume").fill("0.5")
+        expect(visit.page.locator("video")).to_have_js_property("volume", 0.5)
+        expect(visit.button("Mute")).to_be_visible()
+
+        frame = f"/api/documents/{hit.id}/thumbnail?at={start}"
+        visit.page.locator(".viewer").get_by_role("link", name="More like this").click()
+        expect(visit.page.get_by_alt_text("The example")).to_have_attribute("src", frame)
+        visit.go(f"/search?like={still}&refine=on")
+        visit.button("No, not like film.mp4").click()
+        expect(visit.button("Take back no 1").locator("img")).to_have_attribute("src", frame)
+        expect(visit.button("No, not like film.mp4")).to_have_attribute("aria-pressed", "true")

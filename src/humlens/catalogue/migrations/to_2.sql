@@ -128,6 +128,7 @@ CREATE TABLE playlists (
 );
 
 ALTER TABLE judgements ADD COLUMN region TEXT;
+ALTER TABLE judgements ADD COLUMN second REAL;
 ALTER TABLE tokens ADD COLUMN password TEXT;
 ALTER TABLE sources ADD COLUMN removed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE grants ADD COLUMN query TEXT;

@@ -14,7 +14,7 @@ from humlens.search.examples import Example
 from humlens.search.fields import Field
 from humlens.search.request import Feedback, Request
 from humlens.search.scope import EVERYTHING, Scope, Sql
-from humlens.search.spaces import Space, find_space
+from humlens.search.spaces import Ranking, Space, find_space
 
 if TYPE_CHECKING:
     from humlens.learn.relevance import Relevance
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 def remembered(scope: Scope, concept: sqlite3.Row) -> Feedback:
     """What a concept was taught by, as far as the user may still see it."""
     judged: tuple[list[Example], list[Example]] = [], []
-    for document, png, region, relevant in saved_concepts.judgements(scope, concept["id"]):
-        judged[relevant].append(_example(scope, document, png, region))
+    for document, second, png, region, relevant in saved_concepts.judgements(scope, concept["id"]):
+        judged[relevant].append(replace(_example(scope, document, png, region), at=second))
     return Feedback(tuple(judged[True]), tuple(judged[False]), concept["learner"])
 
 
@@ -68,7 +68,7 @@ def _searched(scope: Scope, space: Space, taught: Feedback) -> str:
 
 def _members(scope: Scope, concept: sqlite3.Row) -> tuple[str, int]:
     """The numbers of the documents that the model accepts, as JSON, and how many it cannot judge yet."""
-    from humlens.search.feedback import coded, decisions
+    from humlens.search.feedback import coded, judged_by
 
     space = find_space(concept["space"])
     if not space.codings:
@@ -80,7 +80,8 @@ def _members(scope: Scope, concept: sqlite3.Row) -> tuple[str, int]:
         if (coding.analyser.name, coding.analyser.version) == (concept["analyser"], concept["version"]):
             vectors = coded(scope, coding)
             model = _model(scope, concept, vectors)
-            accepted = vectors.visible[decisions(model, vectors.rows, vectors.visible) > 0].tolist() if model else []
+            ranking = judged_by(scope, model, vectors, vectors.visible) if model else Ranking.empty()
+            accepted = ranking.numbers[ranking.confident].tolist()
             pictures = scope.count(Sql(coding.analyser.applies), Right.CONTENT)
             return json.dumps(accepted), pictures - len(vectors.visible)
     raise UsageError(

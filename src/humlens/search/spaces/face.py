@@ -55,7 +55,11 @@ def _choose(boxes: list[Region], region: Region | None) -> int:
 def _sought(scope: Scope, example: Example) -> _Sought:
     if example.kind(scope) not in ANALYSER.kinds:
         raise UsageError("Only a photo or a video has faces.")
-    if example.document is not None and (stored := faces.rows_of(scope.db, example.document)):
+    stored = [] if example.document is None else faces.rows_of(scope.db, example.document)
+    if (moment := example.moment(scope)) and moment.span:
+        start, end = moment.span
+        stored = [face for face in stored if face["stop"] is not None and face["start"] < end and face["stop"] > start]
+    if example.document is not None and stored:
         metadata = documents.metadata_of(scope.db, example.document)
         region = example.region and region_fractions(example.region, metadata.width, metadata.height)
         face = stored[_choose([faces.box_of(face) for face in stored], region)]

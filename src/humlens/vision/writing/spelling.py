@@ -50,7 +50,9 @@ def plain_words(line: str) -> list[Word]:
     return found
 
 
-def spell(line: str, known: Callable[[str], bool] = is_known) -> tuple[list[Word], list[Word], list[Word]]:
+def spell(
+    line: str, known: Callable[[str], bool] = is_known, next_line: str = ""
+) -> tuple[list[Word], list[Word], list[Word]]:
     """The line's words in order; other words that it certainly holds; and those that no dictionary has."""
 
     def is_word(word: Word) -> bool:
@@ -61,10 +63,20 @@ def spell(line: str, known: Callable[[str], bool] = is_known) -> tuple[list[Word
     others = [*joined, *(part for word in plain for part in _parts(word, line, is_word(word), known))]
     for one, other in pairwise(plain):
         whole = Word(one.text + other.text, one.start, other.stop)
-        if whole.text.isalpha() and not (is_word(one) and is_word(other)) and known(whole.text):
+        may_be_one = line[one.stop : other.start] == "-" or not (is_word(one) and is_word(other))  # as in `Wi-Fi`
+        if whole.text.isalpha() and may_be_one and known(whole.text):
             others.append(whole)
+    others += _broken_off(line, plain, next_line)
     lettered = [word for word in [*plain, *joined] if 2 * sum(map(str.isalpha, word.text)) > len(word.text)]
     return plain, others, [word for word in lettered if len(word.text) >= _LEAST_UNCLEAR and not is_word(word)]
+
+
+def _broken_off(line: str, plain: Sequence[Word], next_line: str) -> Iterator[Word]:
+    """As in `deduc-` above `tions`."""
+    if plain and line[plain[-1].stop :] == "-" and next_line[:1].islower():
+        for rest in words(next_line)[:1]:
+            if (whole := plain[-1].text + rest).isalpha():
+                yield plain[-1]._replace(text=whole)
 
 
 def _spaced_out(plain: Sequence[Word]) -> Iterator[Word]:

@@ -1,6 +1,6 @@
 // What can be done with one document or a selection, as `[symbol, label, action]`, the most wanted first.
 
-import { post, put, remove } from "../core/api.js";
+import { exampleOf, post, put, remove } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count } from "../core/format.js";
 import { searchAddress } from "../core/query.js";
@@ -34,7 +34,7 @@ export function actionsFor(hits, { collection, person, q } = {}, gone = () => {}
     hide,
     downloadSelection(ids),
     queueEntry(hits),
-    hits.length <= MOST_EXAMPLES && ["similar", "More like these", searchAddress("", { like: ids })],
+    hits.length <= MOST_EXAMPLES && ["similar", "More like these", searchAddress("", { like: hits.map(exampleOf) })],
     saying("person", "Add a person", "person"),
     saying("calendar", "Add an event", "event"),
     saying("star", "Rate", "rating"),

@@ -20,6 +20,13 @@ export function address(path, parameters = {}) {
 export const documentAddress = (id, part = "", parameters = {}) =>
   address(`/api/documents/${encodeURIComponent(id)}${part && "/"}${part}`, parameters);
 
+/** What names a hit as an example or an answer: its id, and for a video also the second of the frame that it shows. */
+export const exampleOf = ({ id, kind, start }) => (kind === "video" && start != null ? `${id}@${start}` : id);
+
+export const idOf = (example) => example.split("@")[0];
+
+export const pictureAddress = (example) => documentAddress(idOf(example), "thumbnail", { at: example.split("@")[1] });
+
 /** The raw response. A Blob is sent as it is, and any other body as JSON. */
 export async function request(method, url, body, { signal, headers = {} } = {}) {
   if (body !== undefined && !(body instanceof Blob)) {

@@ -4,6 +4,7 @@ import { s } from "./dom.js";
 
 const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 const FRAME = "M6 4h12a2 2 0 0 1 2 2v12a2 2 0 0 1-2 2H6a2 2 0 0 1-2-2V6a2 2 0 0 1 2-2";
+const SPEAKER = "M4 9.5v5h3.5L12 19V5L7.5 9.5z";
 const TRAY = "M4 16v2a2 2 0 0 0 2 2h12a2 2 0 0 0 2-2v-2";
 
 const PATHS = {
@@ -33,6 +34,7 @@ const PATHS = {
   microphone: "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21",
   minus: "M5 12h14",
   more: `${ring(12, 5, 1)}${ring(12, 12, 1)}${ring(12, 19, 1)}`,
+  mute: `${SPEAKER}M16 9.5l5 5M21 9.5l-5 5`,
   music: `M9 18V6l11-2v12${ring(6.5, 18, 2.5)}${ring(17.5, 16, 2.5)}`,
   next: "M6 6l9 6-9 6zM18 6v12",
   no: "M7 4v10l4 7c2 0 3-1.5 2.5-3.5L13 15h5.5a2 2 0 0 0 2-2.4l-1.3-7A2 2 0 0 0 17.2 4H3v10h4",
@@ -56,6 +58,7 @@ const PATHS = {
   shuffle: "M3 7h3c5 0 6 10 11 10h4M3 17h3c5 0 6-10 11-10h4M18 4l3 3-3 3M18 14l3 3-3 3",
   similar: "M10 4l1.8 5.2L17 11l-5.2 1.8L10 18l-1.8-5.2L3 11l5.2-1.8zM19 3v4M17 5h4M18 16v4M16 18h4",
   star: "M12 3.5l2.7 5.6 6 .8-4.4 4.2 1.1 6L12 17.2l-5.4 2.9 1.1-6L3.3 9.9l6-.8z",
+  sound: `${SPEAKER}M15.5 9a4 4 0 0 1 0 6M18 6a8 8 0 0 1 0 12`,
   stop: "M7 7h10v10H7z",
   tag: "M4 4h8l9 9-8 8-9-9zM8.5 8.5h.01",
   text: "M6 3h8l5 5v13H6zM14 3v5h5M9.5 13h6M9.5 17h6",

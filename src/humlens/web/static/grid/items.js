@@ -1,6 +1,6 @@
 // One hit in a grid: a tile for a picture, a line for anything else.
 
-import { address, documentAddress } from "../core/api.js";
+import { address, documentAddress, exampleOf } from "../core/api.js";
 import { boxStyle, h } from "../core/dom.js";
 import { clock, joined, titleOf } from "../core/format.js";
 import { icon } from "../core/icons.js";
@@ -35,7 +35,8 @@ export function item(hit, index, grid) {
   return element;
 }
 
-const playing = ({ start, duration }) => (start ? `${clock(start)} / ${clock(duration)}` : clock(duration));
+/** The length is one of the details, which may be hidden. */
+const playing = ({ start, duration }) => [start, duration].filter(Boolean).map(clock).join(" / ");
 
 function tile(hit, link, pick, extras) {
   const picture = hit.thumbnail
@@ -60,7 +61,7 @@ function tile(hit, link, pick, extras) {
       ),
     h(
       "span.tools",
-      hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: hit.id })),
+      hit.thumbnail && iconButton("similar", "More like this", searchAddress("", { like: exampleOf(hit) })),
       extras,
     ),
   );

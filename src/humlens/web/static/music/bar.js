@@ -25,13 +25,19 @@ export function seeker(source) {
   return Object.assign(h("div.seeker", elapsed, slider, length), { update });
 }
 
+/** For an <audio> or <video>. It also follows what the browser's own controls do. */
+export function volumeSlider(media) {
+  const slider = h("input.volume", { type: "range", min: 0, max: 1, step: 0.05, value: 1, "aria-label": "Volume" });
+  slider.addEventListener("input", () => Object.assign(media, { volume: slider.value, muted: false }));
+  media.addEventListener("volumechange", () => ((slider.value = media.muted ? 0 : media.volume), shade(slider)));
+  return slider;
+}
+
 export function playerBar() {
   const now = h("div.now");
   const toggle = iconButton("play", "Play", () => player.toggle());
   toggle.classList.add("primary");
   const position = seeker(player.source);
-  const volume = h("input.volume", { type: "range", min: 0, max: 1, step: 0.05, value: 1, "aria-label": "Volume" });
-  volume.addEventListener("input", () => ((player.audio.volume = volume.value), shade(volume)));
   const bar = h(
     "section.player",
     { "aria-label": "Player", hidden: true },
@@ -43,7 +49,7 @@ export function playerBar() {
       iconButton("next", "Next track", () => player.next()),
     ),
     position,
-    volume,
+    volumeSlider(player.audio),
     iconButton("queue", "Queue", showQueue),
     player.audio,
   );

@@ -1,6 +1,6 @@
 // Yes and no on hits. The judgements are in the address, so Back takes the last one back.
 
-import { absent, address, documentAddress, get, post } from "../core/api.js";
+import { absent, address, documentAddress, exampleOf, get, idOf, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { titleOf } from "../core/format.js";
 import { searchAddress, term } from "../core/query.js";
@@ -36,7 +36,7 @@ function holdView() {
 export async function withoutGone(parameters, signal) {
   const names = ["like", "yes", "no"];
   const ids = names.flatMap((name) => parameters.getAll(name));
-  const found = await Promise.all(ids.map((id) => get(documentAddress(id), {}, signal).catch(absent)));
+  const found = await Promise.all(ids.map((id) => get(documentAddress(idOf(id)), {}, signal).catch(absent)));
   const kept = ids.filter((_, i) => found[i]?.access.content === "view");
   const isRefinement = parameters.has("yes") || parameters.has("no");
   if (kept.length === ids.length || !(kept.length || isRefinement)) return null;
@@ -50,12 +50,12 @@ export async function withoutGone(parameters, signal) {
 }
 
 /** `verdict` is "yes", "no", or null to take a judgement back. */
-function judge(id, verdict) {
+function judge(example, verdict) {
   const side = (name) => [
     ...asked()
       .getAll(name)
-      .filter((other) => other !== id),
-    name === verdict && id,
+      .filter((other) => idOf(other) !== idOf(example)),
+    name === verdict && example,
   ];
   const [yes, no] = [side("yes"), side("no")];
   const compares = [...yes, ...no].some(Boolean) || ["like", "example", "propose"].some((name) => asked().has(name));
@@ -63,19 +63,20 @@ function judge(id, verdict) {
 }
 
 export function verdictButtons(parameters, hit, index) {
-  if (parameters.getAll("like").includes(hit.id)) return null;
+  const isAmong = (examples) => examples.map(idOf).includes(hit.id);
+  if (isAmong(parameters.getAll("like"))) return null;
   const buttons = [
     ["yes", "Yes, like"],
     ["no", "No, not like"],
   ].map(([verdict, words]) => {
-    const isGiven = () => asked().getAll(verdict).includes(hit.id);
+    const isGiven = () => isAmong(asked().getAll(verdict));
     const answer = ({ currentTarget }) => {
       const given = !isGiven();
       for (const each of buttons) each.ariaPressed = given && each === currentTarget;
-      judge(hit.id, given ? verdict : null);
+      judge(exampleOf(hit), given ? verdict : null);
     };
     return iconButton(verdict, `${words} ${titleOf(hit)}`, answer, {
-      "aria-pressed": parameters.getAll(verdict).includes(hit.id),
+      "aria-pressed": isAmong(parameters.getAll(verdict)),
       "data-key": `${verdict} ${index}`,
       "data-verdict": true,
       onpointerdown: holdView,

@@ -1,6 +1,6 @@
 // Buttons, menus and other small parts that every view uses.
 
-import { documentAddress, get } from "../core/api.js";
+import { get, pictureAddress } from "../core/api.js";
 import { clamp, fill, h } from "../core/dom.js";
 import { icon } from "../core/icons.js";
 
@@ -78,7 +78,7 @@ export const cover = (id, symbol = "photo") =>
     "span.cover",
     id
       ? h("img", {
-          src: documentAddress(id, "thumbnail"),
+          src: pictureAddress(id),
           alt: "",
           loading: "lazy",
           onerror: (event) => event.target.replaceWith(icon(symbol)),

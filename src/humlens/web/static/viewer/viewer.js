@@ -136,7 +136,7 @@ function toolbar(shown, stage, viewer, keys) {
     stage.tools,
     isPicture(shown) &&
       shown.thumbnail &&
-      iconButton("similar", "More like this", searchAddress("", { like: shown.id })),
+      iconButton("similar", "More like this", searchAddress("", { like: stage.example ?? shown.id })),
     iconButton("heart", "Favourite", keys.f, { "aria-pressed": loved, "data-key": "favourite" }),
     iconButton("info", "Details", keys.i, { "data-key": "details" }),
     menuButton("More actions", more),

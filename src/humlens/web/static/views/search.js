@@ -1,7 +1,7 @@
 // The hits of a search. Its every part is in the address.
 
 import { shareEntries } from "../annotate/sharing.js";
-import { documentAddress, get, put } from "../core/api.js";
+import { documentAddress, get, idOf, pictureAddress, put } from "../core/api.js";
 import { boxStyle, h } from "../core/dom.js";
 import { capital, count, titleOf } from "../core/format.js";
 import { changed, navigate } from "../core/router.js";
@@ -58,7 +58,7 @@ async function hitsView(parameters, signal) {
   const asked = { q, like, by, region, yes, no, learner, name: file?.name };
   const [results, original, reading] = await Promise.all([
     Results.of({ ...asked, propose }, signal, { body: file }),
-    like.length > 0 && get(documentAddress(like[0]), {}, signal),
+    like.length > 0 && get(documentAddress(idOf(like[0])), {}, signal),
     readingChips(q, signal),
   ]);
   const first = await results.at(0);
@@ -88,7 +88,7 @@ async function hitsView(parameters, signal) {
       !judged &&
       menuButton("More", () => [["plus", "Save this search", () => save(q)], ...shareEntries({ query: q })]),
   );
-  if (byExample) head.prepend(shownExample(original, example, region, signal));
+  if (byExample) head.prepend(shownExample(like[0], original, example, region, signal));
   const spaces = (byExample || judged) && first?.kind !== "audio" && (await spaceChooser(by, signal));
   const compared = byExample ? "The example" : judged && "Your answers";
   const advice = byExample ? "Try another example, or compare by something else." : undefined;
@@ -120,10 +120,10 @@ async function spaceChooser(by, signal) {
   );
 }
 
-function shownExample(original, example, region, signal) {
+function shownExample(like, original, example, region, signal) {
   let picture = cover(null, "music");
   if (example ? example.file.type.startsWith("image/") : original.thumbnail) {
-    const src = example ? URL.createObjectURL(example.file) : documentAddress(original.id, "thumbnail");
+    const src = example ? URL.createObjectURL(example.file) : pictureAddress(like);
     signal.addEventListener("abort", () => URL.revokeObjectURL(src));
     picture = h("img", { src, alt: "The example", onerror: (event) => event.target.replaceWith(cover()) });
   }
