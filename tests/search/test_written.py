@@ -12,6 +12,7 @@ from papers import RECEIPT, paper
 from humlens import Library, NotAllowedError
 from humlens.catalogue import features
 from humlens.search import misreadings
+from humlens.search.scope import Scope
 
 CHAT = ["Messages", "Is the cat at home?", "Yes, see you at eight", "Bring the umbrella"]
 
@@ -53,6 +54,17 @@ def test_words_are_found_also_run_together_or_misread(library):
     assert [term for term in there if not marked(library, f'text:"{term}"')] == []
     assert sure(library.find("pharmacy")) == sure(library.find("receipt pineapple")) == ["a.jpg"]
     assert set(sure(library.find("text:umbrella"))) == {"b.png", "d.txt"}
+
+
+def test_a_number_is_read_and_never_guessed_from_the_looks(library):
+    assert names(library.find("14.50")) == ["a.jpg"]
+    assert names(library.find("14.51")) == []
+
+
+def test_what_is_written_gets_no_outline_from_the_model(library, monkeypatch):
+    monkeypatch.setattr(Scope, "found_in", lambda *_: {"region_fractions": [0, 0, 0.2, 0.2]})
+    assert "region_fractions" not in library.find("pineapple 14.50")[0].details
+    assert "region_fractions" in library.find("receipt pineapple")[0].details
 
 
 def test_words_that_are_not_there_are_not_claimed(library):

@@ -6,10 +6,10 @@ import numpy as np
 
 from humlens.catalogue.rights import Right
 from humlens.model.hits import Hits
-from humlens.search import judged_moments, moment_words, ordinary
+from humlens.search import judged_moments, moment_words, ordinary, written
 from humlens.search.filters import Plan
 from humlens.search.hits import hits_for
-from humlens.search.query import And, Node
+from humlens.search.query import And, Node, Words, leaves
 from humlens.search.request import Request
 from humlens.search.scope import Scope, Sql
 from humlens.search.spaces import Ranking, Space
@@ -34,9 +34,16 @@ def ranked(scope: Scope, request: Request, plan: Plan, filters: Sql, worded: lis
         if worded and hit.kind == "video":
             hit.details |= {} if "start" in compared else moment_words.details(scope, worded, number)
         elif worded and hit.confident:
-            hit.details |= scope.found_in(number)
+            hit.details |= _outline(scope, worded, number)
         hit.details |= compared
     return Hits(hits, len(ranking.numbers))
+
+
+def _outline(scope: Scope, worded: list[Node], document: int) -> dict[str, object]:
+    """Where the model sees the thing. Where the words are written, those are the match, and its guess would mislead."""
+    found = scope.found_in(document)
+    terms = [term for part in worded for leaf in leaves(part) if isinstance(leaf, Words) for term in leaf.terms]
+    return {} if found and written.holds_all(scope, document, terms) else found
 
 
 def _best_of_each_stack(ranking: Ranking, stacks: list[list[int]]) -> tuple[Ranking, list[list[int]]]:

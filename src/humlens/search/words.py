@@ -45,6 +45,8 @@ def _meeting(scope: Scope, where: Sql, numbers: np.ndarray) -> np.ndarray:
 
 
 def _seen(scope: Scope, text: str, numbers: np.ndarray, *, as_subject: bool = False) -> np.ndarray:
+    if any(map(str.isdigit, text)) and not any(map(str.isalpha, text)):  # to the model, any receipt shows 11.79
+        return np.zeros(len(numbers), np.float32)
     strength = shown(scope, text, numbers, as_subject=as_subject)
     sure = np.flatnonzero(strength >= SURE)
     strength[sure[of_another_colour(scope, text, numbers[sure])]] = _NEARLY

@@ -43,6 +43,11 @@ def lines_of(scope: Scope, document: int) -> list[StoredLine]:
     return unpack(features.load(scope.db, document, ANALYSER.name, ANALYSER.version))[0]
 
 
+def holds_all(scope: Scope, document: int, terms: Sequence[str]) -> bool:
+    lines = lines_of(scope, document)
+    return bool(lines and terms) and all(places(lines, term) for term in terms)
+
+
 def _misread(scope: Scope, wanted: list[str]) -> list[int]:
     """Those in which the words were run together or misread. The index cannot tell whether such words are in order."""
     found = _unclearly(scope, "".join(wanted))

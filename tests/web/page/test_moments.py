@@ -5,6 +5,8 @@ from harness import serving
 from playwright.sync_api import expect
 from singing import compose, sing
 
+from humlens import Library
+
 NOTE_SEEKS = "window.seeks = []; addEventListener('seeking', ({ target }) => seeks.push(target.currentTime), true)"
 
 
@@ -42,3 +44,19 @@ def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media
         visit.button("No, not like film.mp4").click()
         expect(visit.button("Take back no 1").locator("img")).to_have_attribute("src", frame)
         expect(visit.button("No, not like film.mp4")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_seek_bar_and_its_marks_need_no_right_to_the_details(library, model, media, visiting):
+    """Such a user is not told that the video is silent either, so it is converted once it has begun."""
+    film(media / "film.mp4", [(6, BRICK), (30, CAT)], g=10)
+    library.add(media, jobs=1)
+    library.add_user("bob")
+    library.share(media, to="bob", content="view", metadata="hide")
+    with Library(library.folder, user="bob") as bob, serving(library) as client:
+        visit = visiting(bob, client)
+        visit.go("/search?q=cat")
+        expect(visit.hit("film.mp4").locator(".badges")).to_have_text("0:06")
+        visit.link("film.mp4").click()
+        expect(visit.button("Match at 0:06")).to_be_visible()
+        visit.until("document.querySelector('video').currentSrc.includes('/stream')")
+        expect(visit.page.locator(".viewer .seeker .time").last).to_have_text("0:36")

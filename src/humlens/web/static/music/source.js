@@ -8,6 +8,7 @@ const SILENT_SECONDS = 0.3;
 export class Source {
   #offset = 0;
   #wanted = 0;
+  #length = null;
   #playing = false;
   converted = false;
   hit = null;
@@ -19,6 +20,7 @@ export class Source {
     const giveWay = () => (this.converted ? failed() : this.#convert(this.time || this.#wanted));
     element.addEventListener("error", giveWay);
     element.addEventListener("loadedmetadata", () => {
+      if (!this.converted && Number.isFinite(element.duration)) this.#length = element.duration;
       // A browser that lacks only the video's codec plays the sound, and reports no error.
       if (element.videoWidth === 0 && this.hit.width && !this.converted) giveWay();
     });
@@ -35,6 +37,7 @@ export class Source {
 
   load(hit, { start = 0, play = true } = {}) {
     [this.hit, this.converted, this.#offset, this.#wanted, this.#playing] = [hit, false, 0, start, play];
+    this.#length = null;
     this.element.src = this.addressOf(hit.id, hit.kind === "audio" ? "sound" : "content");
     this.element.currentTime = start;
     if (play) this.play();
@@ -73,9 +76,9 @@ export class Source {
     else this.element.currentTime = seconds;
   }
 
+  /** A hit has none if its details are hidden, so what the file said before it was converted then counts. */
   get duration() {
-    return (
-      (!this.converted && Number.isFinite(this.element.duration) ? this.element.duration : this.hit?.duration) ?? 0
-    );
+    const isKnown = !this.converted && Number.isFinite(this.element.duration);
+    return isKnown ? this.element.duration : (this.hit?.duration ?? this.#length ?? 0);
   }
 }
