@@ -17,8 +17,10 @@ from humlens.search.words import SURE, strengths
 
 def where_described(scope: Scope, example: Example, worded: Sequence[Node]) -> Example:
     """A search's own example, at the moment that shows its words, if one surely does."""
-    videos = _whole_videos(scope, [example]) if worded and not example.region else ()
-    if not len(videos) or strengths(scope, And(tuple(worded)), np.array(videos))[0] < SURE:
+    if not worded or example.region:
+        return example
+    videos = _whole_videos(scope, [example])
+    if not len(videos) or strengths(scope, And(tuple(worded)), videos)[0] < SURE:
         return example
     return _at(example, moment_words.details(scope, worded, int(videos[0])))
 
