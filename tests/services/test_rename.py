@@ -140,3 +140,16 @@ def test_a_second_person_may_be_given_the_same_name(library, files):
     library.rename("person", "Tom Hill", "Tom Hill", only=files[1])
     assert {person.name: person.documents for person in library.people()} == {"Tom Hill": 1, "Tom Hill (2)": 1}
     assert len(library.find("who:tom")) == 2
+
+
+def test_a_document_takes_the_old_name_of_its_renamed_tag_again(library, files):
+    def tags():
+        return sorted(one.value for one in library.annotations(files[1]) if one.origin == "user")
+
+    library.tag(files[1], "dog")
+    library.rename("tag", "dog", "puppy")
+    library.tag(files[1], "dog")
+    assert tags() == ["dog", "puppy"]
+    for earlier in (["puppy"], ["dog"], []):
+        library.undo()
+        assert tags() == earlier

@@ -31,7 +31,7 @@ def test_an_archive_has_each_file_under_a_free_name_and_names_those_that_are_awa
     paths.pop().unlink()
     bare = unzipped(stranger.get(f"{ann.link(media)}/archive.zip"))
     assert sorted(map(str.lower, bare)) == ["a-2.jpg", "a.jpg", "not included.txt", "é_.jpg"]
-    assert bare["Not included.txt"].startswith(b"z.jpg: ") and str(media).encode() not in bare["Not included.txt"]
+    assert bare["Not included.txt"].startswith(b"z.jpg is off") and str(media).encode() not in bare["Not included.txt"]
     assert not any(b"Zanzibar" in content for content in bare.values())
     originals = unzipped(stranger.get(f"{ann.link(media, originals=True)}/archive.zip"))
     assert {path.read_bytes() for path in paths} < set(originals.values())

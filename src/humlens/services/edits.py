@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from humlens.catalogue import annotations, faces, statements
 from humlens.catalogue.annotations import StoredAnnotation
@@ -51,12 +52,23 @@ def put(session: Session, change: Change, document: int, new: StoredAnnotation) 
         session.require(Right.CHANGE, document)
     standing = annotations.of(session.db, document, kind=kind)
     own = [row for row in standing if (row.author, row.credit, row.origin) == (new.author, new.credit, "user")]
-    if any(annotations.alike(form, new.annotation) for row in own for form in (row.annotation, row.as_written)):
+    if any(_says_the_same(row, new) for row in own):
         return
+    for old in own:
+        if old.written and old.columns == new.columns:  # it has been renamed, and its old name is meant anew
+            annotations.remove(change, document, old)
+            annotations.add(change, document, replace(old, written=""))
     for old in standing:
         if annotations.replaces(new, old):
             annotations.remove(change, document, old)
     annotations.add(change, document, new)
+
+
+def _says_the_same(row: StoredAnnotation, new: StoredAnnotation) -> bool:
+    """One that comes back from the journal has its entity, and its name as it was first written."""
+    if new.entity and row.entity:
+        return row.entity == new.entity and annotations.alike(row.as_written, new.as_written)
+    return annotations.alike(row.annotation, new.annotation)
 
 
 def take(session: Session, change: Change, document: int, row: StoredAnnotation) -> None:
