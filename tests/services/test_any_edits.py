@@ -9,6 +9,7 @@ from harness import bag, photo, recording, xmp
 
 from humlens import HumlensError, NotFoundError
 
+SLOW_SEEDS = [*range(6, 30), 47, 51]  # the last two merge events in which one person takes part under two spellings
 TAGS = ["dog", "Dog", "Trips/Rome", "Trips/Ghent/Castle", "Holiday", "Holiday/Rome", "rose", "old"]
 PEOPLE = ["Rose", "Tom", "Tom Hill", "tom", "AC/DC"]
 EVENTS = ["Christmas 25/12/2024", "Wedding/Rose and Tom", "Party"]
@@ -85,7 +86,7 @@ def state(library, media):
     }
 
 
-@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(6, 30))])
+@pytest.mark.parametrize("seed", [*range(6), *(pytest.param(seed, marks=pytest.mark.slow) for seed in SLOW_SEEDS)])
 def test_any_series_of_edits_is_undone_and_redone(library, media, seed):
     paths = [photo(media / f"{name}.jpg", index, (64, 48)) for index, name in enumerate(["a", "a-edited", "b", "c"])]
     photo(media / "d.jpg", 9, (64, 48), xmp=xmp(bag("dc:subject", "old", "rose"), 'exif:DateTimeOriginal="2019-05-06"'))

@@ -127,17 +127,17 @@ def _rename_individual(session: Session, change: Change, kind: str, old: str, ne
     _follow_in_statements(change, old, new)
     _follow_in_searches(session, change, _FIELDS[kind], lambda value: new if fold(value) == fold(old) else None)
     if kind == "event":
-        _follow_in_participations(change, old, new)
+        _follow_in_participations(session, change, old, new)
 
 
-def _follow_in_participations(change: Change, old: str, new: str) -> None:
+def _follow_in_participations(session: Session, change: Change, old: str, new: str) -> None:
     """All go before any comes back, since two may become the same."""
     rows = annotations.taking_part(change.db, change.author)
     rows = [(document, row) for document, row in rows if fold(last_level("event", row.annotation.event)) == fold(old)]
     for document, row in rows:
         annotations.remove(change, document, row)
     for document, row in rows:
-        annotations.add(change, document, replace(row, annotation=replace(row.annotation, event=new)))
+        edits.put(session, change, document, replace(row, annotation=replace(row.annotation, event=new)))
 
 
 def _follow_in_statements(change: Change, old: str, new: str) -> None:
