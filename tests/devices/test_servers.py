@@ -62,6 +62,7 @@ def test_a_server_is_indexed_served_kept_and_moved_to_and_from(library, server, 
     assert SECRET not in (library.folder / "logins.json").read_text()
 
 
+@pytest.mark.slow
 def test_a_server_that_is_cut_off_or_silent_loses_nothing(library, server, tmp_path, monkeypatch):
     fill(server, tmp_path, ["a/1.jpg", "b/2.jpg", "c/3.jpg"])
     with connected(Address(server.url, server.login)) as device:

@@ -67,6 +67,7 @@ def contents(library):
 
 
 @pytest.mark.parametrize("sent", [False, True])
+@pytest.mark.slow
 def test_a_cluster_stores_what_one_machine_does(dask, library, media, tmp_path, monkeypatch, model, sent):
     photo(media / "a.jpg", 1)
     (media / "a.xmp").write_bytes(xmp(bag("dc:subject", "sidecar")))
@@ -112,6 +113,7 @@ def test_a_worker_with_another_version_of_an_analyser_is_refused(dask, media):
             cluster.perform(clusters.replace(job, analysers=(clusters.replace(ANALYSER, version=99),)))
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_not_there_is_named(cli, media):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -216,6 +216,7 @@ def test_cover_art_is_no_photo(library, media):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_any_shuffling_of_files_keeps_each_pictures_id_and_tag(library, media, seed):
     rng, holds = random.Random(seed), {f"{number}.png": number for number in range(6)}
     for name, number in holds.items():

@@ -129,6 +129,7 @@ def test_a_file_that_changes_while_it_is_read_waits_for_the_next_scan(library, m
 
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.slow
 def test_a_stopped_run_resumes_with_nothing_lost_or_doubled(library, cli, media, stop, status):
     for seed in range(400):
         photo(media / f"{seed}.jpg", seed, size=(64, 48))

@@ -200,6 +200,7 @@ def test_users_upload_into_their_own_sources(library, people, photos, media, tmp
         assert restored.content(his["id"]).path.is_relative_to(restored.folder.resolve())
 
 
+@pytest.mark.slow
 def test_the_server_notices_new_files_and_disks_by_itself(library, people, media):
     def eventually(query, expected):
         deadline = time.monotonic() + 600

@@ -60,6 +60,7 @@ def test_the_one_with_most_pixels_is_kept_with_all_that_was_said(library, media)
     ],
 )
 @pytest.mark.parametrize("first", [0, -1])
+@pytest.mark.slow
 def test_edits_and_bursts_are_one_hit_whichever_is_seen_first(library, media, files, first):
     for name in (files[first], *files):
         photo(media / name, files.index(name))

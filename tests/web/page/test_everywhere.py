@@ -36,6 +36,7 @@ def test_the_page_is_small_and_served_at_each_of_its_addresses(client):
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
+@pytest.mark.slow
 def test_no_view_has_a_serious_violation_or_scrolls_sideways(stocked, client, visiting, width, scheme):
     visit = visiting(stocked, client, width=width, color_scheme=scheme)
     photo, track = visit.id("italy0"), visit.id("c.flac")

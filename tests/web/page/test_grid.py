@@ -1,6 +1,7 @@
 """The grid of hits: its geometry, and that only what is near the screen exists."""
 
 import numpy as np
+import pytest
 from harness import serving
 from PIL import Image
 from playwright.sync_api import expect
@@ -28,6 +29,7 @@ def test_rows_are_justified_and_keep_each_shape(visit):
         assert not continued or down[-1] < 2.5 * down.mean()
 
 
+@pytest.mark.slow
 def test_a_long_timeline_holds_few_items_and_keeps_its_place(library, no_model, media, visiting):
     rng = np.random.default_rng(0)
     for i in range(400):

@@ -2,12 +2,14 @@
 
 import shutil
 
+import pytest
 from harness import photo
 from playwright.sync_api import expect
 
 PASSWORD = "a long enough phrase"
 
 
+@pytest.mark.slow
 def test_a_new_user_signs_in_sees_only_what_is_shared_and_uploads(visit, client, visiting, media):
     visit.go("/account")
     visit.button("Add a user").click()
@@ -121,6 +123,7 @@ def test_every_example_of_the_console_answers_and_a_mistake_is_explained(visit):
     expect(page.get_by_role("textbox", name="Query")).to_have_value("SELECT nonsense")
 
 
+@pytest.mark.slow
 def test_a_password_a_token_and_a_group_are_made_and_the_token_signs_in(visit, client, visiting):
     visit.go("/account")
     visit.button("Set a password").click()

@@ -1,5 +1,6 @@
 """A video that a search has found plays from its moment."""
 
+import pytest
 from films import BRICK, CAT, ROCKET, film
 from harness import serving
 from playwright.sync_api import expect
@@ -10,6 +11,7 @@ from humlens import Library
 NOTE_SEEKS = "window.seeks = []; addEventListener('seeking', ({ target }) => seeks.push(target.currentTime), true)"
 
 
+@pytest.mark.slow
 def test_a_video_plays_from_its_match_and_marks_the_others(library, model, media, visiting):
     film(media / "film.mp4", [(6, shown) for shown in (BRICK, CAT, ROCKET, CAT)], g=10, sound=sing(compose(1, 48)))
     CAT.save(media / "still.png")

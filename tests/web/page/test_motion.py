@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 
 @pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.slow
 def test_an_undated_motion_photo_plays_once(library, no_model, media, tmp_path, visiting, width):
     path = photo(media / "moving.jpg", 1)
     path.write_bytes(path.read_bytes() + video(tmp_path / "clip.mp4", 1).read_bytes())

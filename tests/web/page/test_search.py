@@ -3,6 +3,7 @@
 import io
 import re
 
+import pytest
 from harness import picture, serving
 from playwright.sync_api import expect
 
@@ -101,6 +102,7 @@ def test_a_sketch_finds_its_picture(visit):
     assert page.locator("canvas").evaluate("c => [...c.getContext('2d').getImageData(320, 60, 1, 1).data]")[0] == 0x7F
 
 
+@pytest.mark.slow
 def test_a_hum_is_drawn_and_its_hit_plays_from_the_matching_moment(stocked, client, visiting, hummed_from):
     visit = visiting(stocked, client, permissions=["microphone"])
     visit.go("/")
@@ -143,6 +145,7 @@ def test_yes_and_no_rerank_and_become_a_concept(visit):
     assert library.saved_concepts()[0].no == [third.id]
 
 
+@pytest.mark.slow
 def test_with_the_model_words_suggestions_scenes_and_regions(model, library, media, visiting):
     for path in sorted(write_demo(media).rglob("*.*")):
         if path.stem not in ("IMG_0006", "IMG_0013", "IMG_0014", "IMG_0015"):

@@ -23,6 +23,7 @@ def lossless_m4a(path):
 
 
 @pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.slow
 def test_a_guest_unlocks_browses_plays_and_downloads(library, media, visiting, width):
     *_, unseen = (photo(media / name, seed) for seed, name in enumerate(["a.tif", "b.jpg", "c.jpg"]))
     video(media / "film.avi", 3, codec="mpeg4")
@@ -121,6 +122,7 @@ def test_uploads_say_who_will_see_them_and_failures_are_tried_again_together(vis
     assert library.audience(visit.id("61.jpg")) == {}
 
 
+@pytest.mark.slow
 def test_a_video_whose_sound_the_browser_lacks_is_converted(library, media, visiting):
     plain = video(media / "aac.mp4", 1, 2, sound=tone(seconds=2))
     subprocess.run([program("ffmpeg"), "-v", "error", "-i", plain, "-c:a", "ac3", media / "dolby.mp4"], check=True)
@@ -191,6 +193,7 @@ def test_hiding_a_stack_hides_all_in_it_unless_it_is_opened(visit):
 
 
 @pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.slow
 def test_an_album_is_opened_added_to_and_closed(stocked, client, visiting, media, width):
     stocked.add_user("Dora", "a long enough phrase")
     photo(media / "hers.jpg", 70)

@@ -1,10 +1,12 @@
 """A small thing is outlined in the list and in the viewer."""
 
+import pytest
 from harness import serving
 from playwright.sync_api import expect
 from still_lifes import CUP, write_still_lifes
 
 
+@pytest.mark.slow
 def test_the_tile_and_the_viewer_show_where_the_thing_is(model, library, media, visiting):
     library.add(write_still_lifes(media, names=()), jobs=1)
     with serving(library) as client:

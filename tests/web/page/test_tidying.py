@@ -75,6 +75,7 @@ def test_an_album_is_reordered_by_dragging(visit):
 
 
 @pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.slow
 def test_duplicates_stacks_and_the_trash(library, media, visiting, width):
     photo(media / "large.jpg", 1, (640, 480))
     photo(media / "b.jpg", 2), photo(media / "b-edited.jpg", 3)

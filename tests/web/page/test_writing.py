@@ -6,6 +6,7 @@ from papers import RECEIPT, paper
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_a_match_is_marked_and_the_text_is_copied(library, model, media, visiting):
     paper([*RECEIPT, "<b>bold</b>"]).save(media / "receipt.jpg")
     library.add(media, jobs=1)
