@@ -76,7 +76,7 @@ def test_a_still_or_shaking_camera_gives_one_moment(tmp_path, decoded):
     wide, rng = picture(1, (164, 124)), np.random.default_rng(0)
 
     def shaken(time):
-        x, y = rng.integers(0, 3, 2)
+        x, y = rng.integers(0, 3, 2).tolist()
         return wide.crop((x, y, x + 160, y + 120))
 
     assert starts(film(tmp_path / "shaking.mp4", [(20, shaken)], g=5)) == [0]
